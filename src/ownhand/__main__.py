@@ -1,0 +1,3 @@
+from ownhand.cli import main
+
+main()

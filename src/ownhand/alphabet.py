@@ -1,0 +1,87 @@
+"""What is true of characters in any hand: which are plain shapes, and where each sits on the line."""
+
+import re
+import string
+import unicodedata
+from typing import NamedTuple
+
+PLAIN = "".join(map(chr, range(33, 127)))
+"""The 94 shapes that the labeller tells apart and the bank holds. Every other character is built from them."""
+
+SHORT = "acemnorsuvwxz"
+RISING = "bdhkl"
+FALLING = "gpqy"
+LOWER = string.ascii_lowercase
+
+_LOOKALIKES = dict(zip("’‘‚“”„–—−‐‑×·", "'',\"\"\"-----x."))
+
+
+class Zone(NamedTuple):
+    """A character's box in x-heights above the baseline, in a hand whose ascenders reach 2 and descenders -1."""
+
+    bottom: float
+    top: float
+    widest: float = 2.4
+
+
+ZONES = {
+    char: zone
+    for chars, zone in {
+        SHORT: Zone(0, 1),
+        RISING + "!?": Zone(0, 2),
+        FALLING: Zone(-1, 1),
+        string.ascii_uppercase + "&%#": Zone(0, 1.9),
+        string.digits: Zone(0, 1.7),
+        "t": Zone(0, 1.8),
+        "f": Zone(-0.3, 2),
+        "i": Zone(0, 1.6),
+        "j": Zone(-1, 1.6),
+        "()[]{}|": Zone(-0.45, 2.05),
+        "/\\$": Zone(-0.2, 2),
+        "@": Zone(-0.2, 1.5),
+        ".": Zone(0, 0.1, 0.1),
+        ",": Zone(-0.45, 0.2, 0.4),
+        ":": Zone(0.05, 0.95, 0.4),
+        ";": Zone(-0.45, 0.95, 0.5),
+        "'`": Zone(1.45, 2, 0.4),
+        '"': Zone(1.45, 2, 0.7),
+        "^": Zone(1.3, 2, 0.9),
+        "*": Zone(0.9, 1.9, 1),
+        "-": Zone(0.45, 0.7, 0.75),
+        "_": Zone(-0.25, -0.05, 1.2),
+        "~": Zone(0.45, 0.95, 1.2),
+        "=": Zone(0.35, 0.95, 1.1),
+        "+<>": Zone(0.1, 1.2, 1.2),
+    }.items()
+    for char in chars
+}
+
+
+def base_of(char: str) -> str | None:
+    """The plain shape that `char` is written around (`e` for `é`), or None where there is none."""
+    base = unicodedata.normalize("NFD", _LOOKALIKES.get(char, char))[0]
+    return base if base in ZONES else None
+
+
+def accents_of(char: str) -> str:
+    """The combining marks of `char`."""
+    return unicodedata.normalize("NFD", char)[1:]
+
+
+def letters_of(text: str) -> str:
+    """The characters of `text` that leave ink. Letter indices count these."""
+    return "".join(text.split())
+
+
+_TYPED = (
+    dict.fromkeys("\u00ad\u200c\u200d\u2060\ufeff\u200e\u200f\ufe0f\u200b", "")
+    | dict.fromkeys("\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u3000", " ")
+    | dict.fromkeys("\u2007\u202f", "\u00a0")
+    | {char: unicodedata.normalize("NFKC", char) for char in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"}
+    | {"½": "1/2", "¼": "1/4", "¾": "3/4", "ʼ": "’"}
+)
+
+
+def clean(text: str) -> str:
+    """`text` with one kind of line end, composed accents, and no ligatures or invisible characters."""
+    return unicodedata.normalize("NFC", re.sub("\r\n|[\r\v\f\x85\u2028\u2029]", "\n", text).translate(str.maketrans(_TYPED)))

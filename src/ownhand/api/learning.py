@@ -1,0 +1,46 @@
+"""`ownhand.learn`."""
+
+from ownhand.errors import OptionError, SampleError, naming
+from ownhand.formats.files import load_text
+from ownhand.formats.samples import Source, name_of, transcript_beside
+from ownhand.hand.fit import fit
+from ownhand.hand.hand import Hand
+from ownhand.hand.learn import lines_in, samples_of
+from ownhand.hand.sample import Sample
+from ownhand.progress import Progress
+
+_LEAST_LETTERS = 3
+
+
+def learn(
+    *sources: Source | list[Source],
+    text: str | None = None,
+    add_to: Hand | None = None,
+    name: str | None = None,
+    progress: Progress | None = None,
+) -> Hand:
+    """Learns a hand from photos, PDFs or pen recordings: paths, bytes, PIL images or `Ink`.
+
+    `text` is the transcript of them all, in order. Without it, `page.txt` beside `page.jpg` is that page's;
+    a page with neither is read, and only the words that are sure are learned.
+    With `add_to`, the result has that hand's samples too.
+    """
+    given = [source for item in sources for source in (item if isinstance(item, list) else [item])]
+    if not given:
+        raise OptionError("there is no sample; give a photo, a PDF or a pen recording")
+    samples: list[Sample] = list(add_to.samples) if add_to else []
+    for group in [given] if text is not None else [[source] for source in given]:
+        beside = transcript_beside(group[0]) if text is None else None
+        transcript, lines = load_text(beside) if beside else text, []
+        if transcript is not None and not transcript.strip():
+            raise SampleError(f"{beside or name_of(group[0])}: the transcript is empty; fill it in or remove it")
+        for source in group:
+            with naming(name_of(source)):
+                lines += lines_in(source, progress)
+        with naming(", ".join(map(name_of, group))):
+            samples += samples_of(lines, transcript, progress)
+    samples = list({sample.ink.points.tobytes(): sample for sample in samples}.values())  # a page learned again replaces itself
+    model = fit(samples, progress)
+    if sum(form.own for form in model.forms) < _LEAST_LETTERS:
+        raise SampleError(f"{name_of(given[0])}: too few letters are clear enough to learn; use a longer or sharper sample")
+    return Hand(name or (add_to.name if add_to else "My hand"), tuple(samples), model)

@@ -1,0 +1,56 @@
+"""`ownhand.describe` and `ownhand.specimen`."""
+
+import math
+import string
+from dataclasses import replace
+
+from ownhand.alphabet import PLAIN
+from ownhand.api.writing import write
+from ownhand.hand.builtin import RECIPES
+from ownhand.hand.hand import Hand
+from ownhand.ink.page import Line
+from ownhand.layout.document import Document
+
+_BORROWED = (214, 120, 40)  # the ink of characters that are not the writer's own
+_ROWS = (
+    string.ascii_lowercase,
+    string.ascii_uppercase,
+    string.digits,
+    string.punctuation,
+    "àáâäãåæçèéêëìíîïñòóôöõøœßùúûüÿ",
+    "ÀÂÄÅÆÇÈÉÊÎÑÔÖØŒÜ€£°¿¡«»‘’“”–—…",
+)
+
+
+def built_in_hands() -> dict[str, str]:
+    """Each built-in hand's name, and a few words on it."""
+    return {name: recipe.description for name, recipe in RECIPES.items()}
+
+
+def describe(hand: Hand) -> str:
+    """What was learned and what is missing, in a few lines."""
+    manner, own = hand.model.manner, [form for form in hand.model.forms if form.own]
+    lines = [
+        f"{hand.name}: {len(own)} letters kept from {hand.words} words" if hand.samples else f"{hand.name}: built in",
+        f"Slant {round(math.degrees(math.atan(manner.slant)))}°, {hand.model.joins.share:.0%} of pairs of letters joined",
+    ]
+    if hand.samples:
+        lines.append(f"Own:      {''.join(filter(hand.owns, PLAIN))}")
+        lines.append(f"Borrowed: {hand.borrowed or 'none'}")
+    return "\n".join(lines)
+
+
+def specimen(hand: Hand) -> Document:
+    """One page with a sentence and every character. In a learned hand, borrowed characters are orange."""
+    heading = ["The quick brown fox jumps over the lazy dog."]
+    heading += ["Blue is your own. Orange is borrowed."] * bool(hand.samples)
+    text = "\n".join([*heading, "", *(" ".join(row) for row in _ROWS)])
+    spacing = min(1.4 / hand.model.manner.word_gap, 1.0)
+    page = write(text, hand, seed=1, size=3, paper="210x400mm", margin=12, word_spacing=spacing, line_spacing=13).pages[0]
+    orange = replace(page.pen, colour=_BORROWED) if hand.samples else None
+
+    def marked(line: Line) -> Line:
+        words = (replace(w, pen=orange) if len(w.text) == 1 and not hand.owns(w.text) else w for w in line.words)
+        return replace(line, words=tuple(words))
+
+    return Document((replace(page, lines=tuple(map(marked, page.lines)), height=round(page.lines[-1].baseline + 16)),))

@@ -1,0 +1,99 @@
+"""`ownhand.write`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ownhand.alphabet import clean
+from ownhand.engines import Engine, Written, spline
+from ownhand.errors import OptionError, TextError
+from ownhand.formats.files import PathLike
+from ownhand.hand.builtin import DEFAULT
+from ownhand.hand.hand import Hand
+from ownhand.layout import text as texts
+from ownhand.layout.document import Document
+from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, millimetres, one_of, paper_size, pen_of, within
+from ownhand.layout.pages import lay_out
+from ownhand.layout.text import MOST_CHARACTERS, Paragraph
+from ownhand.progress import Progress, counted
+
+ENGINES: dict[str, Engine] = {"auto": spline.write, "spline": spline.write}
+_WORDS_AT_A_TIME = 4000  # between reports of progress
+
+
+def write(
+    text: str,
+    hand: Hand | PathLike = DEFAULT,
+    *,
+    engine: str = "auto",
+    seed: int | None = None,
+    neatness: float = 0.5,
+    wrap: bool = True,
+    skip_unknown: bool = False,
+    markup: bool = False,
+    paper: str = "a4",
+    ruling: str = "none",
+    margin: Length | None = None,
+    size: Length = 2.5,
+    align: str = "left",
+    pen: str = "ballpoint",
+    color: str | None = None,
+    line_spacing: Length | None = None,
+    word_spacing: float = 1.0,
+    letter_spacing: float = 1.0,
+    slant: float = 0.0,
+    progress: Progress | None = None,
+) -> Document:
+    """Writes `text` in `hand`: a `Hand`, a `.hand` file or the name of a built-in hand.
+
+    Lengths are millimetres, or strings with a unit. `size` is the x-height. The margin is 20 mm, or less on small paper.
+    The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
+    The same text, hand, options and `seed` give the same document.
+    """
+    width, height = paper_size(paper)
+    x_height = millimetres("size", size, 0.5, 100)
+    sheet = Sheet(
+        width=width,
+        height=height,
+        margin=min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000),
+        ruling=one_of("ruling", ruling, RULINGS),
+        size=x_height,
+        line_spacing=None if line_spacing is None else millimetres("line spacing", line_spacing, x_height, 1000),
+        align=ALIGNMENTS[one_of("alignment", align, ALIGNMENTS)],
+        wrap=wrap,
+        word_spacing=within("word spacing", word_spacing, 0.1, 10),
+        slant=within("slant", slant, -45, 45, "°"),
+        neatness=within("neatness", neatness, 0, 1),
+        pen=pen_of(pen, color, x_height),
+    )
+    within("letter spacing", letter_spacing, 0.6, 3)
+    if seed is not None and seed < 0:
+        raise OptionError("the seed is negative; give a whole number from 0 up")
+    write_words, rng = ENGINES[one_of("engine", engine, ENGINES)], np.random.default_rng(seed)
+    own = hand if isinstance(hand, Hand) else Hand.load(hand)
+
+    def in_hand(words: list[str]) -> list[Written]:
+        batches = [words[at : at + _WORDS_AT_A_TIME] for at in range(0, len(words), _WORDS_AT_A_TIME)]
+        written = (write_words(own.model, batch, rng, neatness, letter_spacing) for batch in counted(batches, "Writing", progress))
+        return [word for batch in written for word in batch]
+
+    return Document(tuple(lay_out(_paragraphs(text, own, markup, skip_unknown), in_hand, own.model.manner, sheet, rng)))
+
+
+def _paragraphs(text: str, hand: Hand, markup: bool, skip_unknown: bool) -> list[Paragraph]:
+    if len(text) > MOST_CHARACTERS:
+        raise TextError(f"the text has over {MOST_CHARACTERS:,} characters; write it in parts")
+    if markup:
+        from ownhand.layout.markup import paragraphs_of
+
+        paragraphs = paragraphs_of(clean(text))
+    else:
+        paragraphs = texts.plain(clean(text))
+    if unknown := texts.unknown_in(paragraphs, hand.can_write):
+        if not skip_unknown:
+            raise texts.refuse(unknown, text)
+        gaps = dict.fromkeys(map(ord, unknown), " ")
+        paragraphs = [replace(paragraph, text=paragraph.text.translate(gaps)) for paragraph in paragraphs]
+    if not any(paragraph.text.strip() for paragraph in paragraphs):
+        raise TextError("there is nothing to write; give some text")
+    return paragraphs

@@ -1,0 +1,112 @@
+"""Writing words (Wang et al., figure 5): choose forms, draw each from its Gaussian, set them in a row, and join them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ownhand.engines import Written
+from ownhand.engines.spline.choose import Chooser
+from ownhand.engines.spline.deform import deformed
+from ownhand.hand.forms import MODES, Form
+from ownhand.hand.joins import ENTRY_CLASS, EXIT_CLASS, kind_of
+from ownhand.hand.model import Model
+from ownhand.ink import Array, Ink, splines
+from ownhand.ink.geometry import counting
+
+_BATCH = 400  # words solved at once, which bounds the memory
+_STEP = 0.13  # x-heights between the points of the result
+_JITTER = np.array([0.04, 0.035, 0.04, 0.025, 0.04])  # of a letter's width, height, slant, foot and gap
+_CLOSEST = -0.12  # x-heights by which unjoined letters may overlap
+
+
+def write(model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float) -> list[Written]:
+    chooser, written = Chooser(model, rng, neatness), []
+    for start in range(0, len(words), _BATCH):
+        chosen = [chooser.choose(word) for word in words[start : start + _BATCH]]
+        written += assemble(model, chosen, rng, neatness, letter_spacing)
+    return written
+
+
+def assemble(
+    model: Model, words: list[tuple[list[Form], list[bool]]], rng: np.random.Generator, neatness: float, letter_spacing: float
+) -> list[Written]:
+    """Words from their forms, each marked with whether it is joined to the one before."""
+    forms = [form for own, _ in words for form in own]
+    joined = np.array([join for _, own in words for join in own])
+    lengths = np.array([len(own) for own, _ in words])
+    firsts = np.cumsum(lengths) - lengths
+    counts = np.array([len(form.give) for form in forms])
+    letter, starts = np.repeat(np.arange(len(forms)), counts), np.cumsum(counts) - counts
+    points, sides, nudges = _drawn(forms, letter, rng, neatness)
+    tips = starts + [form.tip for form in forms]
+    advances = _advances(forms, joined, points[starts], points[tips], sides, nudges, letter_spacing)
+    places = np.cumsum(advances)
+    places -= np.repeat(places[firsts] + sides[firsts, 0], lengths)
+    points[:, 0] += places[letter]
+    order, ends, meetings = _pen_order(forms, joined, starts)
+    controls = Ink(points[order], ends)
+    if len(meetings):
+        kinds = np.array([kind_of(form.char) for form in forms])
+        means = model.joins.means[EXIT_CLASS[np.roll(kinds, 1)[joined]], ENTRY_CLASS[kinds[joined]]]
+        give = np.concatenate([form.give for form in forms])[order]
+        controls = controls.at(deformed(controls, give, meetings, means, model.joins.covariance))
+    keep = np.ones(len(order), bool)
+    keep[meetings] = False  # the two tips are now one point, in one stroke
+    ends = np.cumsum(keep)[np.setdiff1d(ends - 1, meetings)]
+    ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), _STEP)
+    return _divided(ink, lengths, (places + sides[:, 1])[firsts + lengths - 1])
+
+
+def _drawn(forms: list[Form], letter: Array, rng: np.random.Generator, neatness: float) -> tuple[Array, Array, Array]:
+    """Eq. 4: structural noise, then an affine transform. Gives the control points, the sides and a nudge for each gap."""
+    scatter = 1.25 - neatness
+    noise = np.clip(rng.standard_normal((len(forms), MODES + len(_JITTER))), -2, 2) * scatter
+    noise[:, :MODES] *= np.array([0.6 if form.own else 1.0 for form in forms])[:, None]  # real samples differ already
+    points = np.concatenate([form.controls.points + 0.5 * neatness**2 * form.pull for form in forms])
+    points = points + np.einsum("nk,knd->nd", noise[letter, :MODES], np.concatenate([form.modes for form in forms], 1))
+    wider, taller, slant, foot, nudges = (noise[:, MODES:] * _JITTER).T
+    x, y = points.T
+    points = np.c_[x * (1 + wider[letter]) - y * slant[letter], y * (1 + taller[letter]) + foot[letter]]
+    return points, np.array([form.sides for form in forms]) * (1 + wider[:, None]), nudges
+
+
+def _advances(forms: list[Form], joined: Array, heads: Array, tails: Array, sides: Array, nudges: Array, spacing: float) -> Array:
+    """How far right of the letter before it each letter stands. Joined letters meet tip to tip, with room to climb."""
+    before, after = np.array([(form.before, form.after) for form in forms]).T
+    lifted = np.roll(sides[:, 1], 1) + np.maximum(np.roll(after, 1) + before + nudges, _CLOSEST) - sides[:, 0]
+    across, down = (np.roll(tails, 1, 0) - heads).T
+    widths = sides[:, 1] - sides[:, 0]
+    extra = (spacing - 1) * (0.2 + (widths + np.roll(widths, 1)) / 2)
+    return np.where(joined, across + 0.45 * np.abs(down) + nudges / 2, lifted) + extra
+
+
+def _pen_order(forms: list[Form], joined: Array, starts: Array) -> tuple[Array, Array, Array]:
+    """The points in writing order, with dots and bars put off until the pen lifts; their strokes' ends; and the joins."""
+    strokes: list[tuple[int, int]] = []
+    waiting: list[tuple[int, int]] = []
+    meetings = []
+    for form, join, start in zip(forms, joined.tolist(), starts.tolist()):
+        if join:
+            meetings.append(len(strokes) - 1)
+        else:
+            strokes += waiting
+            waiting = []
+        ends = form.controls.ends.tolist()
+        own = [(start + first, end - first) for first, end in zip([0, *ends], ends)]
+        strokes += own[: form.exit + 1]
+        waiting += own[form.exit + 1 :]
+    firsts, counts = np.array(strokes + waiting).T
+    all_ends = np.cumsum(counts)
+    return np.repeat(firsts, counts) + counting(counts), all_ends, all_ends[np.array(meetings, int)] - 1
+
+
+def _divided(ink: Ink, lengths: Array, widths: Array) -> list[Written]:
+    letters = np.asarray(ink.letters)
+    word = np.repeat(np.arange(len(lengths)), lengths)[letters]
+    ink = replace(ink, letters=letters - (np.cumsum(lengths) - lengths)[word])
+    edges = np.searchsorted(word, np.arange(len(lengths) + 1))
+    strokes = np.searchsorted(ink.ends, edges, "right").tolist()
+    return [
+        Written(Ink(ink.points[start:end], ink.ends[first:last] - start, np.asarray(ink.letters)[start:end]), width)
+        for start, end, first, last, width in zip(edges.tolist(), edges[1:].tolist(), strokes, strokes[1:], widths.tolist())
+    ]

@@ -1,0 +1,35 @@
+"""Everything that Ownhand refuses. A message is one line: the file, the cause and the way out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class OwnhandError(Exception):
+    """The base of every error that a caller is expected to handle."""
+
+
+class FileError(OwnhandError):
+    """A file cannot be read or saved."""
+
+
+class SampleError(OwnhandError):
+    """A sample opens, but no hand can be learned from it."""
+
+
+class TextError(OwnhandError):
+    """A text cannot be written."""
+
+
+class OptionError(OwnhandError):
+    """The call itself is wrong."""
+
+
+@contextmanager
+def naming(name: object, kind: type[OwnhandError] = OwnhandError) -> Iterator[None]:
+    """Puts `name` in front of any refusal of that `kind` raised inside, and turns the system's errors into ours."""
+    try:
+        yield
+    except kind as error:
+        raise type(error)(f"{name}: {error}") from error
+    except OSError as error:
+        raise FileError(f"{name}: {(error.strerror or str(error)).lower()}; check the path") from error

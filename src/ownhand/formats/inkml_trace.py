@@ -1,0 +1,45 @@
+"""The values inside an InkML trace."""
+
+import re
+
+import numpy as np
+
+from ownhand.errors import FileError
+from ownhand.ink import Array
+
+_VALUE = re.compile(r"""\s*([!'"]?)\s*(-?\s*#[0-9A-Fa-f]+|[-+]?\s*(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF*?])""")
+_ORDERS = {"!": 0, "'": 1, '"': 2}
+
+
+def values_of(text: str, channels: list[int]) -> Array:
+    """The absolute values (points, channels) of the wanted `channels`. One that is unknown (`?`) is NaN.
+
+    A prefix says whether a value is absolute or a first or second difference, and holds for its channel until another.
+    """
+    if stray := _VALUE.sub("", text).replace(",", "").strip():
+        raise FileError(f"a trace holds “{stray[:12]}”, which is no InkML value; export the ink again")
+    points = [_VALUE.findall(point) for point in text.split(",") if point.strip()]
+    if any(len(point) <= max(channels) for point in points):
+        raise FileError("a point has fewer values than its trace format; export the ink again")
+    return np.array([_channel([point[channel] for point in points]) for channel in channels]).T
+
+
+def _channel(tokens: list[tuple[str, str]]) -> list[float]:
+    order, value, speed, gain, values = 0, 0.0, 0.0, 0.0, []
+    for prefix, token in tokens:
+        order = _ORDERS.get(prefix, order)
+        if token == "?":
+            values.append(np.nan)
+            continue
+        given = (value, speed, gain)[order] if token == "*" else _number(token)
+        step = (given - value, given, speed + given)[order]
+        value, speed, gain = value + step, step if values else 0.0, step - speed if values else 0.0
+        values.append(value)
+    return values
+
+
+def _number(token: str) -> float:
+    token = "".join(token.split())
+    if "#" in token:
+        return float(int(token.replace("#", "")[:17], 16))
+    return float(token == "T") if token in "TF" else float(token)

@@ -1,0 +1,15 @@
+"""Path data for the vector formats."""
+
+import numpy as np
+
+from ownhand.ink import Array
+
+UNITS = 200  # for each millimetre; whole numbers are short and quick to print
+
+
+def path_data(moves: Array, curves: Array, fresh: Array, move: str, curve: str) -> str:
+    """Each row of `curves` through the template `curve`, after that row of `moves` through `move` where `fresh`."""
+    printed = np.ones((len(fresh), 2 + curves.shape[1]), bool)
+    printed[:, :2] = fresh[:, None]
+    template = "".join(np.array([curve, move + curve], object)[fresh.astype(int)])
+    return template % tuple(np.c_[moves, curves][printed].astype(np.int64).tolist())

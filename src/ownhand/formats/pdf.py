@@ -1,0 +1,67 @@
+"""PDF: read as pictures of its pages, and written as curves."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+
+from ownhand.errors import FileError
+from ownhand.formats.paths import UNITS, path_data
+from ownhand.ink import Array
+from ownhand.ink.page import Page
+from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
+
+POINTS = 72 / 25.4  # for each millimetre
+MOST_PAGES = 1000
+_LONGEST_SIDE = 2600  # pixels at which a page is read: 220 dpi for A4
+
+
+def read(data: bytes) -> Iterator[Array]:
+    """Each page as RGB, the way up that a viewer shows it."""
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            if len(document) > MOST_PAGES:
+                raise FileError(f"it has over {MOST_PAGES} pages; split it")
+            for page in document:
+                width, height = page.get_size()
+                scale = min(max(_LONGEST_SIDE / max(width, height), 200 / min(width, height)), 20000 / max(width, height))
+                yield np.asarray(page.render(scale).to_pil().convert("RGB"))
+                page.close()
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise FileError("the PDF is locked; save a copy without its password") from error
+        raise FileError("the PDF is damaged or cut short; save or copy it again") from error
+
+
+def write(pages: list[Page]) -> bytes:
+    from reportlab import rl_config
+    from reportlab.pdfgen.canvas import Canvas
+
+    rl_config.useA85 = 0  # a quarter smaller, and far quicker
+    out = io.BytesIO()
+    canvas = Canvas(out, invariant=True)
+    canvas.setProducer("Ownhand")
+    canvas.setCreator("Ownhand")
+    for blank in (canvas.setTitle, canvas.setAuthor, canvas.setSubject):
+        blank("")
+    for page in pages:
+        canvas.setPageSize((page.width * POINTS, page.height * POINTS))
+        canvas.transform(POINTS / UNITS, 0, 0, -POINTS / UNITS, 0, page.height * POINTS)
+        canvas.setLineCap(1)
+        canvas.setLineJoin(1)
+        canvas.setStrokeColorRGB(*(part / 255 for part in RULE_COLOUR))
+        canvas.setLineWidth(RULE_WIDTH * UNITS)
+        if len(page.rules):
+            canvas.lines((page.rules.points * UNITS).reshape(-1, 4).tolist())
+        for marks in page.marks:
+            canvas.setStrokeColorRGB(*(part / 255 for part in marks.colour))
+            canvas.setLineWidth(marks.width * UNITS)
+            start, control, end = (marks.curves * UNITS).transpose(1, 0, 2)
+            cubic = np.rint(np.c_[(start + 2 * control) / 3, (end + 2 * control) / 3, end])
+            data = path_data(np.rint(start), cubic, marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
+            canvas.addLiteral(data.removeprefix("S ") + "S")
+        canvas.showPage()
+    canvas.save()
+    return out.getvalue()

@@ -1,0 +1,79 @@
+"""Letters from the bank for those that a sample lacks, chosen by the writer's taste and cut to their proportions."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from ownhand.alphabet import FALLING, LOWER, RISING, SHORT
+from ownhand.hand.bank import bank
+from ownhand.hand.forms import End, Form
+from ownhand.hand.manner import Manner
+from ownhand.ink import Array
+
+_RELUCTANCE = 4.0  # the cost of a borrowed form when the writer has shown their own
+_TASTE = 3.0  # how much suiting the writer counts, against being common and clear
+
+
+def proportioned(manner: Manner, own: list[Form], nearest: list[int]) -> Manner:
+    """`manner` with the proportions of `own` forms against the bank's forms that are most like them."""
+    ratios = defaultdict(list)
+    for form, index in zip(own, nearest):
+        ours, theirs, char = form.ink.points, bank().forms[index].ink.points, form.char
+        if char in SHORT + "bdhpq" and char not in "xz":
+            ratios["width"].append(ours[:, 0].std() / theirs[:, 0].std())
+        if char in RISING:
+            ratios["ascender"].append((ours[:, 1].min() + 1) / min(theirs[:, 1].min() + 1, -0.3))
+        elif char in FALLING:
+            ratios["descender"].append(ours[:, 1].max() / max(theirs[:, 1].max(), 0.3))
+        elif char.isupper() or char.isdigit():
+            ratios["digit" if char.isdigit() else "capital"].append(np.ptp(ours[:, 1]) / np.ptp(theirs[:, 1]))
+
+    def measured(name: str, prior: float, low: float, high: float) -> float:
+        return float(np.clip(np.median([*ratios[name], prior]), low, high))
+
+    ascender = measured("ascender", 1, 0.45, 2.5)
+    capital = measured("capital", (1 + ascender) / 2, 0.7, 1.8)
+    digit = measured("digit", (1 + 2 * capital) / 3, 0.75, 1.5)
+    width, descender = measured("width", 1, 0.6, 1.7), measured("descender", ascender, 0.5, 2.5)
+    return replace(manner, width=width, ascender=ascender, descender=descender, capital=capital, digit=digit)
+
+
+def taste_of(nearest: list[int]) -> Array:
+    """Where a writer who uses these forms of the bank stands among its writers. Each character has one vote."""
+    counts = Counter(bank().forms[index].char for index in nearest)
+    taste = np.zeros(bank().tastes.shape[1])
+    for index in nearest:
+        taste += bank().tastes[index] / (counts[bank().forms[index].char] + 1)
+    return taste / (np.linalg.norm(taste) + 0.5)
+
+
+def _cut_to(form: Form, manner: Manner) -> Form:
+    x, y = form.controls.points.T
+    if form.char in LOWER:
+        rise = manner.ascender if form.char not in "ij" else np.sqrt(manner.ascender)
+        x, y = x * manner.width, np.clip(y, -1, 0) + np.minimum(y + 1, 0) * rise + np.maximum(y, 0) * manner.descender
+    elif form.char not in ".,:;-_=+<>~":
+        size = manner.digit if form.char.isdigit() else manner.capital
+        x, y = x * np.sqrt(size * manner.width), y * size
+    half = max(manner.letter_gap, 0.14 if form.char in LOWER else 0.3) / 2
+    before = half + 0.08 * (form.char in ".,:;!?1I")  # a bare stem or a stop needs air
+    return replace(form.at(np.c_[x, y]), before=before, after=half + 0.08 * (form.char in "1I"))
+
+
+def borrowed(manner: Manner, taste: Array, share_joined: float, nearest: list[int]) -> list[Form]:
+    """One form of every plain character, and of a small letter one for each way that this writer might join it."""
+    used, forms = Counter(nearest), []
+    for char, indices in bank().of_char.items():
+        shown = sum(used[index] for index in indices)
+        best: dict[tuple[bool, bool], tuple[float, Form]] = {}
+        for index in indices:
+            form = bank().forms[index]
+            ends = form.head == End.JOINED, form.tail == End.JOINED
+            cost = form.cost - _TASTE * float(taste @ bank().tastes[index]) - 3 * used[index] / (shown + 1)
+            if (share_joined > 0.08 or not any(ends)) and cost < best.get(ends, (np.inf,))[0]:
+                best[ends] = cost, form
+        least = min(cost for cost, _ in best.values())
+        for cost, form in best.values():
+            forms.append(replace(_cut_to(form, manner), cost=0.3 * (cost - least) + _RELUCTANCE * (shown > 0)))
+    return forms

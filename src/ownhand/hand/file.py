@@ -1,0 +1,63 @@
+"""The `.hand` file: a zip of `manifest.json` and NumPy arrays. docs/formats.md describes it."""
+
+import io
+import json
+import zipfile
+import zlib
+
+import numpy as np
+
+from ownhand.alphabet import letters_of
+from ownhand.errors import FileError
+from ownhand.hand import model
+from ownhand.hand.model import Model
+from ownhand.hand.sample import Sample
+from ownhand.ink import Array, Ink
+
+FORMAT = 1
+MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
+
+
+def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
+    manifest = {"format": FORMAT, "name": name, "producer": "Ownhand", "model": model.VERSION, "texts": [s.text for s in samples]}
+    arrays = {f"model/{key}": value for key, value in fitted.arrays().items()}
+    for index, sample in enumerate(samples):
+        parts = {"points": sample.ink.points, "ends": sample.ink.ends, "letters": sample.ink.letters}
+        parts |= {"belief": sample.belief, "picture": sample.picture}
+        arrays |= {f"samples/{index}/{key}": value for key, value in parts.items() if value is not None}
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:  # ZipInfo has a fixed date, so the same hand gives the same bytes
+        archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
+        for key, value in arrays.items():
+            np.save(part := io.BytesIO(), value, allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(f"{key}.npy"), part.getvalue(), zipfile.ZIP_DEFLATED)
+    return out.getvalue()
+
+
+def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
+    """The name, the samples, and the model if this release fitted it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
+                raise FileError(f"it unpacks to over {MOST_UNPACKED // 10**6} MB; learn a hand from fewer pages")
+            manifest = json.loads(archive.read("manifest.json"))
+            if manifest["format"] > FORMAT:
+                raise FileError("it was saved by a newer Ownhand; upgrade to open it")
+            folders: dict[str, dict[str, Array]] = {}
+            for member in archive.namelist():
+                folder, _, file = member.rpartition("/")
+                if file.endswith(".npy"):
+                    folders.setdefault(folder, {})[file[:-4]] = np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+        samples = tuple(_sample(text, folders[f"samples/{index}"]) for index, text in enumerate(manifest["texts"]))
+        current = manifest["model"] == model.VERSION or not samples
+        return str(manifest["name"]), samples, Model.from_arrays(folders["model"]) if current else None
+    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, EOFError, RuntimeError, AttributeError, OSError) as error:
+        raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
+
+
+def _sample(text: str, arrays: dict[str, Array]) -> Sample:
+    points, ends, letters, belief = (arrays[key] for key in ("points", "ends", "letters", "belief"))
+    whole = points.shape == (ends[-1], 2) and letters.shape == (ends[-1],) and belief.shape == (len(letters_of(text)),)
+    if not (whole and np.isfinite(points).all() and (np.diff(ends, prepend=0) > 0).all() and 0 <= letters.min() <= letters.max() < len(belief)):
+        raise ValueError("a sample's arrays disagree")
+    return Sample(text, Ink(points, ends, letters), belief, arrays.get("picture"))

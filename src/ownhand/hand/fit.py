@@ -1,0 +1,132 @@
+"""From labelled samples to a model (Wang et al., figure 3). A doubtful letter is dropped rather than learned."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from ownhand.alphabet import LOWER, ZONES, accents_of, base_of
+from ownhand.hand import accents
+from ownhand.hand.bank import bank
+from ownhand.hand.baseline import stand
+from ownhand.hand.borrow import borrowed, proportioned, taste_of
+from ownhand.hand.correspondence import outline_of
+from ownhand.hand.forms import Form, form_of
+from ownhand.hand.joins import fit_joins
+from ownhand.hand.letters import Letter, Pair, letters_in
+from ownhand.hand.manner import Manner
+from ownhand.hand.model import Model
+from ownhand.hand.readback import legibility
+from ownhand.hand.sample import Sample
+from ownhand.hand.spacing import Gaps, word_gaps
+from ownhand.hand.styles import varied
+from ownhand.ink import Ink
+from ownhand.progress import Progress, counted
+
+MOST_FORMS = 32  # of one character; more only slow the choosing
+_CUT_WELL = 0.45  # the least belief in a letter where it stood
+_LEGIBLE = 0.4  # and away from there, where no word helps the reader
+_DOUBT = 4.0  # cost for each unit of log-belief lost
+_EVENED = 0.4  # of a letter's departure from the usual height and foot, taken out of it
+
+
+def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
+    standing = stand(samples)
+    letters: list[Letter] = []
+    pairs: list[Pair] = []
+    for sample, ink in zip(samples, standing.inks):
+        own_letters, own_pairs = letters_in(ink, sample.text, sample.belief)
+        letters += [letter for letter in own_letters if letter.belief > _CUT_WELL]
+        pairs += [pair for pair in own_pairs if min(pair.first.belief, pair.second.belief) > _CUT_WELL / 2]
+    gaps = Gaps(pairs, Manner.letter_gap)
+    word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
+    manner = Manner(standing.slant, gaps.usual, word_gap, word_scatter, standing.drift)
+    joins = fit_joins([pair for pair in pairs if not pair.spaced], bank().joins)
+    plain, marks = _plain(letters, gaps)
+    own, nearest = [], []
+    for char, (sources, forms) in counted(list(_legible(plain).items()), "Fitting", progress):
+        outlines = np.stack([outline_of(letter.ink) for letter in sources])
+        like = bank().nearest(char, outlines)
+        own += varied(forms, outlines, [bank().forms[index] for index in like])
+        nearest += like
+    manner = proportioned(manner, own, nearest)
+    return Model([*_dotted(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner)
+
+
+def _plain(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, Form]], list[Form]]:
+    """The best samples of each plain character, with any accents taken off and kept apart."""
+    by_char, marks = defaultdict(list), []
+    for letter in letters:
+        base, accent, (before, after) = base_of(letter.char), accents_of(letter.char), gaps.around(letter)
+        if accent:
+            if accent not in accents.ABOVE or not (parts := accents.parted(letter)):
+                continue
+            letter = parts[0]
+            if _is_accent(parts[1], accent):
+                marks.append(replace(form_of(Letter(accent, parts[1])), own=True))
+        if base and (accent or letter.char in ZONES or letter.char in "’”"):
+            by_char[base].append((replace(letter, char=base), before, after))
+    plain = []
+    for own in by_char.values():
+        own = sorted(own, key=lambda item: -item[0].belief)[: MOST_FORMS * 3 // 2]
+        for letter, (_, before, after) in zip(_evened([letter for letter, _, _ in own]), own):
+            if letter:
+                plain.append((letter, replace(form_of(letter), before=before, after=after, own=True)))
+    return plain, marks
+
+
+def _is_accent(ink: Ink, accent: str) -> bool:
+    """Whether `ink` is as whole and as clear as that accent has to be."""
+    x, y = (ink.points - ink.points.mean(0)).T
+    slope = {"\u0300": 1, "\u0301": -1}.get(accent, 0)
+    sloped = not slope or slope * (x @ y) > 0.5 * np.sqrt((x @ x) * (y @ y))
+    return len(ink) == len(accents.ABOVE[accent]) and 0.25 < np.hypot(np.ptp(x), np.ptp(y)) < 1.3 and bool(sloped)
+
+
+def _evened(letters: list[Letter]) -> list[Letter | None]:
+    """Samples of one character brought nearer to their usual height and foot; None for one far from either."""
+    char = letters[0].char
+    if not char.isalnum():
+        zone, boxes = ZONES[char], [(letter.ink.points.min(0), letter.ink.points.max(0)) for letter in letters]
+        fits = [
+            abs((low[1] + high[1] + zone.top + zone.bottom) / 2) < 0.8
+            and high[0] - low[0] < 1.5 * zone.widest + 0.2
+            and 0.4 * (zone.top - zone.bottom) - 0.1 < high[1] - low[1] < 1.6 * (zone.top - zone.bottom) + 0.15
+            for low, high in boxes
+        ]
+        return [letter if fit and not letter.entered and not letter.left else None for letter, fit in zip(letters, fits)]
+    bodies = [letter.ink.points[~accents.floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
+    feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
+    usual_foot = np.median(np.r_[feet, -ZONES[char].bottom])
+    out: list[Letter | None] = []
+    for letter, foot, odd in zip(letters, feet, np.median(heights) / heights):
+        points = letter.ink.points * np.clip(odd, 0.6, 1.6) ** _EVENED
+        points[:, 1] += _EVENED * (usual_foot - foot) * (ZONES[char].bottom == 0)
+        sound = 0.55 < odd < 1.8 and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
+        out.append(replace(letter, ink=letter.ink.at(points)) if sound else None)
+    return out
+
+
+def _legible(plain: list[tuple[Letter, Form]]) -> dict[str, tuple[list[Letter], list[Form]]]:
+    """Those of each character that can still be read when shuffled, each with the cost of the doubt about it."""
+    if not plain:
+        return {}
+    forms = _dotted([form for _, form in plain])
+    reads = legibility(forms, [form for form in forms if form.char in LOWER], readings=3)
+    kept: dict[str, tuple[list[Letter], list[Form]]] = defaultdict(lambda: ([], []))
+    for at in np.argsort(-reads):
+        letter, form = plain[at]
+        if reads[at] > (_LEGIBLE if form.char in LOWER else 1.4 * _LEGIBLE) and len(kept[form.char][0]) < MOST_FORMS:
+            kept[form.char][0].append(letter)
+            kept[form.char][1].append(replace(form, cost=-_DOUBT * float(np.log(reads[at] * np.sqrt(letter.belief)))))
+    return kept
+
+
+def _dotted(forms: list[Form]) -> list[Form]:
+    """`forms`, with a dot on any `i` or `j` that lost its own."""
+    dot = accents.drawn(accents.DOT, accents.ABOVE[accents.DOT])
+
+    def bare(form: Form) -> bool:
+        return form.char in "ij" and len(form.controls) == 1 and form.ink.points[:, 1].min() > -1.6
+
+    return [replace(accents.marked(form, dot), cost=form.cost + 0.5) if bare(form) else form for form in forms]

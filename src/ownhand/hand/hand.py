@@ -1,0 +1,61 @@
+"""The `Hand` that users hold."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ownhand.alphabet import PLAIN
+from ownhand.errors import FileError, naming
+from ownhand.formats import files
+from ownhand.formats.files import PathLike
+from ownhand.hand import file
+from ownhand.hand.builtin import RECIPES, built_in
+from ownhand.hand.model import Model
+from ownhand.hand.sample import Sample
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """A person's handwriting: their labelled samples, and the model fitted to them."""
+
+    name: str
+    samples: tuple[Sample, ...] = field(repr=False)
+    model: Model = field(repr=False)
+
+    @classmethod
+    def load(cls, source: PathLike) -> Hand:
+        """A hand from a `.hand` file, or a built-in hand by its name."""
+        with naming(source):
+            if source != "-" and not Path(source).is_file():
+                if (name := str(source).lower()) in RECIPES:
+                    return cls(name, (), built_in(name))
+                raise FileError(f"no such file; give a .hand file or one of {', '.join(RECIPES)}")
+            name, samples, model = file.decode(files.load(source))
+            if model is None:
+                from ownhand.hand.fit import fit  # slow to import, and rarely needed
+
+                model = fit(list(samples))
+        return cls(name, samples, model)
+
+    def save(self, path: PathLike) -> None:
+        """Saves the hand whole or not at all, over any file of that name."""
+        files.save({Path(path): file.encode(self.name, self.samples, self.model)})
+
+    def can_write(self, char: str) -> bool:
+        return not unicodedata.combining(char) and bool(self.model.forms_of(char))
+
+    def owns(self, char: str) -> bool:
+        """Whether `char` is written from the writer's own samples rather than borrowed."""
+        return any(form.own for form in self.model.forms_of(char))
+
+    @property
+    def borrowed(self) -> str:
+        """The printable ASCII characters that the samples lacked."""
+        return "".join(char for char in PLAIN if not self.owns(char))
+
+    @property
+    def words(self) -> int:
+        """How many words the samples hold."""
+        return sum(len(sample.text.split()) for sample in self.samples)

@@ -1,0 +1,19 @@
+"""The measurements that hold for a whole hand."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Manner:
+    """Lengths are in x-heights. The five proportions are factors on the bank's letters."""
+
+    slant: float = 0.0  # to the right, for each unit of height
+    letter_gap: float = 0.25  # where the pen lifts inside a word
+    word_gap: float = 1.5
+    word_scatter: float = 0.15  # as a share of the word gap
+    drift: float = 0.08  # of the baseline from straight
+    width: float = 1.0
+    ascender: float = 1.0
+    descender: float = 1.0
+    capital: float = 1.0
+    digit: float = 1.0

@@ -1,0 +1,41 @@
+"""All that is fitted to a hand's samples."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import asdict, astuple
+
+import numpy as np
+
+from ownhand.hand.compose import composed
+from ownhand.hand.forms import Form, pack, unpack
+from ownhand.hand.joins import Joins
+from ownhand.hand.manner import Manner
+from ownhand.ink import Array
+
+VERSION = 1
+"""Raise this with any change to fitting or to the bank. A hand saved with another is refitted as it is loaded."""
+
+
+class Model:
+    """The forms of the plain characters and accents, from which all others are composed when first asked for."""
+
+    def __init__(self, forms: list[Form], joins: Joins, manner: Manner) -> None:
+        self.forms, self.joins, self.manner = forms, joins, manner
+        self._of_char: dict[str, list[Form]] = defaultdict(list)
+        for form in forms:
+            self._of_char[form.char].append(form)
+
+    def forms_of(self, char: str) -> list[Form]:
+        """The ways to write `char`; none if it cannot be written."""
+        if char not in self._of_char:
+            self._of_char[char] = composed(char, self.forms_of, self.manner.capital)
+        return self._of_char[char]
+
+    def arrays(self) -> dict[str, Array]:
+        return pack(self.forms) | asdict(self.joins) | {"manner": np.array(astuple(self.manner))}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> Model:
+        joins = Joins(arrays["odds"], arrays["means"], arrays["covariance"])
+        return cls(unpack(arrays), joins, Manner(*arrays["manner"].tolist()))

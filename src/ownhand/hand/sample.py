@@ -1,0 +1,21 @@
+"""One line of a person's writing, cut into letters: what a hand is made from."""
+
+from dataclasses import dataclass
+
+from ownhand.ink import Array, Ink
+
+STEP = 0.07  # between a sample's points, in spreads
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """`ink` is levelled, and its `letters` count the characters of `text` that are not spaces.
+
+    `belief` has a value from 0 to 1 for each of those. A letter at 0 is never learned.
+    `picture` is the cleaned crop, in bytes of darkness, that a photo's ink was traced from.
+    """
+
+    text: str
+    ink: Ink
+    belief: Array
+    picture: Array | None = None

@@ -1,0 +1,101 @@
+"""Resampling, smoothing and measuring strokes."""
+
+import numpy as np
+
+from ownhand.ink.strokes import Array, Ink
+
+
+def counting(counts: Array) -> Array:
+    """0, 1, ... up to each count in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def resample(ink: Ink, step: float) -> Ink:
+    """Points about `step` apart along each stroke. Ends stay put, and a stroke under half a step becomes a dot."""
+    steps = ink.steps
+    steps[ink.starts] = step  # keeps strokes apart on the one axis that they are interpolated along
+    along = np.cumsum(steps)
+    lengths = along[ink.ends - 1] - along[ink.starts]
+    counts = np.rint(lengths / step).astype(np.int64) + 1
+    pitch = lengths / np.maximum(counts - 1, 1)
+    wanted = np.repeat(along[ink.starts], counts) + counting(counts) * np.repeat(pitch, counts)
+    points = np.c_[np.interp(wanted, along, ink.points[:, 0]), np.interp(wanted, along, ink.points[:, 1])]
+    return Ink(points.astype(np.float32), np.cumsum(counts))
+
+
+def neighbours(ink: Ink, reach: int = 1) -> tuple[Array, Array]:
+    """The indices `reach` points before and after each point, held inside its stroke."""
+    index, stroke = np.arange(len(ink.points)), ink.stroke_of_point
+    return np.maximum(index - reach, ink.starts[stroke]), np.minimum(index + reach, ink.ends[stroke] - 1)
+
+
+def headings(ink: Ink, reach: int = 1) -> Array:
+    """The unit direction of travel at each point; zero at a dot."""
+    before, after = neighbours(ink, reach)
+    chords = ink.points[after] - ink.points[before]
+    return chords / np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
+
+
+def smooth(ink: Ink, passes: int = 1) -> Ink:
+    """Takes the tremor out of evenly spaced points. Ends and cusps stay put."""
+    before, after = neighbours(ink)
+    far_before, far_after = neighbours(ink, 2)
+    points = ink.points
+    onward = ((points - points[far_before]) * (points[far_after] - points)).sum(1) > 0
+    for _ in range(passes):
+        points = np.where(onward[:, None], (points[before] + 2 * points + points[after]) / 4, points)
+    return ink.at(points)
+
+
+def despike(ink: Ink) -> Ink:
+    """Lifts the pen over a recorder's stray points, which lie much further off than a pen moves in one step."""
+    steps = ink.steps
+    if np.count_nonzero(steps) < 50:
+        return ink
+    leaps = steps > 8 * np.percentile(steps[steps > 0], 90)
+    lifted = np.zeros(len(steps) + 1, bool)
+    lifted[ink.starts] = lifted[-1] = True
+    leaps_in, leaps_out = leaps, np.append(leaps[1:], False)
+    drawn_in, drawn_out = ~leaps_in & ~lifted[:-1], ~leaps_out & ~lifted[1:]
+    long_stroke = (ink.ends - ink.starts)[ink.stroke_of_point] > 3  # a ruled line is two far points, and is meant
+    return ink.only(~((leaps_in | leaps_out) & ~drawn_in & ~drawn_out & long_stroke))
+
+
+def slant_of(ink: Ink) -> float:
+    """How far evenly spaced strokes lean to the right for each unit of height: the mode of the steep ones."""
+    dx, dy = headings(ink, 2).T
+    steep = np.abs(dy) > 0.45
+    if steep.sum() < 8:
+        return 0.0
+    angles = np.arctan(-dx[steep] / dy[steep])
+    angle = np.median(angles)
+    for _ in range(8):  # mean shift, away from the joins, which lean further than the stems
+        angle = np.average(angles, weights=np.exp(-0.5 * ((angles - angle) / 0.22) ** 2) + 1e-9)
+    return float(np.tan(np.clip(angle, -0.6, 0.9)))
+
+
+def lean(points: Array, slant: float) -> Array:
+    """`points` sheared to the right about y = 0."""
+    return points @ np.array([[1, 0], [-slant, 1]], np.float32)
+
+
+def spread_of(heights: Array) -> float:
+    """The height that holds the middle 60% of the ink: about one x-height for a level line."""
+    low, high = np.percentile(heights, [20, 80])
+    return max(float(high - low), 0.1 * float(np.ptp(heights)), 1e-6)
+
+
+def level(ink: Ink) -> Ink:
+    """A line of writing turned to run along y = 0 from x = 0, with a spread of 1. A single word is not turned."""
+    size = max(float(np.ptp(ink.points, axis=0).max()), 1e-6)
+    even = resample(ink, size / 600).points.astype(np.float64)
+    centre = even.mean(0)
+    even -= centre
+    variances, axes = np.linalg.eigh(even.T @ even)
+    along = axes[:, 1] * np.sign(axes[0, 1])
+    if variances[1] < 30 * variances[0] or along[0] < 0.5:
+        along = np.array([1.0, 0.0])
+    turn = np.array([[along[0], -along[1]], [along[1], along[0]]])
+    even = even @ turn
+    spread = max(spread_of(even[:, 1]), size / 400)
+    return ink.at(((ink.points - centre) @ turn - [even[:, 0].min(), np.median(even[:, 1])]) / spread)

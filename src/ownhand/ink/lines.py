@@ -1,0 +1,67 @@
+"""Splitting a page of pen strokes into lines."""
+
+import numpy as np
+
+from ownhand.ink.geometry import resample
+from ownhand.ink.rows import Run, rows_of
+from ownhand.ink.strokes import Array, Ink
+
+_LINE_HEIGHT = 2.0  # in typical strokes' heights
+_LONGEST_RULE = 30.0  # typical heights: a flat stroke longer than this is a rule, and a taller one a drawing
+
+
+def lines_of(page: Ink) -> list[Ink]:
+    """The lines of `page` in reading order, each with its strokes in the order that they were made."""
+    boxes = page.boxes
+    sizes = boxes[:, 2:] - boxes[:, :2]
+    lengths = np.add.reduceat(page.steps, page.starts)
+    if not lengths.any():
+        return []
+    weights = np.minimum(lengths, np.percentile(lengths[lengths > 0], 80))
+    typical = float(np.quantile(sizes[:, 1], 0.5, weights=weights, method="inverted_cdf"))
+    typical = max(typical, float(sizes.max()) / 200)
+    strokes = resample(page, typical / 6).strokes
+    writing = (sizes[:, 1] < _LONGEST_RULE / 3 * typical) & ((sizes[:, 0] < _LONGEST_RULE * typical) | (sizes[:, 1] > typical))
+    bodies = np.flatnonzero(writing & (sizes[:, 1] > 0.45 * typical))
+    if not len(bodies):
+        return []
+    groups = _runs(strokes, bodies, typical)
+    rows = rows_of([Run(np.vstack([strokes[i] for i in group]), _LINE_HEIGHT * typical) for group in groups])
+    owner = np.full(len(page), -1)
+    for line, row in enumerate(rows):
+        owner[np.concatenate([groups[run] for run in row])] = line
+    _adopt(owner, np.flatnonzero(writing & (owner < 0)), strokes, typical)
+    raw = page.strokes
+    return [Ink.of(raw[i] for i in np.flatnonzero(owner == line)) for line in range(len(rows))]
+
+
+def _runs(strokes: list[Array], bodies: Array, typical: float) -> list[list[int]]:
+    """Strokes made one after another, each beside the last few."""
+    groups: list[list[int]] = []
+    for index in bodies.tolist():
+        x, y = strokes[index].T
+        if groups:
+            recent = np.vstack([strokes[i] for i in groups[-1][-12:]])
+            apart = np.maximum(recent[:, 0] - x.max(), x.min() - recent[:, 0])
+            beside = recent[apart < max(apart.min(), 0) + 3 * typical, 1]
+            low, high = np.percentile(beside, [15, 85])
+            if apart.min() < 4 * typical and y.min() < high + 0.5 * typical and y.max() > low - 0.5 * typical:
+                groups[-1].append(index)
+                continue
+        groups.append([index])
+    return groups
+
+
+def _adopt(owner: Array, marks: Array, strokes: list[Array], typical: float) -> None:
+    """Gives each dot, bar and comma to the line of the nearest ink; a line written just before or after is nearer."""
+    from scipy.spatial import KDTree
+
+    bodies = np.flatnonzero(owner >= 0)
+    of_point = np.repeat(bodies, [len(strokes[i]) for i in bodies])
+    tree = KDTree(np.vstack([strokes[i] for i in bodies]) * [0.5, 1])
+    for mark in marks.tolist():
+        distances, points = tree.query(strokes[mark].mean(0) * [0.5, 1], k=list(range(1, min(40, tree.n) + 1)))
+        last = owner[bodies[max(np.searchsorted(bodies, mark) - 1, 0)]]
+        distances = distances * np.where(owner[of_point[points]] == last, 0.5, 1)
+        if distances.min() < 2 * typical:
+            owner[mark] = owner[of_point[points[distances.argmin()]]]

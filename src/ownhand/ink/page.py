@@ -1,0 +1,51 @@
+"""Written pages, in millimetres from the top left corner."""
+
+from dataclasses import dataclass
+
+from ownhand.ink.pens import Marks, Pen, marks_of
+from ownhand.ink.strokes import Ink
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    """`pen` is set only where it is not the page's."""
+
+    text: str
+    ink: Ink
+    pen: Pen | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """`baseline` is the height that the writer aimed for; the words drift about it."""
+
+    text: str
+    words: tuple[Word, ...]
+    baseline: float
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """`rules` are printed on the paper: straight strokes of two points."""
+
+    width: float
+    height: float
+    lines: tuple[Line, ...]
+    rules: Ink
+    pen: Pen
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def ink(self) -> Ink:
+        return Ink.chain([word.ink for line in self.lines for word in line.words])
+
+    @property
+    def marks(self) -> list[Marks]:
+        """All that the pens leave on the paper."""
+        inks: dict[Pen, list[Ink]] = {}
+        for word in (word for line in self.lines for word in line.words):
+            inks.setdefault(word.pen or self.pen, []).append(word.ink)
+        return [marks for pen, own in inks.items() for marks in marks_of(Ink.chain(own), pen)]

@@ -1,0 +1,17 @@
+"""Strokes as pixels, for the networks to look at."""
+
+import cv2
+import numpy as np
+
+from ownhand.ink.strokes import Array, Ink
+
+_SHIFT = 4  # bits of sub-pixel position
+
+
+def rasterise(ink: Ink, height: int, width: int, thickness: int = 1) -> Array:
+    """`ink`, whose units are pixels, as 255 on 0."""
+    image = np.zeros((height, width), np.uint8)
+    paths = ink.split(np.rint(ink.points * 2**_SHIFT).astype(np.int32))
+    paths = [path if len(path) > 1 else np.vstack([path, path + 4]) for path in paths]
+    cv2.polylines(image, paths, False, (255,), thickness, cv2.LINE_AA, _SHIFT)
+    return image

@@ -1,0 +1,1 @@
+"""From a text and its written words to pages."""

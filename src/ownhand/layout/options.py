@@ -1,0 +1,81 @@
+"""The choices of `write`, checked and in millimetres."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ownhand.errors import OptionError
+from ownhand.ink.pens import PENS, Pen
+
+Length = str | float
+"""Millimetres, or a string with a unit: `2cm`, `0.5in`, `12pt`."""
+
+PAPERS = {"a3": (297, 420), "a4": (210, 297), "a5": (148, 210), "a6": (105, 148), "letter": (215.9, 279.4), "legal": (215.9, 355.6)}
+RULINGS = ("none", "lined", "grid")
+ALIGNMENTS = {"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0}
+_UNITS = {"": 1, "mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
+_LENGTH = re.compile(r"\s*(\d+(?:[.,]\d*)?|\.\d+)\s*(mm|cm|in|pt|)\s*", re.IGNORECASE)
+_PEN_SIZE = 2.5  # the x-height, in millimetres, that the pens' widths suit
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Where and how large to write. `align` runs from 0 for left to 1 for right."""
+
+    width: float
+    height: float
+    margin: float
+    ruling: str
+    size: float
+    line_spacing: float | None
+    align: float
+    wrap: bool
+    word_spacing: float
+    slant: float
+    neatness: float
+    pen: Pen
+
+
+def within(name: str, value: float, low: float, high: float, unit: str = "") -> float:
+    if not low <= value <= high:
+        raise OptionError(f"a {name} of {value:g}{unit} is out of range; choose {low:g}{unit} to {high:g}{unit}")
+    return value
+
+
+def one_of(name: str, value: str, choices: tuple[str, ...] | dict) -> str:
+    if value.lower() not in choices:
+        raise OptionError(f"there is no {name} “{value}”; choose one of {', '.join(choices)}")
+    return value.lower()
+
+
+def millimetres(name: str, length: Length, low: float, high: float) -> float:
+    if isinstance(length, str):
+        if not (match := _LENGTH.fullmatch(length)):
+            raise OptionError(f"the {name} “{length}” is not a length; give one such as 20mm, 2cm or 0.8in")
+        length = float(match[1].replace(",", ".")) * _UNITS[match[2].lower()]
+    return within(name, length, low, high, "mm")
+
+
+def paper_size(paper: str) -> tuple[float, float]:
+    """The width and height of a named paper, or of one given as `150x100mm`."""
+    if paper.lower() in PAPERS:
+        return PAPERS[paper.lower()]
+    sides = [_LENGTH.fullmatch(side) for side in re.split("[xX×]", paper)]
+    if len(sides) != 2 or not sides[0] or not sides[1]:
+        raise OptionError(f"there is no paper “{paper}”; choose one of {', '.join(PAPERS)}, or a size such as 150x100mm")
+    width = sides[0][1] + (sides[0][2] or sides[1][2])
+    return millimetres("paper width", width, 10, 5000), millimetres("paper height", sides[1][0], 10, 5000)
+
+
+def pen_of(name: str, color: str | None, size: float) -> Pen:
+    """A pen that grows more slowly than the writing does, as a person would choose one."""
+    pen, scale = PENS[one_of("pen", name, PENS)], (size / _PEN_SIZE) ** 0.7
+    pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
+    if color is None:
+        return pen
+    from PIL import ImageColor
+
+    try:
+        red, green, blue, *_ = ImageColor.getrgb(f"#{color}" if re.fullmatch("[0-9a-fA-F]{6}", color) else color)
+    except ValueError as error:
+        raise OptionError(f"there is no colour “{color}”; give a name such as navy, or a code such as #1a2b7c") from error
+    return replace(pen, colour=(min(red, 255), min(green, 255), min(blue, 255)))

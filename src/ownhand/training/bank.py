@@ -1,0 +1,147 @@
+"""Fits the letter bank: cut the corpora, group each character's samples by shape, and average each group."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from scipy.cluster.vq import kmeans2
+
+from ownhand.alphabet import LOWER, PLAIN
+from ownhand.hand import sample
+from ownhand.hand.bank import Bank
+from ownhand.hand.baseline import stand
+from ownhand.hand.congealing import congeal
+from ownhand.hand.correspondence import matched, outline_of
+from ownhand.hand.forms import Form, form_of
+from ownhand.hand.joins import UNINFORMED, fit_joins
+from ownhand.hand.letters import Letter, Pair, letters_in
+from ownhand.hand.readback import legibility
+from ownhand.hand.styles import carried, centred, modes_of
+from ownhand.ink import Array, Ink
+from ownhand.ink.gabor import STEP
+from ownhand.ink.geometry import lean, resample, slant_of, smooth
+from ownhand.reading.cuts import cut
+from ownhand.training import corpus
+
+LINES_EACH = 22  # of one writer
+SAMPLES_EACH = 8  # of one character by one writer
+LEAST_WRITERS = 6  # behind any form, so that none is one person's ink
+TASTES = 12
+_SURE = 0.7
+_SCATTER = 0.6  # one writer varies this much, against the writers of a group
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    writer: str
+    letter: Letter
+
+
+def cut_lines(records: Iterable[corpus.Record]) -> tuple[list[Found], list[Pair]]:
+    """The letters that the labeller is sure of, and their pairs, from a few lines of each writer."""
+    by_writer = defaultdict(list)
+    for record in records:
+        by_writer[record.writer].append(record)
+    found, pairs = [], []
+    for writer, own in by_writer.items():
+        lines = [(r.text, cut(smooth(resample(r.ink, sample.STEP), 2), r.text)) for r in own[:: len(own) // LINES_EACH + 1]]
+        samples = [sample.Sample(text, *result) for text, result in lines if result and result[1].mean() > _SURE]
+        if samples:
+            for line, ink in zip(samples, stand(samples).inks):
+                letters, own_pairs = letters_in(ink, line.text, line.belief)
+                found += [Found(writer, letter) for letter in letters if letter.belief > _SURE]
+                pairs += [pair for pair in own_pairs if not pair.spaced]
+    return found, pairs
+
+
+def single_characters(data: Path) -> list[Found]:
+    """Everything but the small letters, which people write otherwise alone than in words, made upright."""
+    by_writer = defaultdict(list)
+    for record in corpus.characters(data, STEP):
+        by_writer[record.writer].append(record)
+    found = []
+    for writer, own in by_writer.items():
+        slant = slant_of(Ink.chain([record.ink for record in own if record.text in "BDEFHILPRTbdhklpt!|[]"]))
+        for record in (record for record in own if record.text not in LOWER):
+            ink = smooth(record.ink.at(lean(record.ink.points, -slant)), 3)
+            found.append(Found(writer, Letter(record.text, ink, exit=len(ink) - 1)))
+    return found
+
+
+def _average(members: list[Found], outlines: Array, counts: list[int]) -> Form:
+    """The congealed mean of corresponding points, with their covariance."""
+    strokes = []
+    for own in np.split(outlines, np.cumsum(counts)[:-1], axis=1):
+        template = own[np.square(own - own.mean(0)).sum((1, 2)).argmin()]
+        for _ in range(2):
+            template = matched(template, own).mean(0)
+        strokes.append(matched(template, own)[..., :2])
+    shapes = congeal(np.concatenate(strokes, 1))
+    mean = shapes.mean(0)
+    size = np.median(np.ptp(outlines[..., :2], axis=1), axis=0) / np.maximum(np.ptp(mean, axis=0), 1e-3)
+    grown = (mean - mean.mean(0)) * np.clip(size, 1, 1.1) + mean.mean(0)  # averaging rounds off the extremes
+    ink = smooth(resample(Ink(grown.astype(np.float32), np.cumsum(counts)), STEP), 2)
+    form = form_of(replace(members[0].letter, ink=ink))
+    deviations = carried(_SCATTER * (shapes - mean) / np.sqrt(len(shapes)), mean, centred(form))
+    return replace(form, modes=modes_of(deviations))
+
+
+def _forms(found: list[Found], rng: np.random.Generator) -> list[tuple[Form, list[str]]]:
+    """The forms of one character, each with the writer of every sample that it stands for."""
+    kinds, by_writer = defaultdict(list), defaultdict(list)
+    for at in rng.permutation(len(found)):
+        by_writer[found[at].writer].append(found[at])
+    for item in (item for own in by_writer.values() for item in islice(own, SAMPLES_EACH)):
+        letter = item.letter
+        if letter.char in LOWER or not (letter.entered or letter.left):
+            kinds[letter.entered, letter.left, len(letter.ink), letter.exit].append(item)
+    forms = []
+    for members in (members for members in kinds.values() if len(members) >= LEAST_WRITERS):
+        counts = np.clip(np.median([m.letter.ink.ends - m.letter.ink.starts for m in members], 0), 2, 64).astype(int).tolist()
+        outlines = np.stack([outline_of(member.letter.ink, counts) for member in members])
+        flat = outlines.reshape(len(members), -1).astype(float)
+        groups = kmeans2(flat, min(int(np.sqrt(len(members) / 9)) + 1, 9), 20, minit="++", seed=rng)[1]
+        for group in np.unique(groups):
+            at = np.flatnonzero(groups == group)
+            typical = at[np.argsort(np.square(flat[at] - np.median(flat[at], 0)).sum(1))][: min(len(at) * 2 // 3, 40)]
+            if len({members[i].writer for i in typical}) >= LEAST_WRITERS:
+                forms.append((_average([members[i] for i in typical], outlines[typical], counts), [members[i].writer for i in at]))
+    return forms
+
+
+def _tastes(forms: list[Form], users: list[list[str]]) -> Array:
+    """Principal components of who uses which form more than is usual for its character."""
+    writers = {writer: at for at, writer in enumerate(sorted({writer for own in users for writer in own}))}
+    uses = np.zeros((len(writers), len(forms)))
+    for index, own in enumerate(users):
+        np.add.at(uses[:, index], [writers[writer] for writer in own], 1)
+    chars = np.array([form.char for form in forms])
+    for char in np.unique(chars):
+        own = uses[:, chars == char]
+        expected = own.sum(1, keepdims=True) * own.sum(0) / own.sum()
+        uses[:, chars == char] = (own - expected) / np.sqrt((own.sum(1, keepdims=True) + 2) * (expected + 1))
+    tastes = np.linalg.svd(uses, full_matrices=False)[2][:TASTES].T
+    return tastes / (np.linalg.norm(tastes, axis=1, keepdims=True) + 0.03)
+
+
+def fit(found: list[Found], pairs: list[Pair]) -> Bank:
+    """A form's cost grows with how rare it is and how badly it reads. The worst are left out."""
+    rng, by_char = np.random.default_rng(0), defaultdict(list)
+    for item in found:
+        by_char[item.letter.char].append(item)
+    candidates = [entry for char in PLAIN for entry in _forms(by_char[char], rng)]
+    forms = [form for form, _ in candidates]
+    reads = legibility(forms, [form for form in forms if form.char in LOWER], readings=6)
+    best, most = Counter[str](), Counter[str]()
+    for (form, users), read in zip(candidates, reads):
+        best[form.char], most[form.char] = max(best[form.char], read), max(most[form.char], len(users))
+    kept = [
+        (replace(form, cost=float(-6 * np.log(read / best[form.char]) - 0.5 * np.log(len(users) / most[form.char]))), users)
+        for (form, users), read in zip(candidates, reads)
+        if read > 0.75 * best[form.char]
+    ]
+    forms = [form for form, _ in kept]
+    return Bank(forms, _tastes(forms, [users for _, users in kept]), fit_joins(pairs, UNINFORMED))

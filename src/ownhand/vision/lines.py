@@ -1,0 +1,85 @@
+"""Finding the lines of writing on a clean page."""
+
+import cv2
+import numpy as np
+
+from ownhand.ink import Array
+from ownhand.ink.rows import Run, rows_of, tilt_of, turning
+from ownhand.models import session
+from ownhand.vision.strips import Course
+
+_FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
+_CLOSEST_LOOK = 1920
+_BEST_CORE = 11.0  # pixels: the thickness of its marks at which the detector does best
+_CORE_TO_HEIGHT = 2.5  # the detector marks only the core of a line
+
+
+def courses_of(darkness: Array) -> list[Course]:
+    """The lines in reading order, if the page is not upside down. It may lie on its side."""
+    if whole := only_line(darkness):
+        return [whole]
+    scale = min(_FIRST_LOOK / max(darkness.shape), 1.5)
+    runs, upright = _runs(darkness, scale)
+    core = np.median([run.height for run in runs]) / _CORE_TO_HEIGHT * scale if runs else 0.5 * _BEST_CORE
+    if not upright or not 0.7 < core / _BEST_CORE < 2.5:
+        scale = min(scale * _BEST_CORE / core, _CLOSEST_LOOK / max(darkness.shape))
+        runs, _ = _runs(darkness if upright else np.rot90(darkness), scale)
+    courses = [_course([runs[index] for index in row]) for row in rows_of(runs)] if runs else []
+    if upright:
+        return courses
+    return [Course(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in courses]
+
+
+def only_line(darkness: Array) -> Course | None:
+    """The course of a picture that holds one word or line and nothing else, which the detector is poor at."""
+    ink = (darkness > max(0.4 * np.percentile(darkness[::2, ::2], 99.8), 0.08)).astype(np.uint8)
+    height, width = ink.shape
+    ink[cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, max(width // 6, height) | 1))) > 0] = 0
+    boxes = cv2.connectedComponentsWithStats(ink)[2][1:]
+    boxes = boxes[boxes[:, 4] > 3]
+    if not len(boxes):
+        return None
+    top, bottom = boxes[:, 1].min(), (boxes[:, 1] + boxes[:, 3]).max()
+    left, right = boxes[:, 0].min(), (boxes[:, 0] + boxes[:, 2]).max()
+    tall = float(np.quantile(boxes[:, 3], 0.7, weights=boxes[:, 4], method="inverted_cdf"))
+    if tall < max(0.22 * (bottom - top), 5) or right - left < 0.6 * (bottom - top):
+        return None
+    profile = cv2.GaussianBlur(ink.sum(1, dtype=np.float32)[:, None], (0, 0), tall / 7)[:, 0]
+    walls = np.minimum(np.maximum.accumulate(profile), np.maximum.accumulate(profile[::-1])[::-1])
+    if (walls - 1.5 * profile).max() > 0.12 * profile.max():
+        return None
+    middle, high = (top + bottom - 1) / 2, float(bottom - top)
+    return Course(np.array([[left - high / 8, middle], [right + high / 8, middle]]), high * 1.08)
+
+
+def _runs(darkness: Array, scale: float) -> tuple[list[Run], bool]:
+    """The detector's marks in page pixels, and whether they run across the page rather than down it."""
+    size = max(round(darkness.shape[1] * scale), 1), max(round(darkness.shape[0] * scale), 1)
+    small = cv2.resize(darkness, size, interpolation=cv2.INTER_AREA)
+    small = np.minimum(small / max(float(np.percentile(small, 99.7)), 0.12), 1)
+    padded = np.pad(small, [(16, 16 + -side % 32) for side in small.shape])
+    picture = np.broadcast_to(1 - 1.8 * padded, (1, 3, *padded.shape)).astype(np.float32)
+    belief = session("detector").run(None, {"x": picture})[0][0, 0]
+    _, marks, boxes, _ = cv2.connectedComponentsWithStats((belief > 0.25).astype(np.uint8), connectivity=4)
+    runs, across = [], 0
+    for index, (left, top, width, height, area) in enumerate(boxes.tolist()):
+        window = np.s_[top : top + height, left : left + width]
+        own = marks[window] == index
+        if index and area > 12 and belief[window][own].mean() > 0.45:
+            points = (np.argwhere(own)[:, ::-1] + np.array([left, top]) - 15.5) / scale - 0.5
+            thickness = area / float(np.hypot(width, height) if max(width, height) > 3 * min(width, height) else width)
+            runs.append(Run(points[:: 1 + area // 1500], _CORE_TO_HEIGHT * thickness / scale))
+            across += width - height
+    return runs, across >= 0
+
+
+def _course(row: list[Run]) -> Course:
+    """A smooth curve through one line's runs, which follows a curled page."""
+    points = np.vstack([run.points for run in row])
+    height = float(np.average([run.height for run in row], weights=[run.right - run.left + 1 for run in row]))
+    turn = turning(tilt_of([Run(points, height)]))
+    x, y = (points @ turn).T
+    degree = int(np.searchsorted([3, 9, 16], np.ptp(x) / height))
+    along = np.linspace(x.min() - 0.45 * height, x.max() + 0.45 * height, 24)
+    curve = np.polynomial.Polynomial.fit(x, y, degree)(np.clip(along, x.min(), x.max())) if degree else y.mean() + 0 * along
+    return Course(np.c_[along, curve] @ turn.T, height)

@@ -1,0 +1,52 @@
+"""The course of a line across a page, and the straightened strip along it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ownhand.ink import Array, Ink
+from ownhand.ink.geometry import headings, resample, spread_of
+from ownhand.vision import trace
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The middle of a line of writing as (n, 2) page pixels in reading order, and its height with all its loops."""
+
+    middle: Array
+    height: float
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*np.diff(self.middle, axis=0).T).sum())
+
+    def reversed(self) -> "Course":
+        return Course(self.middle[::-1], self.height)
+
+
+def strip_of(darkness: Array, course: Course, span: float, height: int) -> Array:
+    """The band `span` page pixels high along `course`, straightened and scaled to `height` pixels."""
+    finer = max(round(span / height), 1)  # sampled finely and then averaged, so that thin strokes survive
+    step = span / (height * finer)
+    path = resample(Ink.of([course.middle]), step)
+    dx, dy = headings(path, max(int(course.height / step), 1)).T
+    down = ((np.arange(height * finer) - (height * finer - 1) / 2) * step)[:, None].astype(np.float32)
+    x, y = path.points[:, 0] - down * dy, path.points[:, 1] + down * dx
+    parts = range(0, x.shape[1], 30000)  # OpenCV's limit on a map's width
+    band = np.hstack([cv2.remap(darkness, x[:, at : at + 30000], y[:, at : at + 30000], cv2.INTER_CUBIC) for at in parts])
+    return np.clip(cv2.resize(band, (max(band.shape[1] // finer, 1), height), interpolation=cv2.INTER_AREA), 0, 1)
+
+
+def traced(darkness: Array, course: Course) -> tuple[Ink, Array]:
+    """The strokes along `course`, and the strip whose pixels they are in."""
+    span = course.height * trace.HEIGHT / trace.SPREAD / 3.6  # a line is about 3.6 spreads high
+    rows, _ = np.nonzero(trace.planes_of(strip_of(darkness, course, span, trace.HEIGHT))[0] > 0.5)
+    if len(rows) > 50:
+        across = course.middle[-1] - course.middle[0]
+        down = np.array([-across[1], across[0]]) / np.hypot(*across)
+        course = Course(course.middle + down * (np.median(rows) - trace.HEIGHT / 2) * span / trace.HEIGHT, course.height)
+        reach = np.percentile(np.abs(rows - np.median(rows)), 99.5) / (0.42 * trace.HEIGHT)  # long loops must fit too
+        span *= float(np.clip(max(spread_of(rows) / trace.SPREAD / 1.15, reach), 0.5, 2))
+    strip = strip_of(darkness, course, span, trace.HEIGHT)
+    return trace.trace(strip), strip
