@@ -78,10 +78,15 @@ class Frames:
         return losses
 
 
+def prepared(strip: Array) -> Array:
+    """`strip` at full contrast, with paper at both ends and a whole number of frames."""
+    strip = np.minimum(strip / max(float(np.percentile(strip, 99.5)), 0.1), 1).astype(np.float32)
+    return np.pad(strip, ((0, 0), (4, 4 + max(64 - strip.shape[1], -strip.shape[1] % 8))))
+
+
 def recognise(strip: Array) -> Frames:
     """Reads a strip of darkness HEIGHT pixels high."""
-    strip = np.minimum(strip / max(float(np.percentile(strip, 99.5)), 0.1), 1)
-    strip = np.pad(strip, ((0, 0), (4, 4 + max(64 - strip.shape[1], -strip.shape[1] % 8))))
+    strip = prepared(strip)
     picture = np.broadcast_to(1 - 1.8 * strip, (1, 3, *strip.shape)).astype(np.float32)
     odds = session("recogniser").run(None, {"x": picture})[0][0][:, _alphabet()[1]] + 1e-9
     return Frames(np.log(odds / odds.sum(1, keepdims=True)))

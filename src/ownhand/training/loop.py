@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -63,6 +64,13 @@ def export(net: nn.Module, inputs: dict[str, Tensor], outputs: list[str], free: 
         opset_version=17,
         dynamo=False,
     )
+    model = onnx.load(out)
+    for weight in model.graph.initializer:  # stored at half precision, and widened once as it is loaded
+        if weight.data_type == onnx.TensorProto.FLOAT and len(weight.dims) > 1:
+            name = weight.name
+            weight.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weight).astype("float16"), f"{name}.half"))
+            model.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+    onnx.save(model, out)
 
 
 def conv_layer(inputs: int, outputs: int, stride: int | tuple[int, int] = 1, kernel: int = 3) -> nn.Sequential:

@@ -1,0 +1,90 @@
+"""The recogniser: the layers of PP-OCRv6 small, for one channel of darkness and a Latin alphabet."""
+
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ownhand.reading.frames import ALPHABET
+
+# Each block's channels, and whether it has squeeze-and-excitation. One that widens also halves the height.
+_BLOCKS = [(96, 1), (96, 0), (96, 0), (192, 0), (192, 1), (192, 0), (192, 1), (192, 0), (192, 1), (192, 0), (384, 0), (384, 1), (384, 0)]
+_WIDTH = 120  # of the part that reads along the line
+
+
+class _Block(nn.Module):
+    def __init__(self, inputs: int, outputs: int, excited: int) -> None:
+        super().__init__()
+        self.local = nn.Conv2d(inputs, inputs, 3, (1 + (outputs > inputs), 1), 1, groups=inputs)
+        gate = nn.Conv2d(inputs, inputs // 4, 1), nn.ReLU(), nn.Conv2d(inputs // 4, inputs, 1), nn.Hardsigmoid()
+        self.gate = nn.Sequential(*gate) if excited else None
+        self.mix = nn.Sequential(nn.Conv2d(inputs, 2 * inputs, 1), nn.GELU(), nn.Conv2d(2 * inputs, outputs, 1))
+        self.same = inputs == outputs
+
+    def forward(self, plane: Tensor) -> Tensor:
+        plane = self.local(plane)
+        if self.gate:
+            plane = plane * self.gate(plane.mean((2, 3), keepdim=True))
+        return plane + self.mix(plane) if self.same else self.mix(plane)
+
+
+class _Attention(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.queries = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 3 * _WIDTH))
+        self.gathered = nn.Linear(_WIDTH, _WIDTH)
+        self.mix = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 2 * _WIDTH), nn.SiLU(), nn.Linear(2 * _WIDTH, _WIDTH))
+
+    def forward(self, frames: Tensor) -> Tensor:
+        query, key, value = self.queries(frames).reshape(frames.shape[0], -1, 3, 8, _WIDTH // 8).permute(2, 0, 3, 1, 4).unbind()
+        found = functional.scaled_dot_product_attention(query, key, value)
+        frames = frames + self.gathered(found.transpose(1, 2).flatten(2))
+        return frames + self.mix(frames)
+
+
+class Recogniser(nn.Module):
+    """Its layers are declared in the order of the published graph, which `start_from` relies on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first = nn.Sequential(nn.Conv2d(1, 48, 3, 2, 1), nn.ReLU())
+        self.detail = nn.Sequential(nn.Conv2d(48, 24, 2), nn.ReLU(), nn.ZeroPad2d((0, 1, 0, 1)), nn.Conv2d(24, 48, 2), nn.ReLU())
+        self.stem = nn.Sequential(nn.Conv2d(96, 48, 3, 2, 1), nn.ReLU(), nn.Conv2d(48, 96, 1), nn.ReLU())
+        self.blocks = nn.Sequential(*(_Block(before, *block) for (before, _), block in zip([(96, 0), *_BLOCKS], _BLOCKS)))
+        self.skip, self.narrow = nn.Conv2d(384, _WIDTH, 1), nn.Conv2d(384, _WIDTH, 1)
+        self.near = nn.Conv2d(_WIDTH, _WIDTH, (1, 7), padding=(0, 3), groups=_WIDTH)
+        self.along = nn.Sequential(_Attention(), _Attention(), nn.LayerNorm(_WIDTH, 1e-6))
+        self.head = nn.Linear(_WIDTH, len(ALPHABET))
+
+    def forward(self, strip: Tensor) -> Tensor:
+        """Log-probabilities (batch, width / 8, classes) for darkness (batch, 1, 48, width)."""
+        plane = functional.pad(self.first(1 - 1.8 * strip).contiguous(memory_format=torch.channels_last), (0, 1, 0, 1))
+        plane = self.blocks(self.stem(torch.cat([functional.max_pool2d(plane, 2, 1), self.detail(plane)], 1)))
+        plane = functional.avg_pool2d(plane, (3, 2))
+        narrow = functional.silu(self.narrow(plane))
+        frames = self.along((narrow + functional.silu(self.near(narrow)))[:, :, 0].transpose(1, 2))
+        return self.head(frames + functional.silu(self.skip(plane))[:, :, 0].transpose(1, 2)).float().log_softmax(-1)
+
+
+def start_from(net: Recogniser, published: Path) -> None:
+    """Loads PP-OCRv6's weights, with its colours summed, its batch norms folded in and its head cut to our alphabet."""
+    model = onnx.load(published)
+    stored = {item.name: torch.tensor(numpy_helper.to_array(item)) for item in model.graph.initializer}
+    weights: list[Tensor] = []
+    for node in model.graph.node:
+        own = [stored[name] for name in node.input if name in stored and stored[name].is_floating_point() and stored[name].numel() > 1]
+        if node.op_type == "BatchNormalization":
+            gain, shift, mean, variance = own
+            gain = gain / (variance + 1e-5).sqrt()
+            weights[-1:] = [weights[-1] * gain[:, None, None, None], shift - mean * gain]
+        else:
+            weights += [weight.T if node.op_type == "MatMul" else weight for weight in own]
+    classes = ["\0", *model.metadata_props[0].value.splitlines(), " "]
+    rows = [classes.index(char if char in classes else "#") for char in ALPHABET]
+    weights[0] = weights[0].sum(1, keepdim=True)
+    weights[-2:] = [weights[-2][rows], weights[-1][rows] - 4 * torch.tensor([char not in classes for char in ALPHABET])]
+    for parameter, weight in zip(net.parameters(), weights, strict=True):
+        parameter.data.copy_(weight.reshape(parameter.shape))
