@@ -6,17 +6,28 @@ from typing import TYPE_CHECKING
 from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, TextError
 
 if TYPE_CHECKING:
+    from ownhand.api.fixing import Fixed, fix
+    from ownhand.api.fonts import Font, make_font
     from ownhand.api.learning import learn
+    from ownhand.api.merging import merge
     from ownhand.api.reading import Reading, read
     from ownhand.api.showing import built_in_hands, describe, specimen
     from ownhand.api.writing import write
+    from ownhand.formats.plotters import Plotter
     from ownhand.hand.hand import Hand
     from ownhand.ink import Ink
-    from ownhand.layout.document import Document
+    from ownhand.layout.document import Document, Saving
 
 # Imported on first use: `--help` needs none of these, and writing needs nothing that reads.
 _HOMES = {
+    "make_font": "api.fonts",
+    "Font": "api.fonts",
     "learn": "api.learning",
+    "merge": "api.merging",
+    "fix": "api.fixing",
+    "Fixed": "api.fixing",
+    "Saving": "layout.document",
+    "Plotter": "formats.plotters",
     "read": "api.reading",
     "Reading": "api.reading",
     "write": "api.writing",
@@ -29,8 +40,9 @@ _HOMES = {
 }
 
 __all__ = [
-    "Document", "FileError", "Hand", "Ink", "OptionError", "OwnhandError", "Reading", "SampleError", "TextError",
-    "built_in_hands", "describe", "learn", "read", "specimen", "write",
+    "Document", "FileError", "Fixed", "Font", "Hand", "Ink", "OptionError", "OwnhandError", "Plotter", "Reading",
+    "SampleError", "Saving", "TextError", "built_in_hands", "describe", "fix", "learn", "make_font", "merge", "read",
+    "specimen", "write",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Everything that Ownhand refuses. A message is one line: the file, the cause and the way out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 
@@ -22,6 +22,27 @@ class TextError(OwnhandError):
 
 class OptionError(OwnhandError):
     """The call itself is wrong."""
+
+
+def within(name: str, value: float, low: float, high: float, unit: str = "") -> float:
+    if not low <= value <= high:
+        raise OptionError(f"a {name} of {value:g}{unit} is out of range; choose {low:g}{unit} to {high:g}{unit}")
+    return value
+
+
+def one_of(name: str, value: str, choices: Collection[str]) -> str:
+    if value.lower() not in choices:
+        raise OptionError(f"there is no {name} “{value}”; choose one of {', '.join(choices)}")
+    return value.lower()
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turns a failed import into advice."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise FileError(f'this needs the extra “{extra}”; in a clone of Ownhand, run: pip install ".[{extra}]"') from error
 
 
 @contextmanager

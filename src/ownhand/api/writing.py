@@ -1,21 +1,27 @@
 """`ownhand.write`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ownhand.alphabet import clean
 from ownhand.engines import Engine, Written, spline
-from ownhand.errors import OptionError, TextError
+from ownhand.errors import OptionError, TextError, one_of, within
 from ownhand.formats.files import PathLike
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout import text as texts
 from ownhand.layout.document import Document
-from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, millimetres, one_of, paper_size, pen_of, within
+from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, box_of, millimetres, paper_size, pen_of
 from ownhand.layout.pages import lay_out
 from ownhand.layout.text import MOST_CHARACTERS, Paragraph
 from ownhand.progress import Progress, counted
+
+if TYPE_CHECKING:
+    from ownhand.formats.background import Background
+    from ownhand.formats.samples import Source
 
 ENGINES: dict[str, Engine] = {"auto": spline.write, "spline": spline.write}
 _WORDS_AT_A_TIME = 4000  # between reports of progress
@@ -42,20 +48,26 @@ def write(
     word_spacing: float = 1.0,
     letter_spacing: float = 1.0,
     slant: float = 0.0,
+    background: "Source | tuple[Background, ...] | None" = None,
+    box: str | Sequence[Length] | None = None,
     progress: Progress | None = None,
 ) -> Document:
     """Writes `text` in `hand`: a `Hand`, a `.hand` file or the name of a built-in hand.
 
     Lengths are millimetres, or strings with a unit. `size` is the x-height. The margin is 20 mm, or less on small paper.
     The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
+    `background` is a picture or PDF to write on, and `box` is where to write: X, Y, width and height.
     The same text, hand, options and `seed` give the same document.
     """
-    width, height = paper_size(paper)
+    backgrounds = () if background is None else stationery(background, paper)
+    if backgrounds and not wrap:
+        raise OptionError("a background cannot be widened; leave out --no-wrap")
+    width, height = (backgrounds[0].width, backgrounds[0].height) if backgrounds else paper_size(paper)
     x_height = millimetres("size", size, 0.5, 100)
     sheet = Sheet(
         width=width,
         height=height,
-        margin=min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000),
+        box=box_of(box, margin, width, height),
         ruling=one_of("ruling", ruling, RULINGS),
         size=x_height,
         line_spacing=None if line_spacing is None else millimetres("line spacing", line_spacing, x_height, 1000),
@@ -77,7 +89,17 @@ def write(
         written = (write_words(own.model, batch, rng, neatness, letter_spacing) for batch in counted(batches, "Writing", progress))
         return [word for batch in written for word in batch]
 
-    return Document(tuple(lay_out(_paragraphs(text, own, markup, skip_unknown), in_hand, own.model.manner, sheet, rng)))
+    pages = lay_out(_paragraphs(text, own, markup, skip_unknown), in_hand, own.model.manner, sheet, rng)
+    if backgrounds:
+        pages = [replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)]
+    return Document(tuple(pages))
+
+
+def stationery(background: "Source | tuple[Background, ...]", paper: str) -> "tuple[Background, ...]":
+    """The pages of a background, opened once for many documents. A photo is taken to be as long as `paper`."""
+    from ownhand.formats.background import backgrounds_of
+
+    return background if isinstance(background, tuple) else backgrounds_of(background, max(paper_size(paper)))
 
 
 def _paragraphs(text: str, hand: Hand, markup: bool, skip_unknown: bool) -> list[Paragraph]:
@@ -89,7 +111,7 @@ def _paragraphs(text: str, hand: Hand, markup: bool, skip_unknown: bool) -> list
         paragraphs = paragraphs_of(clean(text))
     else:
         paragraphs = texts.plain(clean(text))
-    if unknown := texts.unknown_in(paragraphs, hand.can_write):
+    if unknown := texts.unknown_in(paragraphs, hand.characters):
         if not skip_unknown:
             raise texts.refuse(unknown, text)
         gaps = dict.fromkeys(map(ord, unknown), " ")

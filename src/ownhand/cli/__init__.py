@@ -5,12 +5,12 @@ import sys
 
 import typer
 
-from ownhand.cli import hands, read, write
+from ownhand.cli import font, hands, read, train, write
 from ownhand.cli.terminal import complain
 from ownhand.errors import OptionError, OwnhandError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (hands.learn, write.write, read.read, hands.show):
+for command in (hands.learn, write.write, read.read, hands.show, font.font, write.merge, train.train):
     app.command()(command)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -21,15 +21,19 @@ def load(path: PathLike) -> bytes:
     return data
 
 
-def load_text(path: PathLike) -> str:
-    """A text file in UTF-8, UTF-16 with its mark, or Windows-1252."""
+def text_of(data: bytes) -> str:
+    """UTF-8, UTF-16 with its mark, or Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
-    with naming(path):
-        text = UnicodeDammit(load(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        if "\0" in text:
-            raise FileError("it is not plain text; save it as UTF-8 text")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise FileError("it is not plain text; save it as UTF-8 text")
     return text
+
+
+def load_text(path: PathLike) -> str:
+    with naming(path):
+        return text_of(load(path))
 
 
 def save(files: Mapping[Path, bytes]) -> None:
@@ -50,6 +54,14 @@ def save(files: Mapping[Path, bytes]) -> None:
         for path, target in targets.items():
             with naming(path):
                 drafts[path].replace(target)
+
+
+def ending_of(path: PathLike, endings: Collection[str]) -> str:
+    """Which of `endings` the name of an output has."""
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in endings:
+        raise OptionError(f"{path}: cannot save that kind of file; end its name in .{', .'.join(filter(None, endings))}")
+    return ending
 
 
 def refuse_overwriting(inputs: Iterable[PathLike], outputs: Iterable[Path]) -> None:

@@ -3,32 +3,51 @@
 import io
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
-from ownhand.errors import FileError
+from ownhand.errors import FileError, needing
 from ownhand.ink import Array
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
 MOST_PIXELS = 120_000_000
+_SCANNED = 99  # dpi; cameras and screens claim 72 or 96 whatever they show
 _AMPLE = 2800  # pixels a side; a larger JPEG is decoded at a fraction of its size
 
 
-def read(data: bytes) -> Iterator[Array]:
-    """Each page as RGB. Only a TIFF has more than one."""
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """RGB `pixels`, which are `scale` times fewer across than the file's. `dpi` is that of the file's, where it is known."""
+
+    pixels: Array
+    scale: float = 1.0
+    dpi: float | None = None
+
+
+def read_heic(data: bytes) -> Iterator[Picture]:
+    with needing("heic"):
+        import pillow_heif
+    pillow_heif.register_heif_opener()
+    return read(data, ("HEIF",))
+
+
+def read(data: bytes, kinds: tuple[str, ...] = KINDS) -> Iterator[Picture]:
+    """Each page. Only a TIFF has more than one."""
     too_large = f"the picture has over {MOST_PIXELS // 10**6} megapixels; scale it down"
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=KINDS)
+            image = Image.open(io.BytesIO(data), formats=kinds)
         for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
             if frame.width * frame.height > MOST_PIXELS:
                 raise FileError(too_large)
+            width, dpi = frame.width, float(frame.info.get("dpi", [0])[0])
             frame.draft(None, (_AMPLE, _AMPLE))
-            yield pixels_of(frame)
+            yield Picture(pixels_of(frame), width / frame.width, dpi if _SCANNED < dpi < 5000 else None)
     except Image.DecompressionBombError as error:
         raise FileError(too_large) from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise FileError("the picture is damaged or cut short; save or copy it again") from error
 
 

@@ -1,15 +1,21 @@
 """W3C InkML, read as pen apps and Office save it, and written as plain traces in millimetres."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
-from xml.sax.saxutils import escape
+from typing import TYPE_CHECKING
+from html import escape
 
 import numpy as np
 
 from ownhand.errors import FileError
 from ownhand.formats.inkml_trace import values_of
-from ownhand.formats.xml import Element
+from ownhand.formats.paths import polyline
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import Page
+
+if TYPE_CHECKING:
+    from ownhand.formats.xml import Element
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _PARTS = {"contextRef", "inkSourceRef", "traceFormatRef", "brushRef", "canvasTransformRef"}
@@ -111,11 +117,11 @@ def write(pages: list[Page]) -> bytes:
     """Groups nest page > line > word, each with its type and its text."""
 
     def group(kind: str, text: str, inside: list[str]) -> str:
-        notes = f'<annotation type="type">{kind}</annotation><annotation type="truth">{escape(text)}</annotation>'
+        notes = f'<annotation type="type">{kind}</annotation><annotation type="truth">{escape(text, False)}</annotation>'
         return "\n".join([f"<traceGroup>{notes}", *inside, "</traceGroup>"])
 
     def traces(ink: Ink) -> list[str]:
-        return [f"<trace>{', '.join(['%.3f %.3f'] * len(s)) % tuple(s.ravel().tolist())}</trace>" for s in ink.strokes]
+        return [f"<trace>{polyline(stroke, '%.3f %.3f', ', ')}</trace>" for stroke in ink.strokes]
 
     groups = []
     for page in pages:

@@ -13,3 +13,8 @@ def path_data(moves: Array, curves: Array, fresh: Array, move: str, curve: str) 
     printed[:, :2] = fresh[:, None]
     template = "".join(np.array([curve, move + curve], object)[fresh.astype(int)])
     return template % tuple(np.c_[moves, curves][printed].astype(np.int64).tolist())
+
+
+def polyline(points: Array, template: str, separator: str) -> str:
+    """Each of the (n, 2) `points` through `template`."""
+    return separator.join([template] * len(points)) % tuple(points.ravel().tolist())

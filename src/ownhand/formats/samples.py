@@ -7,28 +7,39 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ownhand.errors import FileError
-from ownhand.formats import iam_ondb, image, inkml, pdf, xml
+from ownhand.errors import FileError, naming
+from ownhand.formats import iam_ondb, image, inkml, pdf, remarkable, xml, xournal
 from ownhand.formats.files import PathLike, load
-from ownhand.ink import Array, Ink
+from ownhand.formats.image import Picture
+from ownhand.ink import Ink
 
 Source = PathLike | bytes | Image.Image | Ink
 MOST_POINTS = 2_000_000  # on one page
-_KINDS = "give a JPEG, PNG, WebP, TIFF, PDF, InkML or IAM-OnDB file"
+ENDINGS = ".jpg .jpeg .png .webp .tif .tiff .heic .pdf .inkml .xml .svg .xopp .xoj .rm".split()
+_KINDS = "give a JPEG, PNG, WebP, TIFF, HEIC, PDF, InkML, SVG, Xournal++ or reMarkable file"
 
 
 def _pen_xml(data: bytes) -> list[Ink]:
     root = xml.parse(data)
     if root.tag == "WhiteboardCaptureSession":
         return iam_ondb.read(root)
+    if root.tag == "xournal":
+        return xournal.pages(root)
+    if root.tag == "svg":
+        from ownhand.formats import stroked_svg  # slow to import
+
+        return stroked_svg.read(root)
     if not (inks := list(root.iter("ink"))):  # Office may wrap its ink in other XML
         raise FileError(f"this XML holds no pen ink; {_KINDS}")
     return [page for ink in inks for page in inkml.read(ink)]
 
 
-_READERS: dict[bytes, Callable[[bytes], Iterable[Ink | Array]]] = {
+_READERS: dict[bytes, Callable[[bytes], Iterable[Ink | Picture]]] = {
     rb"\xff\xd8|\x89PNG|RIFF....WEBP|II[*+]\0|MM\0[*+]": image.read,
     rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<": _pen_xml,
+    rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)": image.read_heic,
+    rb"\x1f\x8b|PK\x03\x04": xournal.read,
+    rb"reMarkable \.lines": remarkable.read,
     rb".{0,1024}%PDF-": pdf.read,
 }
 
@@ -38,6 +49,15 @@ def name_of(source: Source) -> str:
     return "the sample" if isinstance(source, bytes | Image.Image | Ink) else str(source)
 
 
+def samples_in(folder: Path) -> list[Path]:
+    """The files directly in `folder` whose endings promise handwriting, with `page 2` before `page 10`."""
+    with naming(folder):
+        found = [path for path in folder.iterdir() if path.suffix.lower() in ENDINGS and not path.name.startswith(".")]
+        if not found:
+            raise FileError(f"the folder holds nothing to read; {_KINDS}")
+    return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name.casefold()))
+
+
 def transcript_beside(source: Source) -> Path | None:
     """`page.txt` for `page.jpg`, if it exists."""
     if isinstance(source, bytes | Image.Image | Ink) or not Path(source).name or source == "-":
@@ -45,13 +65,13 @@ def transcript_beside(source: Source) -> Path | None:
     return next((path for ending in (".txt", ".TXT") if (path := Path(source).with_suffix(ending)).is_file()), None)
 
 
-def pages_of(source: Source) -> Iterator[Ink | Array]:
-    """Each page as pen ink or as RGB pixels, opened one at a time."""
-    pages: Iterable[Ink | Array]
+def pages_of(source: Source) -> Iterator[Ink | Picture]:
+    """Each page as pen ink or as a picture, opened one at a time."""
+    pages: Iterable[Ink | Picture]
     if isinstance(source, Ink):
         pages = [source]
     elif isinstance(source, Image.Image):
-        pages = [image.pixels_of(source)]
+        pages = [Picture(image.pixels_of(source))]
     else:
         data = source if isinstance(source, bytes) else load(source)
         reader = next((reader for mark, reader in _READERS.items() if re.match(mark, data, re.DOTALL)), None)
@@ -64,5 +84,6 @@ def pages_of(source: Source) -> Iterator[Ink | Array]:
                 raise FileError(f"a page has over {MOST_POINTS:,} points; split it")
             if not (np.abs(page.points) < 1e12).all():
                 raise FileError("some coordinates are not usable numbers; export the ink again")
-        if len(page):
-            yield page
+            if not len(page):
+                continue
+        yield page

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.alphabet import FALLING, LOWER, RISING, SHORT
+from ownhand.alphabet import FALLING, LOWER, RISING, SHORT, ZONES
 from ownhand.hand.bank import bank
 from ownhand.hand.forms import End, Form
 from ownhand.hand.manner import Manner
@@ -48,17 +48,28 @@ def taste_of(nearest: list[int]) -> Array:
     return taste / (np.linalg.norm(taste) + 0.5)
 
 
+def in_proportion(form: Form, manner: Manner) -> Form:
+    """A capital or digit brought near the hand's height for them, so that own and borrowed ones can stand together."""
+    if not (form.char.isupper() or form.char.isdigit()):
+        return form
+    wanted = ZONES[form.char].top * (manner.digit if form.char.isdigit() else manner.capital)
+    factor = np.clip(wanted / max(-form.ink.points[:, 1].min(), 0.1), 0.6, 1.6) ** 0.75
+    return form.at(form.controls.points * factor)
+
+
 def _cut_to(form: Form, manner: Manner) -> Form:
     x, y = form.controls.points.T
     if form.char in LOWER:
         rise = manner.ascender if form.char not in "ij" else np.sqrt(manner.ascender)
         x, y = x * manner.width, np.clip(y, -1, 0) + np.minimum(y + 1, 0) * rise + np.maximum(y, 0) * manner.descender
-    elif form.char not in ".,:;-_=+<>~":
+    elif form.char in ",;":
+        y = np.where(y > 0, y * min(0.5 / y.max(), 1), y)
+    elif form.char not in ".:-_=+<>~":
         size = manner.digit if form.char.isdigit() else manner.capital
         x, y = x * np.sqrt(size * manner.width), y * size
-    half = max(manner.letter_gap, 0.14 if form.char in LOWER else 0.3) / 2
+    half = max(manner.letter_gap, 0.14 if form.char in LOWER else 0.36) / 2
     before = half + 0.08 * (form.char in ".,:;!?1I")  # a bare stem or a stop needs air
-    return replace(form.at(np.c_[x, y]), before=before, after=half + 0.08 * (form.char in "1I"))
+    return replace(in_proportion(form.at(np.c_[x, y]), manner), before=before, after=half + 0.08 * (form.char in "1I"))
 
 
 def borrowed(manner: Manner, taste: Array, share_joined: float, nearest: list[int]) -> list[Form]:

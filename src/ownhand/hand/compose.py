@@ -7,6 +7,7 @@ from itertools import cycle
 
 import numpy as np
 
+from ownhand.alphabet import accents_of
 from ownhand.hand.accents import ABOVE, BELOW, beside, drawn, marked, undotted
 from ownhand.hand.forms import End, Form
 
@@ -64,9 +65,11 @@ _CROSSED = {
     "¢": ("c", [[(0.6, -0.35), (0.48, 1.35)]]),
     "¥": ("Y", [[(0.1, 0.6), (0.95, 0.58)], [(0.1, 0.77), (0.95, 0.76)]]),
     "Ð": ("D", [[(-0.2, 0.52), (0.5, 0.5)]]),
+    "ł": ("l", [[(-0.3, 0.62), (1.3, 0.38)]]),
     "Ł": ("L", [[(-0.25, 0.65), (0.55, 0.38)]]),
 }
-SPECIAL = "".join([*_DRAWN, *_SAME, *_RESHAPED, *_PAIRS, *_CROSSED])
+ACCENTED = "".join(char for char in [*map(chr, range(0xC0, 0x180)), *"ȘșȚțẀẁẂẃẄẅỲỳ"] if accents_of(char) in ABOVE | BELOW)
+COMPOSED = "".join([*_DRAWN, *_SAME, *_RESHAPED, *_PAIRS, *_CROSSED, *ACCENTED])
 
 
 def composed(char: str, forms_of: FormsOf, capital: float) -> list[Form]:
@@ -93,13 +96,11 @@ def _built(char: str, forms_of: FormsOf, capital: float) -> list[Form]:
     if char in _CROSSED:
         plain, lines = _CROSSED[char]
         return [replace(_crossed(form, lines), own=False) for form in _plainest(forms_of(plain))]
-    base, *marks = unicodedata.normalize("NFD", char)
-    if not marks or not all(mark in ABOVE or mark in BELOW for mark in marks):
+    if char not in ACCENTED:
         return []
-    forms = [undotted(form) if base in "ij" and marks[-1] in ABOVE else form for form in forms_of(base)]
-    for mark in marks:
-        forms = [replace(marked(form, shape), own=form.own and shape.own) for form, shape in zip(forms, cycle(forms_of(mark)))]
-    return forms
+    base, mark = unicodedata.normalize("NFD", char)[0], accents_of(char)
+    forms = [undotted(form) if base in "ij" and mark in ABOVE else form for form in forms_of(base)]
+    return [replace(marked(form, shape), own=form.own and shape.own) for form, shape in zip(forms, cycle(forms_of(mark)))]
 
 
 def _plainest(forms: list[Form]) -> list[Form]:
@@ -124,7 +125,8 @@ def _run_together(first: Form, second: Form, gap: float) -> Form:
 
 
 def _crossed(form: Form, lines: list[list[tuple[float, float]]]) -> Form:
-    low, size = form.ink.points.min(0), np.ptp(form.ink.points, axis=0)
+    size = np.maximum(np.ptp(form.ink.points, axis=0), 0.4)
+    low = (form.ink.points.min(0) + form.ink.points.max(0) - size) / 2
     points = low + np.array(lines) * size
     bars = drawn(form.char, points.tolist())
     return beside(form, bars, (points[0, 0, 0] - bars.controls.points[0, 0], 0))

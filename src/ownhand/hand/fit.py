@@ -9,7 +9,7 @@ from ownhand.alphabet import LOWER, ZONES, accents_of, base_of
 from ownhand.hand import accents
 from ownhand.hand.bank import bank
 from ownhand.hand.baseline import stand
-from ownhand.hand.borrow import borrowed, proportioned, taste_of
+from ownhand.hand.borrow import borrowed, in_proportion, proportioned, taste_of
 from ownhand.hand.correspondence import outline_of
 from ownhand.hand.forms import Form, form_of
 from ownhand.hand.joins import fit_joins
@@ -50,6 +50,7 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
         own += varied(forms, outlines, [bank().forms[index] for index in like])
         nearest += like
     manner = proportioned(manner, own, nearest)
+    own = [in_proportion(form, manner) for form in own]
     return Model([*_dotted(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner)
 
 
@@ -98,11 +99,12 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
     bodies = [letter.ink.points[~accents.floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
     feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
     usual_foot = np.median(np.r_[feet, -ZONES[char].bottom])
+    lengths = np.array([len(letter.ink.points) for letter in letters]) / heights
     out: list[Letter | None] = []
-    for letter, foot, odd in zip(letters, feet, np.median(heights) / heights):
+    for letter, foot, odd, long in zip(letters, feet, np.median(heights) / heights, lengths / np.median(lengths)):
         points = letter.ink.points * np.clip(odd, 0.6, 1.6) ** _EVENED
         points[:, 1] += _EVENED * (usual_foot - foot) * (ZONES[char].bottom == 0)
-        sound = 0.55 < odd < 1.8 and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
+        sound = 0.5 < long < 1.9 and 0.55 < odd < 1.8 and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
         out.append(replace(letter, ink=letter.ink.at(points)) if sound else None)
     return out
 
@@ -123,10 +125,13 @@ def _legible(plain: list[tuple[Letter, Form]]) -> dict[str, tuple[list[Letter], 
 
 
 def _dotted(forms: list[Form]) -> list[Form]:
-    """`forms`, with a dot on any `i` or `j` that lost its own."""
+    """`forms`, with a dot over any `i` or `j` whose own is lost or has strayed."""
     dot = accents.drawn(accents.DOT, accents.ABOVE[accents.DOT])
 
-    def bare(form: Form) -> bool:
-        return form.char in "ij" and len(form.controls) == 1 and form.ink.points[:, 1].min() > -1.6
+    def dotted(form: Form) -> Form:
+        above = form.controls.boxes[accents.floating(form.controls)]
+        if len(above) == 1 and form.sides[0] - 0.3 < above[0, ::2].mean() < form.sides[1] + 0.3:
+            return form
+        return replace(accents.marked(accents.undotted(form), dot), cost=form.cost + 0.5)
 
-    return [replace(accents.marked(form, dot), cost=form.cost + 0.5) if bare(form) else form for form in forms]
+    return [dotted(form) if form.char in "ij" else form for form in forms]

@@ -15,6 +15,7 @@ from ownhand.ink.gabor import STEP, main_points
 MODES = 6  # ways of varying that a form keeps
 LINK = 4  # steps from a letter's end to the control point next to it, so that all joins are measured alike
 _LONGEST_UNIT = 1.0  # x-heights of head or tail that may bend to meet a neighbour
+_BANDS = np.arange(-2.6, 1.1, 0.2)
 
 
 class End(IntEnum):
@@ -56,6 +57,13 @@ class Form:
     @cached_property
     def sides(self) -> tuple[float, float]:
         return sides_of(self.ink.points)
+
+    @cached_property
+    def contours(self) -> Array:
+        """The leftmost and rightmost ink (2, bands) at and near each height; infinite where there is none."""
+        x, y = self.ink.points.T
+        near = np.abs(y - _BANDS[:, None]) < 0.2
+        return np.stack([np.where(near, x, np.inf).min(1), np.where(near, x, -np.inf).max(1)])
 
     @property
     def tip(self) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ownhand.formats import files
 from ownhand.formats.files import PathLike
 from ownhand.hand import file
 from ownhand.hand.builtin import RECIPES, built_in
+from ownhand.hand.compose import COMPOSED
 from ownhand.hand.model import Model
 from ownhand.hand.sample import Sample
 
@@ -43,8 +43,10 @@ class Hand:
         """Saves the hand whole or not at all, over any file of that name."""
         files.save({Path(path): file.encode(self.name, self.samples, self.model)})
 
-    def can_write(self, char: str) -> bool:
-        return not unicodedata.combining(char) and bool(self.model.forms_of(char))
+    @property
+    def characters(self) -> str:
+        """Every character that the hand can write, besides spaces."""
+        return PLAIN + COMPOSED
 
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""

@@ -9,8 +9,8 @@ from ownhand.hand.sample import STEP, Sample
 from ownhand.ink.geometry import level, resample, smooth
 from ownhand.progress import Progress, counted
 from ownhand.reading.cuts import cut
-from ownhand.reading.page import see
-from ownhand.reading.recogniser import Frames
+from ownhand.reading.page import NO_WRITING, see
+from ownhand.reading.frames import Frames
 from ownhand.reading.transcript import Word, as_read, as_transcribed
 from ownhand.ink import Array, Ink
 
@@ -26,7 +26,7 @@ def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
     for page in pages_of(source):
         lines += [(line.frames, *line.strokes()) for line in counted(see(page, progress), "Tracing", progress)]
     if not lines:
-        raise SampleError("no writing was found; use a sharp, evenly lit picture of handwriting, or pen ink")
+        raise SampleError(NO_WRITING)
     return lines
 
 

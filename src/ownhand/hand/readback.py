@@ -6,9 +6,10 @@ from ownhand.hand.forms import End, Form
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level, resample
 from ownhand.reading.cuts import look
-from ownhand.reading.view import classes_of, view_of
+from ownhand.reading.view import PITCH, classes_of, view_of
 
 _ROW = 24  # letters read at a time
+_TWO_LETTERS = 0.3  # letter widths of disagreement about its centre, at which a form is as likely `ll` as `l`
 _TWINS = ["oO0", "lI1|", "cC", "sS", "uU", "vV", "wW", "xX", "zZ", "kK", "pP", "yY", "'`"]  # told apart only by their company
 
 
@@ -35,7 +36,10 @@ def _read(row: list[Form], inks: dict[Form, Ink]) -> list[float]:
         left += (0 if joined else 0.25) - form.sides[0]
         placed.append(inks[form].at(inks[form].points + np.array([left, 0])))
         left += form.sides[1] + (index % 5 == 4 and form.tail != End.JOINED)
-    odds = np.exp(look(view_of(level(Ink.chain(placed)), round(1.15 * len(row))))[0])
-    parts = np.split(odds, np.cumsum([len(ink.points) for ink in placed])[:-1])
+    view = view_of(level(Ink.chain(placed)), round(1.15 * len(row)))
+    beliefs, offsets = look(view)
+    odds, votes = np.exp(beliefs), view.points[:, 0] / PITCH + offsets
+    parts = np.split(np.arange(len(odds)), np.cumsum([len(ink.points) for ink in placed])[:-1])
     twins = [next((group for group in _TWINS if form.char in group), form.char) for form in row]
-    return [float(part[:, classes_of(group)].sum(1).mean()) for part, group in zip(parts, twins)]
+    named = [odds[part][:, classes_of(group)].sum(1).mean() for part, group in zip(parts, twins)]
+    return [float(sure / (1 + (votes[part].std() / _TWO_LETTERS) ** 4)) for sure, part in zip(named, parts)]

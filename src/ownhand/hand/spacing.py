@@ -39,5 +39,5 @@ def word_gaps(pairs: list[Pair], prior: float) -> tuple[float, float]:
     """The usual gap between words, and its scatter as a share of it."""
     gaps = [pair.gap for pair in pairs if pair.spaced and pair.first.char.isalnum() and pair.second.char.isalnum()]
     low, usual, high = np.percentile([*gaps, 0.8 * prior, 1.2 * prior], [25, 50, 75])
-    usual = np.clip(usual, 0.6, 5)
+    usual = np.clip(usual, 0.6, 6)
     return float(usual), float(np.clip((high - low) / 1.35 / usual, 0.08, 0.3))

@@ -26,13 +26,14 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """`rules` are printed on the paper: straight strokes of two points."""
+    """`rules` are printed on the paper: straight strokes of two points. `background` is a JPEG of the paper."""
 
     width: float
     height: float
     lines: tuple[Line, ...]
     rules: Ink
     pen: Pen
+    background: bytes | None = None
 
     @property
     def text(self) -> str:

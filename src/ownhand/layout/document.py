@@ -1,27 +1,40 @@
 """Written pages, and the files that they can become."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ownhand.errors import OptionError
-from ownhand.formats import files, inkml, pdf, png, svg
+from ownhand.errors import OptionError, one_of
+from ownhand.formats import animation, files, inkml, pdf, png, svg, xournal
 from ownhand.formats.files import PathLike
+from ownhand.formats.plotters import USUAL, Plotter
 from ownhand.ink.page import Page
 
-_MANY_PAGES: dict[str, Callable[[list[Page]], bytes]] = {"pdf": pdf.write, "inkml": inkml.write}
-_ONE_PAGE: dict[str, Callable[[Page, float, bool], bytes]] = {
-    "svg": lambda page, dpi, transparent: svg.write(page, transparent),
-    "png": png.write,
-}
+_MANY_PAGES = {"pdf": pdf.write, "inkml": inkml.write, "xopp": xournal.write}
+FORMATS = ("pdf", "svg", "png", "inkml", "gcode", "hpgl", "xopp", "gif")
 
 
-def format_of(path: PathLike) -> str:
-    """The format that the ending of `path` asks for."""
-    ending = Path(path).suffix.lower().removeprefix(".")
-    if ending not in _MANY_PAGES | _ONE_PAGE:
-        raise OptionError(f"{path}: cannot write that kind of file; end its name in .{', .'.join(_MANY_PAGES | _ONE_PAGE)}")
-    return ending
+@dataclass(frozen=True)
+class Saving:
+    """The choices that matter only as a document becomes a file."""
+
+    dpi: float = 200
+    transparent: bool = False
+    plotter: Plotter | None = None
+    animate: bool = False
+
+    def plotter_for(self, kind: str) -> Plotter | None:
+        """The plotter that a file of this kind is for, if any."""
+        if self.plotter and self.plotter.language != kind:
+            raise OptionError(f"that plotter takes .{self.plotter.language} files, not .{kind}; change one or the other")
+        if self.animate and (self.plotter or kind not in ("svg", "gif")):
+            raise OptionError("only an .svg or a .gif for the screen can be animated; change the output, or leave out --animate")
+        return self.plotter or (Plotter.load(USUAL[kind]) if kind in USUAL else None)
+
+
+def numbered(path: Path, count: int, separator: str = "-") -> list[Path]:
+    """`path`, or for several files `note-1.png`, `note-2.png` and so on."""
+    stems = (f"{path.stem}{separator}{number:0{len(str(count))}}" for number in range(1, count + 1))
+    return [path] if count == 1 else list(map(path.with_stem, stems))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,20 +47,29 @@ class Document:
         return "\n".join(page.text for page in self.pages)
 
     def paths(self, path: PathLike) -> list[Path]:
-        """The files that `save` makes: `note-1.png`, `note-2.png` and so on where a format holds only one page."""
-        path, count = Path(path), len(self.pages)
-        if format_of(path) in _MANY_PAGES or count == 1:
-            return [path]
-        return [path.with_stem(f"{path.stem}-{number:0{len(str(count))}}") for number in range(1, count + 1)]
+        """The files that `save` makes. They are numbered where a format holds only one page."""
+        return numbered(Path(path), 1 if files.ending_of(path, FORMATS) in _MANY_PAGES else len(self.pages))
 
-    def save(self, path: PathLike, *, dpi: float = 200, transparent: bool = False) -> list[Path]:
-        """Saves as PDF, SVG, PNG or InkML by the ending of `path`, whole or not at all. Returns the files."""
-        kind, paths = format_of(path), self.paths(path)
+    def encode(self, format: str, saving: Saving | None = None) -> list[bytes]:
+        """The contents of those files."""
+        kind, how = one_of("format", format, FORMATS), saving or Saving()
+        if plotter := how.plotter_for(kind):
+            return [plotter.encode(page) for page in self.pages]
         if kind in _MANY_PAGES:
-            contents = [_MANY_PAGES[kind](list(self.pages))]
-        else:
-            contents = [_ONE_PAGE[kind](page, dpi, transparent) for page in self.pages]
-        files.save(dict(zip(paths, contents)))
+            return [_MANY_PAGES[kind](list(self.pages))]
+        if kind == "svg":
+            return [(animation.as_svg if how.animate else svg.write)(page, how.transparent) for page in self.pages]
+        return [png.write(page, how.dpi, how.transparent) if kind == "png" else animation.as_gif(page, how.dpi) for page in self.pages]
+
+    def save(
+        self, path: PathLike, *, dpi: float = 200, transparent: bool = False, plotter: PathLike | None = None, animate: bool = False
+    ) -> list[Path]:
+        """Saves in the format that the ending of `path` names, whole or not at all. Returns the files.
+
+        `plotter` is the name of a profile, or a TOML file.
+        """
+        saving = Saving(dpi, transparent, None if plotter is None else Plotter.load(plotter), animate)
+        files.save(dict(zip(paths := self.paths(path), self.encode(files.ending_of(path, FORMATS), saving))))
         return paths
 
     def __repr__(self) -> str:

@@ -1,15 +1,18 @@
 """The choices of `write`, checked and in millimetres."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ownhand.errors import OptionError
+from ownhand.errors import OptionError, one_of, within
 from ownhand.ink.pens import PENS, Pen
 
 Length = str | float
 """Millimetres, or a string with a unit: `2cm`, `0.5in`, `12pt`."""
 
 PAPERS = {"a3": (297, 420), "a4": (210, 297), "a5": (148, 210), "a6": (105, 148), "letter": (215.9, 279.4), "legal": (215.9, 355.6)}
+PAPERS |= {"dl": (220, 110), "c5": (229, 162), "c6": (162, 114), "no10": (241.3, 104.8)}  # envelopes
+PAPERS |= {"postcard": (148, 105), "greeting-card": (127, 177.8), "index-card": (127, 76.2), "place-card": (85, 55)}
 RULINGS = ("none", "lined", "grid")
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0}
 _UNITS = {"": 1, "mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
@@ -19,11 +22,11 @@ _PEN_SIZE = 2.5  # the x-height, in millimetres, that the pens' widths suit
 
 @dataclass(frozen=True)
 class Sheet:
-    """Where and how large to write. `align` runs from 0 for left to 1 for right."""
+    """Where and how large to write. `box` is the left, top, right and bottom of the writing. `align` runs from 0 for left to 1 for right."""
 
     width: float
     height: float
-    margin: float
+    box: tuple[float, float, float, float]
     ruling: str
     size: float
     line_spacing: float | None
@@ -33,18 +36,6 @@ class Sheet:
     slant: float
     neatness: float
     pen: Pen
-
-
-def within(name: str, value: float, low: float, high: float, unit: str = "") -> float:
-    if not low <= value <= high:
-        raise OptionError(f"a {name} of {value:g}{unit} is out of range; choose {low:g}{unit} to {high:g}{unit}")
-    return value
-
-
-def one_of(name: str, value: str, choices: tuple[str, ...] | dict) -> str:
-    if value.lower() not in choices:
-        raise OptionError(f"there is no {name} “{value}”; choose one of {', '.join(choices)}")
-    return value.lower()
 
 
 def millimetres(name: str, length: Length, low: float, high: float) -> float:
@@ -64,6 +55,20 @@ def paper_size(paper: str) -> tuple[float, float]:
         raise OptionError(f"there is no paper “{paper}”; choose one of {', '.join(PAPERS)}, or a size such as 150x100mm")
     width = sides[0][1] + (sides[0][2] or sides[1][2])
     return millimetres("paper width", width, 10, 5000), millimetres("paper height", sides[1][0], 10, 5000)
+
+
+def box_of(box: str | Sequence[Length] | None, margin: Length | None, width: float, height: float) -> tuple[float, float, float, float]:
+    """The edges of `X,Y,W,H`, or else of the page inside its margin."""
+    if box is None:
+        inset = min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000)
+        return inset, inset, width - inset, height - inset
+    parts = box.split(",") if isinstance(box, str) else box
+    if len(parts) != 4:
+        raise OptionError(f"the box “{box}” is not X,Y,W,H; give four lengths, such as 20,40,100,60")
+    x, y, across, down = (millimetres("box", part, 0, 5000) for part in parts)
+    if x + across > width + 0.1 or y + down > height + 0.1:
+        raise OptionError(f"the box leaves the page, which is {width:g} x {height:g} mm; move or shrink it")
+    return x, y, x + across, y + down
 
 
 def pen_of(name: str, color: str | None, size: float) -> Pen:

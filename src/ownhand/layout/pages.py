@@ -36,13 +36,15 @@ def lay_out(
     paragraphs: list[Paragraph], write: Callable[[list[str]], list[Written]], manner: Manner, sheet: Sheet, rng: np.random.Generator
 ) -> list[Page]:
     rows = _rows(paragraphs, write, manner, sheet, rng)
+    left, top, right, bottom = sheet.box
     if not sheet.wrap:
-        sheet = replace(sheet, width=max(sheet.width, np.ceil(max(row.reach for row in rows) + 2 * sheet.margin + 4 * sheet.size)))
+        lacking = max(np.ceil(max(row.reach for row in rows) + 2 * sheet.size - (right - left)), 0)
+        sheet = replace(sheet, width=sheet.width + lacking, box=(left, top, right + lacking, bottom))
     above, below = sheet.size * (1.2 + manner.ascender), sheet.size * manner.descender
     spacing = sheet.line_spacing or round(max(3.2 * sheet.size, 1.05 * (above + below)) * 2) / 2
-    first, last = sheet.margin + above + _EDGE, sheet.height - sheet.margin - below
+    first, last = top + above + _EDGE, bottom - below
     if first > last:
-        raise OptionError("not one line fits between the margins; use a smaller size or margin, or larger paper")
+        raise OptionError("not one line fits in the space; use a smaller size or margin, or a larger paper or box")
     rules = _rules(sheet, first, last, spacing)
     pages: list[list[Line]] = [[]]
     baseline = first - spacing
@@ -60,9 +62,9 @@ def lay_out(
 def _rows(
     paragraphs: list[Paragraph], write: Callable[[list[str]], list[Written]], manner: Manner, sheet: Sheet, rng: np.random.Generator
 ) -> list[_Row]:
-    room = sheet.width - 2 * max(sheet.margin, _EDGE) if sheet.wrap else np.inf
+    room = min(sheet.box[2], sheet.width - _EDGE) - max(sheet.box[0], _EDGE) if sheet.wrap else np.inf
     if room < 3 * sheet.size:
-        raise OptionError("not one letter fits between the margins; use a smaller size or margin, or larger paper")
+        raise OptionError("not one letter fits in the space; use a smaller size or margin, or a larger paper or box")
     pieces = [[Piece(p.marker, 0, True)] * bool(p.marker) + pieces_of(p) for p in paragraphs]
     texts = [piece.text for own in pieces for piece in own]
     words = zip(write(texts), np.clip(rng.standard_normal((len(texts), 4)), -2, 2).tolist())
@@ -86,9 +88,9 @@ def _rows(
 
 def _line(row: _Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.random.Generator) -> Line:
     """The row starts a little off the margin, climbs or sinks, and waves."""
-    slack = max(sheet.width - 2 * sheet.margin - row.reach, 0)
+    slack = max(sheet.box[2] - sheet.box[0] - row.reach, 0)
     looseness = (1.25 - sheet.neatness) * sheet.size
-    start = sheet.margin + row.indent + row.align * slack + (1 - row.align) * min(abs(rng.normal(0, 0.35)) * looseness, slack)
+    start = sheet.box[0] + row.indent + row.align * slack + (1 - row.align) * min(abs(rng.normal(0, 0.35)) * looseness, slack)
     drift = np.clip(1.6 * manner.drift, 0.05, 0.25) * looseness * (1 if sheet.ruling == "none" else _ON_RULES)
     climb, phases = np.clip(rng.normal(0, 1.5), -3, 3) * drift / (70 * sheet.size), rng.uniform(0, 2 * np.pi, 2)
     groups: list[tuple[str, list[Ink]]] = []
@@ -130,10 +132,10 @@ def _underlines(row: _Row, size: float, rng: np.random.Generator) -> list[list[I
 
 def _rules(sheet: Sheet, first: float, last: float, spacing: float) -> Ink:
     if sheet.ruling == "lined":
-        inset = sheet.margin / 2
-        return Ink.of([(inset, y), (sheet.width - inset, y)] for y in np.arange(first, last + 1e-6, spacing))
+        left, right = max(sheet.box[0] - spacing, 0), min(sheet.box[2] + spacing, sheet.width)
+        return Ink.of([(left, y), (right, y)] for y in np.arange(first, last + 1e-6, spacing))
     if sheet.ruling == "grid":
         pitch = spacing / 2
         across = [[(0, y), (sheet.width, y)] for y in np.arange(first % pitch, sheet.height, pitch)]
-        return Ink.of(across + [[(x, 0), (x, sheet.height)] for x in np.arange(sheet.margin % pitch, sheet.width, pitch)])
+        return Ink.of(across + [[(x, 0), (x, sheet.height)] for x in np.arange(sheet.box[0] % pitch, sheet.width, pitch)])
     return Ink.of([])

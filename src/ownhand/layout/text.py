@@ -1,7 +1,6 @@
 """A text as paragraphs of pieces, with the places where a line may break."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -42,9 +41,9 @@ def plain(text: str) -> list[Paragraph]:
     return [Paragraph(line.expandtabs(_TAB).rstrip()) for line in text.rstrip().split("\n")]
 
 
-def unknown_in(paragraphs: list[Paragraph], can_write: Callable[[str], bool]) -> set[str]:
+def unknown_in(paragraphs: list[Paragraph], known: str) -> set[str]:
     used = {char for paragraph in paragraphs for char in set(paragraph.text + paragraph.marker)}
-    return {char for char in used if not char.isspace() and not can_write(char)}
+    return {char for char in used if not char.isspace() and char not in known}
 
 
 def refuse(unknown: set[str], source: str) -> TextError:

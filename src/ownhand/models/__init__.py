@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 FOLDER = Path(__file__).parent
-_FROM_RAPIDOCR = {"detector": "PP-OCRv6_det_small.onnx", "published recogniser": "PP-OCRv6_rec_small.onnx", "recogniser": "PP-OCRv6_rec_small.onnx"}
+_FROM_RAPIDOCR = {"detector": "PP-OCRv6_det_small.onnx", "published recogniser": "PP-OCRv6_rec_small.onnx"}
 
 
 def path_of(name: str) -> Path:

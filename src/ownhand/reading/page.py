@@ -1,54 +1,92 @@
 """The lines of a page, photographed or recorded, each with what the recogniser made of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
 
+import numpy as np
+
+from ownhand.formats.image import Picture
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import despike
+from ownhand.ink.geometry import despike, level
 from ownhand.ink.lines import lines_of
 from ownhand.progress import Progress, counted
-from ownhand.reading.recogniser import HEIGHT, Frames, picture_of, recognise
-from ownhand.vision.lines import courses_of
+from ownhand.reading.frames import Frames
+from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
+from ownhand.vision.lines import courses_of, courses_upside_down
 from ownhand.vision.paper import darkness_of
-from ownhand.vision.strips import Course, strip_of, traced
+from ownhand.vision.strips import Course, on_page, strip_of, traced
 
-_SURELY_UPRIGHT = 0.6  # evidence for each character read, above which the page is not tried upside down
+NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
+_SURELY_UPRIGHT = 0.45  # evidence for each character read, above which the page is not tried upside down
+_LEAST_SURE = 0.12  # evidence for each character, below which a line is a stain, a fold or the desk
 
 
-@dataclass(frozen=True)
-class SeenLine:
+@dataclass(frozen=True, eq=False)
+class PenLine:
     frames: Frames
-    strokes: Callable[[], tuple[Ink, Array | None]]
-    """Gives the line's ink, and for a photo the strip that it is traced from. Reading alone never needs it."""
+    ink: Ink
+
+    def strokes(self) -> tuple[Ink, Array | None]:
+        """The line's ink, and the picture that it was traced from."""
+        return self.ink, None
+
+    def ink_on_page(self) -> tuple[Ink, Array]:
+        """The ink in the page's units, and how far along the line each point is, from 0 to 1."""
+        x = level(self.ink).points[:, 0]
+        return self.ink, (x - x.min()) / max(float(np.ptp(x)), 1e-9)
+
+    def outline(self, start: float, end: float) -> Array:
+        """Points of the page that bound the stretch between two shares of the line."""
+        ink, along = self.ink_on_page()
+        outside = np.maximum(start - along, along - end)
+        return ink.points[outside <= max(outside.min(), 0)]
 
 
-def see(page: Ink | Array, progress: Progress | None = None) -> list[SeenLine]:
-    """The lines of pen ink or of an RGB picture that hold any writing, in reading order."""
-    seen = _recorded(page, progress) if isinstance(page, Ink) else _photographed(page, progress)
-    return [line for line in seen if any(sure > 0.5 or len(word) > 2 for word, sure in line.frames.words)]
+@dataclass(frozen=True, eq=False)
+class PhotoLine:
+    """`scale` turns the pixels of `darkness` into those of the file."""
+
+    frames: Frames
+    darkness: Array
+    course: Course
+    scale: float
+
+    def strokes(self) -> tuple[Ink, Array | None]:
+        tracing = traced(self.darkness, self.course)
+        return tracing.ink, tracing.strip
+
+    def ink_on_page(self) -> tuple[Ink, Array]:
+        tracing = traced(self.darkness, self.course)
+        return tracing.on_page.at(tracing.on_page.points * self.scale), tracing.ink.points[:, 0] / tracing.strip.shape[1]
+
+    def outline(self, start: float, end: float) -> Array:
+        down = np.array([-0.45, -0.45, 0.45, 0.45]) * self.course.height
+        return on_page(self.course, np.array([start, end, end, start]), down) * self.scale
 
 
-def _recorded(page: Ink, progress: Progress | None) -> list[SeenLine]:
-    def seen(line: Ink) -> SeenLine:
-        return SeenLine(recognise(picture_of(line)), lambda: (line, None))
-
-    return [seen(line) for line in counted(lines_of(despike(page)), "Reading", progress)]
+SeenLine = PenLine | PhotoLine
 
 
-def _photographed(image: Array, progress: Progress | None) -> list[SeenLine]:
-    darkness = darkness_of(image)
-    courses, known = courses_of(darkness), dict[Course, Frames]()
+def see(page: Ink | Picture, progress: Progress | None = None) -> list[SeenLine]:
+    """The lines that hold any writing, in reading order."""
+    if isinstance(page, Ink):
+        lines = counted(lines_of(despike(page)), "Reading", progress)
+        return [line for line in (PenLine(recognise(picture_of(ink)), ink) for ink in lines) if line.frames.words]
+    return [line for line in _photographed(page, progress) if line.frames.evidence > _LEAST_SURE * max(len(line.frames.text), 3)]
 
+
+def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
+    darkness = darkness_of(picture.pixels)
+    courses = courses_of(darkness)
+
+    @cache
     def read(course: Course) -> Frames:
-        if course not in known:
-            known[course] = recognise(strip_of(darkness, course, course.height, HEIGHT))
-        return known[course]
+        return recognise(strip_of(darkness, course, course.height, HEIGHT))
 
     longest = sorted(courses, key=lambda course: -course.length)[:3]
     evidence = sum(read(course).evidence for course in longest)
     doubtful = evidence <= _SURELY_UPRIGHT * sum(len(read(course).text) for course in longest) / 2
-    if doubtful and sum(read(course.reversed()).evidence for course in longest) > 1.5 * evidence + 1:
-        darkness = darkness[::-1, ::-1].copy()
-        courses = courses_of(darkness)
-    return [SeenLine(read(course), partial(traced, darkness, course)) for course in counted(courses, "Reading", progress)]
+    if doubtful and sum(read(course.reversed()).evidence for course in longest) > 1.5 * evidence + 2:
+        courses = courses_upside_down(darkness)
+    scale = picture.scale * picture.pixels.shape[1] / darkness.shape[1]
+    return [PhotoLine(read(course), darkness, course, scale) for course in counted(courses, "Reading", progress)]

@@ -7,9 +7,11 @@ import numpy as np
 
 from ownhand.alphabet import base_of
 from ownhand.errors import SampleError
-from ownhand.reading.recogniser import Frames
+from ownhand.reading.decode import decode
+from ownhand.reading.frames import Frames
+from ownhand.reading.lexicon import lexicon_for
 
-_SURE = 0.8  # without a transcript, the least probability of a word's worst character
+_SURE = 0.5  # the least confidence in a word that has no transcript; each of its letters is checked again
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
 _SLIP = 5.5  # mean loss of log-probability for each character, above which the page says another word
 _LEAST_FOUND = 0.25  # of the shorter of reading and transcript
@@ -25,7 +27,8 @@ class Word:
 
 def as_read(lines: list[Frames]) -> list[list[Word]]:
     """Each line's words by the recogniser alone."""
-    return [[Word(text, sure > _SURE) for text, sure in line.words] for line in lines]
+    lexicon = lexicon_for("auto", lines)
+    return [[Word(word.text, word.confidence > _SURE) for word in decode(line, lexicon)] for line in lines]
 
 
 def _plain(word: str) -> str:

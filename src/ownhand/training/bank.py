@@ -1,5 +1,6 @@
 """Fits the letter bank: cut the corpora, group each character's samples by shape, and average each group."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ import numpy as np
 from scipy.cluster.vq import kmeans2
 
 from ownhand.alphabet import LOWER, PLAIN
+from ownhand.errors import FileError
 from ownhand.hand import sample
 from ownhand.hand.bank import Bank
 from ownhand.hand.baseline import stand
@@ -103,7 +105,8 @@ def _forms(found: list[Found], rng: np.random.Generator) -> list[tuple[Form, lis
         counts = np.clip(np.median([m.letter.ink.ends - m.letter.ink.starts for m in members], 0), 2, 64).astype(int).tolist()
         outlines = np.stack([outline_of(member.letter.ink, counts) for member in members])
         flat = outlines.reshape(len(members), -1).astype(float)
-        groups = kmeans2(flat, min(int(np.sqrt(len(members) / 9)) + 1, 9), 20, minit="++", seed=rng)[1]
+        with warnings.catch_warnings(action="ignore"):  # an empty cluster is simply no form
+            groups = kmeans2(flat, min(int(np.sqrt(len(members) / 9)) + 1, 9), 20, minit="++", seed=rng)[1]
         for group in np.unique(groups):
             at = np.flatnonzero(groups == group)
             typical = at[np.argsort(np.square(flat[at] - np.median(flat[at], 0)).sum(1))][: min(len(at) * 2 // 3, 40)]
@@ -134,6 +137,8 @@ def fit(found: list[Found], pairs: list[Pair]) -> Bank:
         by_char[item.letter.char].append(item)
     candidates = [entry for char in PLAIN for entry in _forms(by_char[char], rng)]
     forms = [form for form, _ in candidates]
+    if not forms:
+        raise FileError(f"no letter has {LEAST_WRITERS} writers who form it alike; give more writers, each in a folder")
     reads = legibility(forms, [form for form in forms if form.char in LOWER], readings=6)
     best, most = Counter[str](), Counter[str]()
     for (form, users), read in zip(candidates, reads):

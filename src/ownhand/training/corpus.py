@@ -1,9 +1,12 @@
-"""The training writers of the pen corpora, as lines and as single characters."""
+"""The training data, as pen lines, scanned lines and single characters.
+
+It is either Parquet tables in `ink/` and `lines/`, of which only the `train` writers are used, or a folder of samples.
+"""
 
 import io
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +14,9 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from ownhand.alphabet import ZONES
-from ownhand.ink import Ink
+from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level, resample
+from ownhand.training.folder import transcribed_lines
 from ownhand.vision.lines import only_line
 from ownhand.vision.paper import darkness_of
 from ownhand.vision.strips import traced
@@ -22,33 +26,55 @@ WORDS_IN_A_LINE = 4
 
 @dataclass(frozen=True)
 class Record:
+    source: str
     writer: str
     text: str
     ink: Ink
 
 
-def train_rows(table: Path) -> Iterator[dict]:
-    """The rows of a Parquet table that may be trained on. `#` in a line marks a crossing-out."""
+@dataclass(frozen=True, eq=False)
+class Scan:
+    source: str
+    writer: str
+    text: str
+    darkness: Array
+
+
+def _tables(data: Path, kind: str) -> list[Path]:
+    return sorted((data / kind).glob("*.parquet"))
+
+
+def _is_folder_of_samples(data: Path) -> bool:
+    return not _tables(data, "ink") and not _tables(data, "lines")
+
+
+def _rows(table: Path) -> Iterator[dict]:
+    """`#` in a line marks a crossing-out."""
     for batch in pq.read_table(table, filters=[("split", "=", "train")]).to_batches(2000):
         yield from (row for row in batch.to_pylist() if row["text"].strip() and "#" not in row["text"][1:])
 
 
-def _records(data: Path, name: str) -> Iterator[Record]:
-    for row in train_rows(data / "ink" / f"{name}.parquet"):
-        ink = Ink(np.c_[row["x"], row["y"]].astype(np.float32), np.array(row["stroke_ends"]))
-        yield Record(row["writer"] or "unknown", row["text"], ink)
+def _records(data: Path) -> Iterator[Record]:
+    for table in _tables(data, "ink"):
+        for row in _rows(table):
+            ink = Ink(np.c_[row["x"], row["y"]].astype(np.float32), np.array(row["stroke_ends"]))
+            yield Record(table.stem, row["writer"] or "unknown", row["text"], ink)
 
 
 def pen_lines(data: Path) -> Iterator[Record]:
-    """Levelled lines: those of the line corpora, then one writer's single words set side by side."""
-    for name in ("iam_ondb", "imadoc"):
-        yield from (Record(r.writer, r.text, level(despike(r.ink))) for r in _records(data, name) if len(r.text) > 3)
+    """Levelled lines. In a table of `words`, one writer's are set side by side."""
+    if _is_folder_of_samples(data):
+        lines = transcribed_lines(data)
+        yield from (Record("ink", writer, text, level(line)) for writer, text, line in lines if isinstance(line, Ink))
     waiting = defaultdict(list)
-    for word in _records(data, "unipen_words"):
-        if len(word.text) > 1 and len(word.ink.points) > 8 * len(word.text):
-            waiting[word.writer].append(word)
-        if len(waiting[word.writer]) == WORDS_IN_A_LINE:
-            yield _in_a_row(waiting.pop(word.writer))
+    for record in _records(data):
+        if not record.source.endswith("words"):
+            if len(record.text) > 3:
+                yield replace(record, ink=level(despike(record.ink)))
+        elif len(record.text) > 1 and len(record.ink.points) > 8 * len(record.text):
+            waiting[record.writer].append(record)
+            if len(waiting[record.writer]) == WORDS_IN_A_LINE:
+                yield _in_a_row(waiting.pop(record.writer))
 
 
 def _in_a_row(words: list[Record]) -> Record:
@@ -56,27 +82,35 @@ def _in_a_row(words: list[Record]) -> Record:
     for word in words:
         ink = level(word.ink)
         inks.append(ink.at(ink.points + np.array([left, 0])))
-        left = inks[-1].points[:, 0].max() + 1.2
-    return Record(words[0].writer, " ".join(word.text for word in words), level(Ink.chain(inks)))
+        left = inks[-1].points[:, 0].max() + 1.9
+    return replace(words[0], text=" ".join(word.text for word in words), ink=level(Ink.chain(inks)))
+
+
+def scans(data: Path) -> Iterator[Scan]:
+    """Pictures of single lines."""
+    if _is_folder_of_samples(data):
+        lines = transcribed_lines(data)
+        yield from (Scan("photos", writer, text, line) for writer, text, line in lines if not isinstance(line, Ink))
+    for table in _tables(data, "lines"):
+        for row in _rows(table):
+            pixels = np.asarray(Image.open(io.BytesIO(row["image"])).convert("RGB"))
+            yield Scan(table.stem, row["writer"], row["text"], darkness_of(pixels))
 
 
 def traced_lines(data: Path) -> Iterator[Record]:
     """The scanned lines, traced and levelled. Lines with `_` are the numbers of pages."""
-    for name in ("iam", "copiste", "gnhk"):
-        for row in train_rows(data / "lines" / f"{name}.parquet"):
-            darkness = darkness_of(np.asarray(Image.open(io.BytesIO(row["image"])).convert("RGB")))
-            if len(row["text"]) > 5 and "_" not in row["text"] and (course := only_line(darkness)):
-                ink, _ = traced(darkness, course)
-                if len(ink.points) > 100:
-                    yield Record(row["writer"], row["text"], level(ink))
+    for scan in scans(data):
+        if len(scan.text) > 5 and "_" not in scan.text and (course := only_line(scan.darkness)):
+            ink = traced(scan.darkness, course).ink
+            if len(ink.points) > 100:
+                yield Record(scan.source, scan.writer, scan.text, level(ink))
 
 
 def characters(data: Path, step: float) -> Iterator[Record]:
     """Single characters, which were recorded with no baseline, each set in its zone with points `step` apart."""
-    for name in ("digilets", "unipen_chars"):
-        for record in _records(data, name):
-            if zone := ZONES.get(record.text):
-                low, size = record.ink.points.min(0), np.maximum(np.ptp(record.ink.points, axis=0), 1e-3)
-                scale = min((zone.top - zone.bottom) / size[1], zone.widest / size[0])
-                points = (record.ink.points - low - [0, size[1] / 2]) * scale - [0, (zone.top + zone.bottom) / 2]
-                yield Record(record.writer, record.text, resample(record.ink.at(points), step))
+    for record in _records(data):
+        if zone := ZONES.get(record.text):
+            low, size = record.ink.points.min(0), np.maximum(np.ptp(record.ink.points, axis=0), 1e-3)
+            scale = min((zone.top - zone.bottom) / size[1], zone.widest / size[0])
+            points = (record.ink.points - low - [0, size[1] / 2]) * scale - [0, (zone.top + zone.bottom) / 2]
+            yield replace(record, ink=resample(record.ink.at(points), step))

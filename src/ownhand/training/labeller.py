@@ -13,9 +13,14 @@ from ownhand.reading.view import HEIGHT, OTHER, PITCH, classes_of, inputs_of, wi
 from ownhand.training import labeller_lessons as lessons
 from ownhand.training.labeller_lessons import Lesson
 from ownhand.training.labeller_net import Labeller
-from ownhand.training.loop import DEVICE, Run, export, optimise
+from ownhand.training.loop import DEVICE, Run, Signature, optimise
 
 BATCH = 12
+SIGNATURE = Signature(
+    {"image": torch.zeros(1, 1, HEIGHT, 64), "points": torch.zeros(1, 8, 4)},
+    ["classes", "offsets"],
+    {"image": 3, "points": 1, "classes": 1, "offsets": 1},
+)
 
 
 def _batches(pool: list[Lesson], rng: np.random.Generator) -> Iterator[list[Lesson]]:
@@ -74,6 +79,4 @@ def train(pool: list[Lesson], run: Run) -> None:
         usual = 0.98 * usual + 0.02 * naming.item()
         return naming + 3 * functional.smooth_l1_loss(offsets[known], wanted[known], beta=0.1)
 
-    optimise(net, _batches(pool, np.random.default_rng()), loss_of, 2e-3, run)
-    inputs = {"image": torch.zeros(1, 1, HEIGHT, 64), "points": torch.zeros(1, 8, 4)}
-    export(net, inputs, ["classes", "offsets"], {"image": 3, "points": 1, "classes": 1, "offsets": 1}, run.out)
+    optimise(net, SIGNATURE, _batches(pool, np.random.default_rng()), loss_of, 2e-3, run)

@@ -35,8 +35,8 @@ def usable(lesson: Lesson) -> bool:
     return bool(lesson.view.points[:, 0].max() < WIDEST and 6 < per_letter < 45)
 
 
-def pen_lessons(data: Path) -> list[Lesson]:
-    return [lesson for line in corpus.pen_lines(data) if usable(lesson := lesson_of(line.text, line.ink))]
+def pen_lessons(lines: list[corpus.Record]) -> list[Lesson]:
+    return [lesson for line in lines if usable(lesson := lesson_of(line.text, line.ink))]
 
 
 def traced_lessons(data: Path) -> list[Lesson]:
@@ -50,6 +50,8 @@ def character_lessons(data: Path, count: int, rng: np.random.Generator) -> list[
     inks = defaultdict(list)
     for record in corpus.characters(data, STEP / SPREAD):
         inks[record.text].append(record.ink)
+    if not inks:
+        return []
     odds = np.array([(4 if char.isalnum() else 1) * (char in inks) for char in PLAIN], float)
     lessons = []
     for _ in range(count):

@@ -1,6 +1,5 @@
 """Fine-tunes the recogniser on scanned lines and drawn pen lines, spoiled toward phone photos."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +9,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
@@ -20,11 +18,12 @@ from ownhand.models import path_of
 from ownhand.reading.frames import ALPHABET
 from ownhand.reading.recogniser import HEIGHT, picture_of, prepared
 from ownhand.training import corpus, spoil
-from ownhand.training.loop import DEVICE, Run, export, optimise
+from ownhand.training.invented import LINES_EACH, invented_lines
+from ownhand.training.loop import DEVICE, Run, Signature, optimise
 from ownhand.training.recogniser_net import Recogniser, start_from
-from ownhand.vision.paper import darkness_of
 
-SHARES = {"iam": 0.29, "copiste": 0.19, "gnhk": 0.11, "iam_ondb": 0.21, "imadoc": 0.05, "unipen_words": 0.15}
+SHARES = {"iam": 0.28, "copiste": 0.19, "gnhk": 0.1, "iam_ondb": 0.19, "imadoc": 0.04, "unipen_words": 0.12, "invented": 0.08}
+SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 64)}, ["scores"], {"strip": 3, "scores": 1})
 COLUMNS = 3600  # pixels of line in a batch
 _PLAINLY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "..."})
 
@@ -41,28 +40,24 @@ class Lesson:
 def _typed(text: str) -> str:
     """`text` with punctuation spaced as people type it. Some corpora set every mark apart."""
     text = " ".join(clean(text).translate(_PLAINLY).split())
+    text = re.sub(r"(?<=[a-z]) ' (?=(s|t|ll|d|ve|re|m)\b)", "'", text)
     text = re.sub(r"(?<=\() | (?=[.,)]|'(s|t|ll|d|ve|re|m)\b)|(?<=^\") |(?<=[.,!?]) (?=\"( |$))| (?=\"$)", "", text)
     return re.sub(r'(?<![^ ])" ([^"]+?) ?"', r'"\1"', text)
 
 
 def lessons(data: Path) -> list[Lesson]:
-    found = []
-    for name in SHARES:
-        if (table := data / "lines" / f"{name}.parquet").exists():
-            for row in corpus.train_rows(table):
-                darkness = darkness_of(np.asarray(Image.open(io.BytesIO(row["image"])).convert("RGB")))
-                found.append(Lesson(name, _typed(row["text"]), (255 * darkness).astype(np.uint8)))
-    for line in corpus.pen_lines(data):
-        name = {"iam": "iam_ondb", "imadoc": "imadoc", "unipen": "unipen_words"}.get(line.writer.split("-")[0], "iam_ondb")
-        found.append(Lesson(name, _typed(line.text), line.ink))
+    found = [Lesson(scan.source, _typed(scan.text), (255 * scan.darkness).astype(np.uint8)) for scan in corpus.scans(data)]
+    pen = list(corpus.pen_lines(data))
+    pen += invented_lines(len(found) // 2 + LINES_EACH, np.random.default_rng(0))
+    found += [Lesson(line.source, _typed(line.text), line.ink) for line in pen]
     return [lesson for lesson in found if set(lesson.text) <= set(ALPHABET)]
 
 
-def _warped(strip: Array, rng: np.random.Generator) -> Array:
+def _warped(strip: Array, characters: int, rng: np.random.Generator) -> Array:
     """Stretched, leaned, rippled, and cropped more or less tightly."""
     height, width = strip.shape
     zoom = height / HEIGHT * np.exp(rng.normal(0.07, 0.11))
-    across = zoom * np.exp(rng.normal(0, 0.14))
+    across = min(zoom * np.exp(rng.normal(-0.03, 0.14)), width / characters / 11)  # each needs a frame and a half
     y, x = np.indices((HEIGHT, int(width / across) + 16), np.float32)
     y -= HEIGHT / 2
     ripple = rng.uniform(0, 1.3)
@@ -74,7 +69,7 @@ def _warped(strip: Array, rng: np.random.Generator) -> Array:
 def _spoiled(lesson: Lesson, rng: np.random.Generator) -> Array:
     pen = isinstance(lesson.line, Ink)
     strip = picture_of(lesson.line) if isinstance(lesson.line, Ink) else lesson.line.astype(np.float32) / 255
-    strip = _warped(cv2.GaussianBlur(strip, (3, 3), 0.3 if pen else 0.5), rng)
+    strip = _warped(cv2.GaussianBlur(strip, (3, 3), 0.3 if pen else 0.5), len(lesson.text), rng)
     strip /= max(float(np.percentile(strip, 99.5)), 0.05)
     if rng.random() < (0.55 if pen else 0.3):
         return strip
@@ -93,7 +88,7 @@ def _batches(pool: list[Lesson], rng: np.random.Generator) -> Iterator[list[tupl
     repeats = Counter(lesson.text[:18] for lesson in pool)
     odds, sources = np.array([repeats[lesson.text[:18]] ** -0.6 for lesson in pool]), np.array([lesson.source for lesson in pool])
     for name in np.unique(sources):
-        odds[sources == name] *= SHARES[name] / odds[sources == name].sum()
+        odds[sources == name] *= SHARES.get(name, 0.3) / odds[sources == name].sum()
     while True:
         drawn = rng.choice(len(pool), min(400, len(pool)), replace=False, p=odds / odds.sum())
         lines = [(pool[at].text, prepared(_spoiled(pool[at], rng))) for at in drawn]
@@ -117,5 +112,4 @@ def train(pool: list[Lesson], run: Run) -> None:
         losses = functional.ctc_loss(scores, targets, [len(scores)] * len(batch), lengths, reduction="sum", zero_infinity=True)
         return losses / sum(lengths)
 
-    optimise(net, _batches(pool, np.random.default_rng()), loss_of, 3e-4, run)
-    export(net, {"strip": torch.zeros(1, 1, HEIGHT, 64)}, ["scores"], {"strip": 3, "scores": 1}, run.out)
+    optimise(net, SIGNATURE, _batches(pool, np.random.default_rng()), loss_of, 3e-4, run)

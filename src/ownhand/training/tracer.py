@@ -1,7 +1,6 @@
 """Trains the tracer on pen ink, whose true strokes are known, drawn as if photographed among other lines."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,11 +11,12 @@ from torch.nn import functional
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, lean, resample, smooth
 from ownhand.training import corpus, spoil
-from ownhand.training.loop import DEVICE, Run, conv_layer, export, optimise
+from ownhand.training.loop import DEVICE, Run, Signature, conv_layer, optimise
 from ownhand.vision.trace import HEIGHT, SPREAD, full_contrast
 
 SHAPE = HEIGHT, 160
 BATCH = 12
+SIGNATURE = Signature({"strip": torch.zeros(1, 1, *SHAPE)}, ["planes"], {"strip": 3, "planes": 3})
 RIDGE = 0.9  # pixels: the standard deviation of the centre line that the network draws
 
 
@@ -43,10 +43,6 @@ class Tracer(nn.Module):
         for depth in reversed(range(len(self.up))):
             plane = self.up[depth](planes.pop() + functional.interpolate(self.narrow[depth](plane), scale_factor=2.0))
         return self.out(plane).float()
-
-
-def pen_lines(data: Path) -> list[Ink]:
-    return [smooth(resample(line.ink, 0.07), 2) for line in corpus.pen_lines(data)]
 
 
 def _placed(lines: list[Ink], spread: float, middle: float, rng: np.random.Generator) -> Ink:
@@ -95,7 +91,8 @@ def example(lines: list[Ink], rng: np.random.Generator) -> tuple[Array, Array]:
     return strip[None].astype(np.float32), _truth(ink, distance).astype(np.float32)
 
 
-def train(lines: list[Ink], run: Run) -> None:
+def train(records: list[corpus.Record], run: Run) -> None:
+    lines = [smooth(resample(record.ink, 0.07), 2) for record in records]
     net, rng = Tracer(), np.random.default_rng()
 
     def batches() -> Iterator[list[Tensor]]:
@@ -109,5 +106,4 @@ def train(lines: list[Ink], run: Run) -> None:
         centre = functional.binary_cross_entropy_with_logits(found[:, 0], ridge)
         return 10 * (centre + 0.25 * (ridge * (found[:, 1:] - truth[:, 1:]).square().sum(1)).mean())
 
-    optimise(net, batches(), loss_of, 4e-3, run)
-    export(net, {"strip": torch.zeros(1, 1, *SHAPE)}, ["planes"], {"strip": 3, "planes": 3}, run.out)
+    optimise(net, SIGNATURE, batches(), loss_of, 4e-3, run)

@@ -30,6 +30,12 @@ def courses_of(darkness: Array) -> list[Course]:
     return [Course(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in courses]
 
 
+def courses_upside_down(darkness: Array) -> list[Course]:
+    """The lines in reading order, if the page is the other way up."""
+    corner = np.array(darkness.shape[::-1]) - 1
+    return [Course(corner - course.middle, course.height) for course in courses_of(darkness[::-1, ::-1].copy())]
+
+
 def only_line(darkness: Array) -> Course | None:
     """The course of a picture that holds one word or line and nothing else, which the detector is poor at."""
     ink = (darkness > max(0.4 * np.percentile(darkness[::2, ::2], 99.8), 0.08)).astype(np.uint8)

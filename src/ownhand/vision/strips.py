@@ -25,21 +25,41 @@ class Course:
         return Course(self.middle[::-1], self.height)
 
 
+def _frame(course: Course, step: float) -> tuple[Array, Array]:
+    """Points about `step` apart along `course`, and the unit vector down the page at each."""
+    path = resample(Ink.of([course.middle]), step)
+    return path.points, headings(path, max(int(course.height / step), 1))[:, ::-1] * np.array([-1, 1], np.float32)
+
+
+def on_page(course: Course, along: Array, down: Array) -> Array:
+    """The page pixels (n, 2) that lie a share `along` the course, and `down` pixels below it."""
+    frame = np.hstack(_frame(course, course.height / 4))
+    found = np.stack([np.interp(along, np.linspace(0, 1, len(frame)), column) for column in frame.T], 1)
+    return found[:, :2] + down[:, None] * found[:, 2:]
+
+
 def strip_of(darkness: Array, course: Course, span: float, height: int) -> Array:
     """The band `span` page pixels high along `course`, straightened and scaled to `height` pixels."""
     finer = max(round(span / height), 1)  # sampled finely and then averaged, so that thin strokes survive
     step = span / (height * finer)
-    path = resample(Ink.of([course.middle]), step)
-    dx, dy = headings(path, max(int(course.height / step), 1)).T
+    path, normals = _frame(course, step)
     down = ((np.arange(height * finer) - (height * finer - 1) / 2) * step)[:, None].astype(np.float32)
-    x, y = path.points[:, 0] - down * dy, path.points[:, 1] + down * dx
+    x, y = path[:, 0] + down * normals[:, 0], path[:, 1] + down * normals[:, 1]
     parts = range(0, x.shape[1], 30000)  # OpenCV's limit on a map's width
     band = np.hstack([cv2.remap(darkness, x[:, at : at + 30000], y[:, at : at + 30000], cv2.INTER_CUBIC) for at in parts])
     return np.clip(cv2.resize(band, (max(band.shape[1] // finer, 1), height), interpolation=cv2.INTER_AREA), 0, 1)
 
 
-def traced(darkness: Array, course: Course) -> tuple[Ink, Array]:
-    """The strokes along `course`, and the strip whose pixels they are in."""
+@dataclass(frozen=True, eq=False)
+class Tracing:
+    """The strokes of a line in the pixels of its strip, and the same strokes where they lie on the page."""
+
+    ink: Ink
+    strip: Array
+    on_page: Ink
+
+
+def traced(darkness: Array, course: Course) -> Tracing:
     span = course.height * trace.HEIGHT / trace.SPREAD / 3.6  # a line is about 3.6 spreads high
     rows, _ = np.nonzero(trace.planes_of(strip_of(darkness, course, span, trace.HEIGHT))[0] > 0.5)
     if len(rows) > 50:
@@ -49,4 +69,6 @@ def traced(darkness: Array, course: Course) -> tuple[Ink, Array]:
         reach = np.percentile(np.abs(rows - np.median(rows)), 99.5) / (0.42 * trace.HEIGHT)  # long loops must fit too
         span *= float(np.clip(max(spread_of(rows) / trace.SPREAD / 1.15, reach), 0.5, 2))
     strip = strip_of(darkness, course, span, trace.HEIGHT)
-    return trace.trace(strip), strip
+    ink = trace.trace(strip)
+    along, down = ink.points[:, 0] / max(strip.shape[1] - 1, 1), (ink.points[:, 1] + 0.5) / trace.HEIGHT - 0.5
+    return Tracing(ink, strip, ink.at(on_page(course, along, down * span)))

@@ -7,7 +7,8 @@ import numpy as np
 from ownhand.engines import Written
 from ownhand.engines.spline.choose import Chooser
 from ownhand.engines.spline.deform import deformed
-from ownhand.hand.forms import MODES, Form
+from ownhand.engines.spline.draw import CLIMB, drawn, lifted_advances, trimmed
+from ownhand.hand.forms import Form
 from ownhand.hand.joins import ENTRY_CLASS, EXIT_CLASS, kind_of
 from ownhand.hand.model import Model
 from ownhand.ink import Array, Ink, splines
@@ -15,8 +16,6 @@ from ownhand.ink.geometry import counting
 
 _BATCH = 400  # words solved at once, which bounds the memory
 _STEP = 0.13  # x-heights between the points of the result
-_JITTER = np.array([0.04, 0.035, 0.04, 0.025, 0.04])  # of a letter's width, height, slant, foot and gap
-_CLOSEST = -0.12  # x-heights by which unjoined letters may overlap
 
 
 def write(model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float) -> list[Written]:
@@ -37,10 +36,12 @@ def assemble(
     firsts = np.cumsum(lengths) - lengths
     counts = np.array([len(form.give) for form in forms])
     letter, starts = np.repeat(np.arange(len(forms)), counts), np.cumsum(counts) - counts
-    points, sides, nudges = _drawn(forms, letter, rng, neatness)
+    points, sides, nudges = drawn(forms, letter, rng, neatness)
     tips = starts + [form.tip for form in forms]
+    points = trimmed(points, forms, starts, ~joined, ~np.roll(joined, -1))
     advances = _advances(forms, joined, points[starts], points[tips], sides, nudges, letter_spacing)
     places = np.cumsum(advances)
+    sides = (sides + [(form.contours[0].min(), form.contours[1].max()) for form in forms]) / 2  # overhangs crowd a space
     places -= np.repeat(places[firsts] + sides[firsts, 0], lengths)
     points[:, 0] += places[letter]
     order, ends, meetings = _pen_order(forms, joined, starts)
@@ -57,27 +58,14 @@ def assemble(
     return _divided(ink, lengths, (places + sides[:, 1])[firsts + lengths - 1])
 
 
-def _drawn(forms: list[Form], letter: Array, rng: np.random.Generator, neatness: float) -> tuple[Array, Array, Array]:
-    """Eq. 4: structural noise, then an affine transform. Gives the control points, the sides and a nudge for each gap."""
-    scatter = 1.25 - neatness
-    noise = np.clip(rng.standard_normal((len(forms), MODES + len(_JITTER))), -2, 2) * scatter
-    noise[:, :MODES] *= np.array([0.6 if form.own else 1.0 for form in forms])[:, None]  # real samples differ already
-    points = np.concatenate([form.controls.points + 0.5 * neatness**2 * form.pull for form in forms])
-    points = points + np.einsum("nk,knd->nd", noise[letter, :MODES], np.concatenate([form.modes for form in forms], 1))
-    wider, taller, slant, foot, nudges = (noise[:, MODES:] * _JITTER).T
-    x, y = points.T
-    points = np.c_[x * (1 + wider[letter]) - y * slant[letter], y * (1 + taller[letter]) + foot[letter]]
-    return points, np.array([form.sides for form in forms]) * (1 + wider[:, None]), nudges
-
-
 def _advances(forms: list[Form], joined: Array, heads: Array, tails: Array, sides: Array, nudges: Array, spacing: float) -> Array:
     """How far right of the letter before it each letter stands. Joined letters meet tip to tip, with room to climb."""
-    before, after = np.array([(form.before, form.after) for form in forms]).T
-    lifted = np.roll(sides[:, 1], 1) + np.maximum(np.roll(after, 1) + before + nudges, _CLOSEST) - sides[:, 0]
-    across, down = (np.roll(tails, 1, 0) - heads).T
+    previous = np.roll(np.arange(len(forms)), 1)
+    lifted = lifted_advances(forms, sides, previous, np.arange(len(forms)), nudges)
+    across, down = (tails[previous] - heads).T
     widths = sides[:, 1] - sides[:, 0]
-    extra = (spacing - 1) * (0.2 + (widths + np.roll(widths, 1)) / 2)
-    return np.where(joined, across + 0.45 * np.abs(down) + nudges / 2, lifted) + extra
+    extra = (spacing - 1) * (0.2 + (widths + widths[previous]) / 2)
+    return np.where(joined, across + CLIMB * np.abs(down) + nudges / 2, lifted) + extra
 
 
 def _pen_order(forms: list[Form], joined: Array, starts: Array) -> tuple[Array, Array, Array]:

@@ -1,0 +1,46 @@
+"""`ownhand.make_font`."""
+
+from pathlib import Path
+
+from ownhand.errors import one_of
+from ownhand.font import opentype, single_line, specimen
+from ownhand.font.face import Face, face_of
+from ownhand.formats import files
+from ownhand.formats.files import PathLike, ending_of
+from ownhand.hand.builtin import DEFAULT
+from ownhand.hand.hand import Hand
+
+FORMATS = ("ttf", "otf", "woff2", "svg")
+SPECIMENS = ("html", "png")
+
+
+class Font:
+    """A hand as a font. `svg` is the single-line font for plotters."""
+
+    def __init__(self, face: Face) -> None:
+        self._face, self._encoded = face, dict[str, bytes]()
+
+    @property
+    def name(self) -> str:
+        return self._face.name
+
+    def encode(self, format: str) -> bytes:
+        """The file in one of FORMATS."""
+        format = one_of("font format", format, FORMATS)
+        if format not in self._encoded:
+            self._encoded[format] = single_line.encode(self._face) if format == "svg" else opentype.encode(self._face, format)
+        return self._encoded[format]
+
+    def save(self, path: PathLike, *, specimen_path: PathLike | None = None) -> None:
+        """Saves by the ending of `path`, and with it a page that shows the font, as `.html` or `.png`."""
+        shown = specimen_path and ending_of(specimen_path, SPECIMENS)
+        contents = {Path(path): self.encode(ending_of(path, FORMATS))}
+        if specimen_path:
+            ttf = self.encode("ttf")
+            contents[Path(specimen_path)] = specimen.html(self.name, ttf) if shown == "html" else specimen.picture(ttf)
+        files.save(contents)
+
+
+def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold: bool = False) -> Font:
+    """A font of `hand`, called `name` or else as the hand is. A regular and a bold of one name install as one family."""
+    return Font(face_of(hand if isinstance(hand, Hand) else Hand.load(hand), name, bold))

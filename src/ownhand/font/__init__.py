@@ -1,0 +1,1 @@
+"""A hand as an OpenType font that joins and varies."""

@@ -1,0 +1,153 @@
+"""The glyphs of a hand, as centre lines in x-heights.
+
+A font cannot bend letters to meet, so every join is made at one of two fixed heights: a letter has a glyph for
+each height that it may be entered at, and for being left or not.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ownhand.alphabet import LOWER, base_of
+from ownhand.engines.spline.draw import CLIMB, drawn, trimmed
+from ownhand.hand.forms import End, Form
+from ownhand.hand.joins import kind_of
+from ownhand.hand.model import Model
+from ownhand.ink import Array, Ink, splines
+from ownhand.ink.geometry import lean
+
+ALTERNATES = 3
+_NEATNESS = 0.55
+_LOOSE_END = 2.0  # the cost of a stroke that led to a neighbour, in a glyph that has none
+_REUSED = 1.5  # and of making another alternate from the same form
+_STEP_SIGMA = 0.25  # x-heights between a form's tip and the height that it must meet at
+_SLOPES = (0, 0.6, 0.15)  # radians at which a low and a high join climb where the glyphs meet
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    """`entry` and `exit` are 0 where the pen lifts, 1 for a low join and 2 for a high one.
+
+    `form` is upright with its origin at x = 0, and `ink` is the same at the hand's slant.
+    """
+
+    char: str
+    alternate: int
+    entry: int
+    exit: int
+    form: Form
+    advance: float
+    ink: Ink
+
+    @property
+    def name(self) -> str:
+        return name_of(self.char, self.alternate, self.entry, self.exit)
+
+
+def name_of(char: str, alternate: int = 0, entry: int = 0, exit: int = 0) -> str:
+    return f"uni{ord(char):04X}" + f".a{alternate}_{entry}{exit}" * bool(alternate or entry or exit)
+
+
+@dataclass(frozen=True)
+class Joining:
+    """`followers` has the letters that each joins on to, `level` the height that it leaves at, and `heights` their y."""
+
+    followers: dict[str, str]
+    level: dict[str, int]
+    heights: tuple[float, float, float]
+
+    def entries(self, char: str) -> list[int]:
+        return [0, *sorted({self.level[first] for first, own in self.followers.items() if base_of(char) in set(own)})]
+
+    def exits(self, char: str) -> list[int]:
+        base = base_of(char) or char
+        return [0, self.level[base]] if self.followers.get(base) else [0]
+
+
+def joining_of(model: Model) -> Joining:
+    """A pair is joined if the writer joins it more often than not."""
+    tails = {}
+    for char in LOWER:
+        if forms := [form for form in model.forms_of(char) if form.tail]:
+            weights = [np.exp(-form.cost) * form.tail**2 for form in forms]
+            tails[char] = float(np.average([form.controls.points[form.tip, 1] for form in forms], weights=weights))
+    heads = [char for char in LOWER if any(form.head for form in model.forms_of(char))]
+    followers = {a: "".join(b for b in heads if model.joins.odds[kind_of(a), kind_of(b)] > 0.5) for a in tails}
+    low = float(np.median([y for char, y in tails.items() if char not in "bfortvw"] or [-0.3]))
+    level = {char: 1 + (y < low - 0.25) for char, y in tails.items()}
+    high = float(np.median([y for char, y in tails.items() if level[char] == 2] or [-0.8]))
+    return Joining(followers, level, (0, low, high))
+
+
+def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
+    """Every glyph, with each character's plain one first."""
+    wanted = [
+        (form, alternate, entry, exit)
+        for char in characters
+        for entry, exit in product(*((joining.entries(char), joining.exits(char)) if joins(model, char) else ([0], [0])))
+        for alternate, form in enumerate(_best(model.forms_of(char), entry, exit, joining))
+    ]
+    forms = [form for form, *_ in wanted]
+    entries, exits = np.array([ends for _, _, *ends in wanted]).T
+    counts = np.array([len(form.give) for form in forms])
+    starts = np.cumsum(counts) - counts
+    points = drawn(forms, np.repeat(np.arange(len(forms)), counts), np.random.default_rng(0), _NEATNESS)[0]
+    parts = np.split(trimmed(points, forms, starts, entries == 0, exits == 0), starts[1:])
+    return [_glyph(form.at(part), *rest, joining, model) for part, (form, *rest) in zip(parts, wanted)]
+
+
+def joins(model: Model, char: str) -> bool:
+    """Whether `char` has joining glyphs: the small letters of Western European languages do."""
+    return char <= "ÿ" and char.islower() and base_of(char) is not None and bool(model.forms_of(char))
+
+
+def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Form]:
+    def cost(form: Form) -> float:
+        total = form.cost
+        for level, end, at in ((entry, form.head, 0), (exit, form.tail, form.tip)):
+            if level:
+                dx, dy = np.diff(form.controls.points[max(at - 1, 0) :][:2], axis=0).sum(0)
+                total += (100, 0.8, 0)[end] + (np.arctan2(-dy, dx) - _SLOPES[level]) ** 2
+                total += ((form.controls.points[at, 1] - joining.heights[level]) / _STEP_SIGMA) ** 2 / 2
+            else:
+                total += _LOOSE_END * (end == End.JOINED) * (1.5 if at == 0 else 1)
+        return total
+
+    costs, chosen = np.array([cost(form) for form in forms]), []
+    for _ in range(ALTERNATES):
+        chosen.append(forms[best := int(costs.argmin())])
+        costs[best] += _REUSED
+    return chosen
+
+
+def _bent(points: Array, give: Array, tip: int, side: int, height: float, slope: float) -> Array:
+    """The head (`side` -1) or tail (1) that ends at point `tip`, bent to reach `height` at `slope`."""
+    rise, index = height - points[tip, 1], np.arange(len(give))
+    body = np.flatnonzero((give == 0) & (side * (tip - index) > 0))
+    reach = np.abs(body - tip).min() if len(body) else max(len(give) // 2, 1)
+    unit = np.where((side * (tip - index) >= 0) & (np.abs(tip - index) < reach), give, 0)
+    unit[tip] = 1
+    points = points + np.outer(unit, [side * CLIMB * abs(rise), rise])
+    if reach > 1:
+        span = min(float(np.hypot(*(points[tip] - points[tip - side]))), 0.2)
+        points[tip - side] = points[tip] - side * span * np.array([np.cos(slope), -np.sin(slope)])
+    return points
+
+
+def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, model: Model) -> Glyph:
+    points = form.controls.points
+    if entry:
+        points = _bent(points, form.give, 0, -1, joining.heights[entry], _SLOPES[entry])
+    if exit:
+        points = _bent(points, form.give, form.tip, 1, joining.heights[exit], _SLOPES[exit])
+    left = points[0, 0] if entry else form.sides[0] - max(form.before, 0)
+    right = points[form.tip, 0] if exit else form.sides[1] + max(form.after, 0)
+    if right < left + 0.2:  # a tail that ends behind its head is drawn on
+        points = points.copy()
+        points[form.tip, 0] += bool(exit) * (left + 0.2 - right)
+        right = left + 0.2
+    form = form.at(points - [left, 0])
+    ink = splines.curves(form.controls, 0.06)
+    slanted = lean(ink.points, model.manner.slant) - [model.manner.slant / 2, 0]  # about the middle of the x-height
+    return Glyph(form.char, alternate, entry, exit, form, float(right - left), ink.at(slanted))

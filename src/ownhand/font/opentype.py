@@ -1,0 +1,86 @@
+"""Glyphs and rules as a TrueType, CFF or WOFF2 file."""
+
+import io
+import re
+import unicodedata
+import zlib
+
+import numpy as np
+import pathops
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.qu2cuPen import Qu2CuPen
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+from ownhand.font.face import EM, Face
+from ownhand.font.features import features
+from ownhand.font.glyphs import ALTERNATES, name_of
+from ownhand.font.outlines import outline_of
+from ownhand.ink import Ink
+
+_MADE = 3_850_000_000  # seconds after 1904. A fixed date, so that the same hand gives the same bytes
+
+
+def postscript_name(family: str) -> str:
+    """Letters and digits only. A checksum keeps apart families that lose other characters."""
+    plain = re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", family))[:40]
+    return plain if plain == family.replace(" ", "") else f"{plain or 'Hand'}{zlib.crc32(family.encode()):08x}"
+
+
+def encode(face: Face, kind: str) -> bytes:
+    """`kind` is ttf, otf or woff2."""
+    box = Ink.of([np.array([[0.2, 0], [1.1, 0], [1.1, 1.7], [0.2, 1.7], [0.2, 0]]) * face.x_height])
+    drawings = {".notdef": (outline_of(box, face.pen), round(1.3 * face.x_height))}
+    drawings |= {name_of(" ", alternate): (pathops.Path(), face.space) for alternate in range(ALTERNATES)}
+    drawings |= {g.name: (outline_of(face.placed(g), face.pen), round(g.advance * face.x_height)) for g in face.glyphs}
+    builder = FontBuilder(EM, isTTF=kind != "otf")
+    builder.font.recalcTimestamp = False
+    builder.updateHead(created=_MADE, modified=_MADE, macStyle=int(face.bold))
+    builder.setupGlyphOrder(list(drawings))
+    builder.setupCharacterMap({ord(glyph.char): name_of(glyph.char) for glyph in face.glyphs} | dict.fromkeys((32, 160), name_of(" ")))
+    style = "Bold" if face.bold else "Regular"
+    postscript = f"{postscript_name(face.name)}-{style}"
+    bounds = np.array([path.controlPointBounds for path, _ in drawings.values()])
+    if builder.isTTF:
+        builder.setupGlyf({name: _quadratic(path) for name, (path, _) in drawings.items()})
+        lefts = [getattr(builder.font["glyf"][name], "xMin", 0) for name in drawings]
+    else:
+        builder.setupCFF(postscript, {}, {name: _cubic(*drawing) for name, drawing in drawings.items()}, {})
+        lefts = [int(np.floor(path.bounds[0])) for path, _ in drawings.values()]
+    builder.setupHorizontalMetrics({name: (advance, left) for (name, (_, advance)), left in zip(drawings.items(), lefts)})
+    top, bottom = int(bounds[:, 3].max()) + 2, int(bounds[:, 1].min()) - 2
+    builder.setupHorizontalHeader(ascent=top, descent=bottom)
+    names = {"familyName": face.name, "styleName": style, "fullName": f"{face.name} {style}", "psName": postscript}
+    made = {"uniqueFontIdentifier": f"Ownhand:{postscript}", "version": "Version 1.000", "manufacturer": "Ownhand"}
+    builder.setupNameTable(names | made, mac=False)
+    builder.addOpenTypeFeatures(features(face.glyphs, face.joining, face.x_height))
+    builder.setupOS2(
+        version=4,
+        fsType=0,  # may be embedded
+        fsSelection=0x80 | (0x20 if face.bold else 0x40),
+        usWeightClass=700 if face.bold else 400,
+        achVendID="OWNH",
+        sTypoAscender=top,
+        sTypoDescender=bottom,
+        usWinAscent=top,
+        usWinDescent=-bottom,
+        sxHeight=round(face.x_height),
+        sCapHeight=round(drawings[name_of("H")][0].bounds[3]),
+        ulCodePageRange1=1,  # Latin 1
+        yStrikeoutSize=round(face.pen),
+        yStrikeoutPosition=round(face.x_height / 2),
+    )
+    builder.setupPost(keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.pen))
+    builder.font.flavor = "woff2" if kind == "woff2" else None
+    builder.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def _quadratic(path: pathops.Path) -> object:
+    path.draw(pen := TTGlyphPen(None))
+    return pen.glyph(dropImpliedOnCurves=True)
+
+
+def _cubic(path: pathops.Path, advance: int) -> object:
+    path.draw(Qu2CuPen(pen := T2CharStringPen(advance, None), max_err=1.5, reverse_direction=True))
+    return pen.getCharString()

@@ -1,0 +1,85 @@
+"""A page that shows a font with its features on and off."""
+
+import base64
+import io
+import string
+from html import escape
+
+import numpy as np
+import uharfbuzz
+from fontTools.pens.basePen import BasePen
+from fontTools.pens.transformPen import TransformPen
+from reportlab.pdfgen.pathobject import PDFPathObject
+
+from ownhand.font.face import EM
+from ownhand.formats import png
+from ownhand.formats.pdf import canvas_on
+
+PROSE = (
+    "The quick brown fox jumps over the lazy dog.",
+    "Every brown owl met the little bookkeeper at 5.30,",
+    "and said: “Well, it's a déjà vu, señor!”",
+)
+CHARACTERS = (string.ascii_lowercase, string.ascii_uppercase, "0123456789 àéîöüçñßæœø €£$ &@#%+-=()?!")
+_SIZE = 30  # points
+
+Point = tuple[float, float]
+
+
+def html(name: str, ttf: bytes) -> bytes:
+    """One file, with the font inside it and text that can be typed over."""
+    prose = escape(" ".join(PROSE))
+    return f"""<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta name="generator" content="Ownhand"><title>{escape(name)}</title>
+<style>
+@font-face {{ font-family: hand; src: url(data:font/ttf;base64,{base64.b64encode(ttf).decode()}) }}
+body {{ max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system-ui; color: #555; background: #fdfbf6 }}
+h2 {{ font-size: 1rem; font-weight: 500 }}
+h1, p {{ font: 2rem hand; color: #182a7a; overflow-wrap: anywhere }}
+.off {{ font-feature-settings: "calt" 0, "kern" 0 }}
+</style>
+<h1>{escape(name)}</h1>
+<h2>With contextual alternates. Click to type your own words.</h2><p contenteditable spellcheck="false">{prose}</p>
+<h2>With every feature off</h2><p class="off" contenteditable spellcheck="false">{prose}</p>
+<h2>Characters</h2><p>{"<br>".join(map(escape, CHARACTERS))}</p>
+</html>
+""".encode()
+
+
+def picture(ttf: bytes) -> bytes:
+    """The prose with features on, then off, then the characters, as a PNG."""
+    font, canvas, rows = uharfbuzz.Font(uharfbuzz.Face(ttf)), canvas_on(out := io.BytesIO()), []
+    for lines, on in ((PROSE, True), (PROSE, False), (CHARACTERS, True)):
+        for line in (*lines, ""):
+            text = uharfbuzz.Buffer()
+            text.add_str(line + " ")
+            text.guess_segment_properties()
+            uharfbuzz.shape(font, text, {"calt": on, "kern": on})
+            rows.append(([glyph.codepoint for glyph in text.glyph_infos], np.cumsum([EM, *(p.x_advance for p in text.glyph_positions)])))
+    pitch = 1.45 * EM
+    canvas.setPageSize(((max(places[-1] for _, places in rows) + EM) * _SIZE / EM, (len(rows) + 0.5) * pitch * _SIZE / EM))
+    canvas.scale(_SIZE / EM, _SIZE / EM)
+    canvas.setFillColorRGB(0.09, 0.16, 0.48)
+    for row, (glyphs, places) in enumerate(rows):
+        for glyph, x in zip(glyphs, places.tolist()):
+            pen = _PathPen(canvas.beginPath())
+            font.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, (len(rows) - row - 0.7) * pitch)))
+            canvas.drawPath(pen.path, stroke=0, fill=1, fillMode=1)
+    canvas.save()
+    return png.of_pdf(out.getvalue(), 120, transparent=False)
+
+
+class _PathPen(BasePen):
+    def __init__(self, path: PDFPathObject) -> None:
+        super().__init__()
+        self.path = path
+
+    def _moveTo(self, point: Point) -> None:
+        self.path.moveTo(*point)
+
+    def _lineTo(self, point: Point) -> None:
+        self.path.lineTo(*point)
+
+    def _curveToOne(self, first: Point, second: Point, end: Point) -> None:
+        self.path.curveTo(*first, *second, *end)

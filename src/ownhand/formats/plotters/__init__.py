@@ -1,0 +1,101 @@
+"""Pen plotters: their profiles, which are TOML data, and pages in their languages."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ownhand.errors import FileError, OptionError, naming
+from ownhand.formats.files import PathLike, load_text
+from ownhand.formats.paths import polyline
+from ownhand.formats.svg import frame, pen_group
+from ownhand.ink import Ink
+from ownhand.ink.page import Page
+
+PROFILES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+USUAL = {"gcode": "grbl-servo", "hpgl": "hp7475a"}  # where a format is asked for with no profile
+_DOT = 0.1  # millimetres that the pen moves to make a dot
+
+
+@dataclass(frozen=True)
+class Plotter:
+    """Lengths are in millimetres, and speeds in millimetres a second. The strings are sent as they stand."""
+
+    language: str
+    bed: tuple[float, float]
+    paper_corner: tuple[float, float] = (0, 0)
+    units: float = 40
+    drawing_speed: float = 35
+    travel_speed: float = 80
+    lift_seconds: float = 0.3
+    start: str = ""
+    pen_up: str = ""
+    pen_down: str = ""
+    end: str = ""
+
+    @classmethod
+    def load(cls, profile: PathLike) -> "Plotter":
+        """A built-in profile by its name, or a TOML file."""
+        path = Path(profile) if Path(profile).is_file() else PROFILES.get(str(profile).lower())
+        if path is None:
+            raise OptionError(f"there is no plotter “{profile}”; give a .toml file or one of {', '.join(PROFILES)}")
+        text = load_text(path)
+        with naming(profile):
+            try:
+                plotter = cls(**{key.lower(): value for key, value in tomllib.loads(text).items()})
+                numbers = [*plotter.bed, plotter.units, plotter.drawing_speed, plotter.travel_speed, plotter.lift_seconds + 1]
+                sound = np.isfinite([*numbers, *plotter.paper_corner]).all() and min(numbers) > 0
+                commands = plotter.start + plotter.pen_up + plotter.pen_down + plotter.end
+                sound = sound and len(plotter.bed) == len(plotter.paper_corner) == 2 and commands.isascii()
+            except (ValueError, TypeError, AttributeError) as error:
+                raise FileError(f"it is no plotter profile ({str(error).rpartition('() ')[2]}); see docs/plotters.md") from error
+            if not sound or plotter.language not in ("svg", *USUAL):
+                raise FileError("its language must be gcode, hpgl or svg, and its sizes and speeds above 0")
+            if plotter.language == "gcode" and not (plotter.pen_up and plotter.pen_down):
+                raise FileError("a G-code profile must say how to move the pen; add pen_up and pen_down")
+        return plotter
+
+    def seconds(self, page: Page) -> float:
+        """About how long `page` takes to plot."""
+        ink = page.ink
+        travel = np.hypot(*(ink.points[ink.starts[1:]] - ink.points[ink.ends[:-1] - 1]).T).sum()
+        return float(ink.steps.sum() / self.drawing_speed + travel / self.travel_speed + len(ink) * self.lift_seconds)
+
+    def encode(self, page: Page) -> bytes:
+        """The strokes in their own order and direction. A page that suits the bed only sideways is turned."""
+        ink = Ink.of(s if np.ptp(s, axis=0).max() >= _DOT / 2 else [s[0], s[0] + [_DOT, 0]] for s in page.ink.strokes)
+        x, y = ink.points.T
+        sideways = (page.height > page.width) != (self.bed[1] > self.bed[0]) and (np.array([page.width, page.height]) > self.bed).any()
+        if self.language == "svg":  # the driver turns the page itself
+            self._check(np.c_[y, x] if sideways else ink.points)
+            return _svg(page, ink)
+        ink = ink.at((np.c_[y, x] if sideways else np.c_[x, page.height - y]) + self.paper_corner)
+        self._check(ink.points)
+        strokes = self._gcode(ink) if self.language == "gcode" else self._hpgl(ink)
+        return "\n".join([*filter(None, [self.start, self.pen_up, *strokes, self.end]), ""]).encode()
+
+    def _check(self, points: np.ndarray) -> None:
+        over = max(-points.min(), (points - self.bed).max())
+        if over > 0:
+            bed = f"{self.bed[0]:g} x {self.bed[1]:g} mm"
+            raise OptionError(f"the writing would leave the plotter's bed of {bed} by {over:.1f} mm; use smaller paper or a wider margin")
+
+    def _gcode(self, ink: Ink) -> list[str]:
+        feed = f"G1 F{60 * self.drawing_speed:.0f}"
+        strokes = (
+            [polyline(s[:1], "G0 X%.3f Y%.3f", ""), self.pen_down, feed, polyline(s[1:], "G1 X%.3f Y%.3f", "\n"), self.pen_up]
+            for s in ink.strokes
+        )
+        return ["; Made with Ownhand", *("\n".join(stroke) for stroke in strokes)]
+
+    def _hpgl(self, ink: Ink) -> list[str]:
+        strokes = ink.split(np.rint(ink.points * self.units))
+        return [*(f"PU{polyline(s[:1], '%d,%d', '')};PD{polyline(s[1:], '%d,%d', ',')};" for s in strokes), "PU;"]
+
+
+def _svg(page: Page, ink: Ink) -> bytes:
+
+
+    paths = [f'<path d="M{polyline(stroke, "%.3f %.3f", " L")}"/>' for stroke in ink.strokes]
+    return frame(page, [pen_group(page), *paths, "</g>"], transparent=True)

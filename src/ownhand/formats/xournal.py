@@ -1,0 +1,51 @@
+"""Xournal++ notebooks, which are XML in a gzip or a zip."""
+
+import gzip
+import io
+import zipfile
+import zlib
+
+import numpy as np
+
+from ownhand.errors import FileError
+from ownhand.formats import xml
+from ownhand.formats.paths import polyline
+from ownhand.formats.pdf import POINTS
+from ownhand.ink import Ink
+from ownhand.ink.page import Page
+
+MOST_UNPACKED = 100_000_000  # bytes
+
+
+def read(data: bytes) -> list[Ink]:
+    try:
+        packed = io.BytesIO(data)
+        with zipfile.ZipFile(packed).open("content.xml") if data.startswith(b"PK") else gzip.GzipFile(fileobj=packed) as file:
+            content = file.read(MOST_UNPACKED + 1)
+    except (OSError, EOFError, KeyError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+        raise FileError("it is damaged, or is an archive but no Xournal++ notebook; save it again") from error
+    if len(content) > MOST_UNPACKED:
+        raise FileError(f"it unpacks to over {MOST_UNPACKED // 10**6} MB; split it")
+    return pages(xml.parse(content))
+
+
+def pages(root: xml.Element) -> list[Ink]:
+    """The pen's strokes in millimetres, without the highlighter's and the eraser's."""
+    try:
+        pens = ([s for s in page.iter("stroke") if s.get("tool", "pen") == "pen"] for page in root.iter("page"))
+        return [Ink.of(np.array((stroke.text or "").split(), float) / POINTS for stroke in page) for page in pens]
+    except ValueError as error:
+        raise FileError("a stroke's coordinates are malformed; save the notebook again") from error
+
+
+def write(pages: list[Page]) -> bytes:
+    parts = ['<?xml version="1.0" standalone="no"?>', '<xournal creator="Ownhand" fileversion="4">']
+    for page in pages:
+        width = (page.pen.thinnest + page.pen.thickest) / 2 * POINTS
+        pen = f'<stroke tool="pen" color="#{bytes(page.pen.colour).hex()}ff" width="{width:.2f}">'
+        parts.append(f'<page width="{page.width * POINTS:.2f}" height="{page.height * POINTS:.2f}">')
+        parts.append('<background type="solid" color="#ffffffff" style="plain"/><layer>')
+        strokes = (stroke if len(stroke) > 1 else np.vstack([stroke, stroke]) for stroke in page.ink.strokes)
+        parts += [f"{pen}{polyline(stroke * POINTS, '%.3f %.3f', ' ')}</stroke>" for stroke in strokes]
+        parts.append("</layer></page>")
+    return gzip.compress("\n".join([*parts, "</xournal>\n"]).encode(), 6, mtime=0)

@@ -1,0 +1,1 @@
+"""One letter for each row of a table."""

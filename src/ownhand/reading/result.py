@@ -1,0 +1,68 @@
+"""A page's seen lines as words with boxes, and as strokes with their text."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ownhand.formats.image import Picture
+from ownhand.formats.text_layer import Box, ReadLine, ReadPage, ReadWord
+from ownhand.ink import Array, Ink
+from ownhand.ink.page import Line, Page, Word
+from ownhand.ink.pens import PENS
+from ownhand.reading.decode import Decoded, decode
+from ownhand.reading.lexicon import lexicon_for
+from ownhand.reading.page import PhotoLine, SeenLine
+
+_LONGER_SIDE = 297  # millimetres, where a page's true size is unknown: that of A4
+
+Lines = list[tuple[SeenLine, list[Decoded]]]
+
+
+def decoded(lines: list[SeenLine], language: str) -> Lines:
+    lexicon = lexicon_for(language, [line.frames for line in lines])
+    return [(line, words) for line in lines if (words := decode(line.frames, lexicon))]
+
+
+def _extent(page: Ink | Picture) -> Array:
+    """The corners (2, 2) of a picture, or of pen ink with a margin."""
+    if isinstance(page, Picture):
+        return np.array([[0, 0], page.pixels.shape[1::-1]]) * page.scale
+    margin = 0.04 * max(float(np.ptp(page.points, axis=0).max()), 1e-3)
+    return np.array([page.points.min(0) - margin, page.points.max(0) + margin], float)
+
+
+def _turns(lines: Lines) -> int:
+    dx, dy = sum((line.course.middle[-1] - line.course.middle[0] for line, _ in lines if isinstance(line, PhotoLine)), np.zeros(2))
+    return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
+
+
+def boxed(page: Ink | Picture, lines: Lines) -> ReadPage:
+    extent, digits = _extent(page), 3 if isinstance(page, Ink) else 0
+
+    def box(points: Array) -> Box:
+        left, top, right, bottom = np.clip([points.min(0), points.max(0)], *extent).round(digits).ravel().tolist()
+        return left, top, right, bottom
+
+    read = (
+        ReadLine(tuple(ReadWord(w.text, box(line.outline(w.start, w.end)), round(w.confidence, 3)) for w in words))
+        for line, words in lines
+    )
+    return ReadPage(box(extent), "ink" if isinstance(page, Ink) else "pixel", _turns(lines), tuple(read))
+
+
+def stroked(page: Ink | Picture, lines: Lines) -> Page:
+    """The page's own strokes, traced if it is a picture, the right way up and in millimetres."""
+    extent, turn = _extent(page), np.linalg.matrix_power([[0, -1], [1, 0]], _turns(lines))
+    corners = extent @ turn
+    scale = 25.4 / page.dpi if isinstance(page, Picture) and page.dpi else _LONGER_SIDE / np.ptp(extent, axis=0).max()
+    out = []
+    for line, words in lines:
+        ink, along = line.ink_on_page()
+        if len(ink):
+            ink = ink.at((ink.points @ turn - corners.min(0)) * scale)
+            middles = np.add.reduceat(along, ink.starts) / (ink.ends - ink.starts)
+            owner = np.searchsorted([(a.end + b.start) / 2 for a, b in zip(words, words[1:])], middles)[ink.stroke_of_point]
+            own = tuple(Word(word.text, ink.only(owner == index)) for index, word in enumerate(words))
+            out.append(Line(" ".join(word.text for word in words), own, float(np.percentile(ink.points[:, 1], 80))))
+    width, height = (np.ptp(corners, axis=0) * scale).round(1).tolist()
+    return Page(width, height, tuple(out), Ink.of([]), replace(PENS["ballpoint"], colour=(0, 0, 0)))
