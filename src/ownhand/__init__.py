@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ownhand.api.learning import learn
     from ownhand.api.merging import merge
     from ownhand.api.reading import Reading, read
+    from ownhand.api.sheets import sheet
     from ownhand.api.showing import built_in_hands, describe, specimen
     from ownhand.api.writing import write
     from ownhand.formats.plotters import Plotter
@@ -30,6 +31,7 @@ _HOMES = {
     "Plotter": "formats.plotters",
     "read": "api.reading",
     "Reading": "api.reading",
+    "sheet": "api.sheets",
     "write": "api.writing",
     "built_in_hands": "api.showing",
     "describe": "api.showing",
@@ -42,7 +44,7 @@ _HOMES = {
 __all__ = [
     "Document", "FileError", "Fixed", "Font", "Hand", "Ink", "OptionError", "OwnhandError", "Plotter", "Reading",
     "SampleError", "Saving", "TextError", "built_in_hands", "describe", "fix", "learn", "make_font", "merge", "read",
-    "specimen", "write",
+    "sheet", "specimen", "write",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

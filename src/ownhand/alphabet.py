@@ -13,7 +13,7 @@ RISING = "bdhkl"
 FALLING = "gpqy"
 LOWER = string.ascii_lowercase
 
-_LOOKALIKES = dict(zip("’‘‚“”„–—−‐‑×·", "'',\"\"\"-----x."))
+_LOOKALIKES = dict(zip("’‘‚“”„–—−‐‑×·", '\'\',"""-----x.'))
 
 
 class Zone(NamedTuple):
@@ -84,4 +84,6 @@ _TYPED = (
 
 def clean(text: str) -> str:
     """`text` with one kind of line end, composed accents, and no ligatures or invisible characters."""
-    return unicodedata.normalize("NFC", re.sub("\r\n|[\r\v\f\x85\u2028\u2029]", "\n", text).translate(str.maketrans(_TYPED)))
+    return unicodedata.normalize(
+        "NFC", re.sub("\r\n|[\r\v\f\x85\u2028\u2029]", "\n", text).translate(str.maketrans(_TYPED))
+    )

@@ -42,7 +42,9 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise FileError(f'this needs the extra “{extra}”; in a clone of Ownhand, run: pip install ".[{extra}]"') from error
+        raise FileError(
+            f'this needs the extra “{extra}”; in a clone of Ownhand, run: pip install ".[{extra}]"'
+        ) from error
 
 
 @contextmanager

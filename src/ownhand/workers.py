@@ -21,7 +21,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def spread(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int = 1, cluster: str | None = None) -> Iterator[Result]:
+def spread(
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int = 1, cluster: str | None = None
+) -> Iterator[Result]:
     """The results in the jobs' order, each once."""
     if workers <= 1 and not cluster:
         yield from map(work, jobs)

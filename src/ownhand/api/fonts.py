@@ -28,7 +28,9 @@ class Font:
         """The file in one of FORMATS."""
         format = one_of("font format", format, FORMATS)
         if format not in self._encoded:
-            self._encoded[format] = single_line.encode(self._face) if format == "svg" else opentype.encode(self._face, format)
+            self._encoded[format] = (
+                single_line.encode(self._face) if format == "svg" else opentype.encode(self._face, format)
+            )
         return self._encoded[format]
 
     def save(self, path: PathLike, *, specimen_path: PathLike | None = None) -> None:
@@ -43,4 +45,4 @@ class Font:
 
 def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold: bool = False) -> Font:
     """A font of `hand`, called `name` or else as the hand is. A regular and a bold of one name install as one family."""
-    return Font(face_of(hand if isinstance(hand, Hand) else Hand.load(hand), name, bold))
+    return Font(face_of(Hand.given(hand), name, bold))

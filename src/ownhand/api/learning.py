@@ -1,5 +1,8 @@
 """`ownhand.learn`."""
 
+import numpy as np
+
+from ownhand.alphabet import letters_of
 from ownhand.errors import OptionError, SampleError, naming
 from ownhand.formats.files import load_text
 from ownhand.formats.samples import Source, name_of, transcript_beside
@@ -10,6 +13,8 @@ from ownhand.hand.sample import Sample
 from ownhand.progress import Progress
 
 _LEAST_LETTERS = 3
+_LEAST_SHARE = 0.22  # of the letters seen. With fewer, even those that pass are suspect
+_ENOUGH = 60  # letters, however many others were seen
 
 
 def learn(
@@ -29,6 +34,7 @@ def learn(
     if not given:
         raise OptionError("there is no sample; give a photo, a PDF or a pen recording")
     samples: list[Sample] = list(add_to.samples) if add_to else []
+    seen = 0
     for group in [given] if text is not None else [[source] for source in given]:
         beside = transcript_beside(group[0]) if text is None else None
         transcript, lines = load_text(beside) if beside else text, []
@@ -37,10 +43,16 @@ def learn(
         for source in group:
             with naming(name_of(source)):
                 lines += lines_in(source, progress)
+        seen += sum(len(letters_of(line.frames.text)) for line in lines)
         with naming(", ".join(map(name_of, group))):
             samples += samples_of(lines, transcript, progress)
-    samples = list({sample.ink.points.tobytes(): sample for sample in samples}.values())  # a page learned again replaces itself
+    samples = list(
+        {sample.ink.points.tobytes(): sample for sample in samples}.values()
+    )  # a page learned again replaces itself
     model = fit(samples, progress)
-    if sum(form.own for form in model.forms) < _LEAST_LETTERS:
-        raise SampleError(f"{name_of(given[0])}: too few letters are clear enough to learn; use a longer or sharper sample")
+    kept, new = sum(form.own for form in model.forms), samples[len(add_to.samples) if add_to else 0 :]
+    sure = np.concatenate([sample.belief for sample in new or samples])
+    if kept < _LEAST_LETTERS or (not add_to and kept < min(_LEAST_SHARE * seen, _ENOUGH)) or sure.mean() < _LEAST_SHARE:
+        advice = "take a sharper photo in even light, add a transcript, or copy out `ownhand sheet`"
+        raise SampleError(f"{name_of(given[0])}: too little of the writing is clear enough to learn; {advice}")
     return Hand(name or (add_to.name if add_to else "My hand"), tuple(samples), model)

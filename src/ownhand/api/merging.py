@@ -17,8 +17,8 @@ from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout.document import FORMATS, Saving, numbered
 from ownhand.layout.text import refuse
-from ownhand.merge.records import Record, check, records_of
-from ownhand.merge.template import Template, file_stems
+from ownhand.mailing.records import Record, check, records_of
+from ownhand.mailing.template import Template, file_stems
 from ownhand.progress import Progress, counted
 from ownhand.workers import spread
 
@@ -81,7 +81,7 @@ def merge(
         raise OptionError("--name and --resume are for a folder of letters; use --out-dir")
     kind = one_of("format", format, FORMATS) if output is None else files.ending_of(output, ["pdf"])
     inputs = [table, *protect, *(given for given in (hand, options.get("background")) if isinstance(given, str | Path))]
-    own = hand if isinstance(hand, Hand) else Hand.load(hand)
+    own = Hand.given(hand)
     letter, pattern = Template(template), Template(name or "")
     records = _checked(letter, pattern, table, None if options.get("skip_unknown") else own.characters)
     if options.get("background") is not None:
@@ -93,7 +93,11 @@ def merge(
     def letters(numbers: list[int]) -> Iterator[list[bytes]]:
         def of(number: int) -> tuple[int, str, int]:
             own_seed = np.random.SeedSequence(run, spawn_key=[number]).generate_state(1, np.uint64)[0]
-            return records[number].row, letter.filled(records[number].cells, options.get("markup", False)), int(own_seed)
+            return (
+                records[number].row,
+                letter.filled(records[number].cells, options.get("markup", False)),
+                int(own_seed),
+            )
 
         starts = range(0, len(numbers), _AT_A_TIME)
         jobs = (replace(base, letters=[of(number) for number in numbers[at : at + _AT_A_TIME]]) for at in starts)
@@ -105,7 +109,9 @@ def merge(
         files.save({Path(output): pdf.joined(pages[0] for pages in letters(list(range(len(records)))))})
         return [Path(output)]
     digits = max(4, len(str(len(records))))
-    stems = [pattern.filled(r.cells).removesuffix(f".{kind}") if name else f"{n:0{digits}}" for n, r in enumerate(records, 1)]
+    stems = [
+        pattern.filled(r.cells).removesuffix(f".{kind}") if name else f"{n:0{digits}}" for n, r in enumerate(records, 1)
+    ]
     paths = [Path(out_dir or "") / f"{stem}.{kind}" for stem in file_stems(stems)]
     files.refuse_overwriting(inputs, paths)
     with naming(out_dir):

@@ -50,7 +50,10 @@ class Reading:
         if kind == "txt":
             return f"{self.text}\n".encode()
         if kind == "json":
-            pages = [asdict(page) | {"lines": [{"text": x.text, "box": x.box} | asdict(x) for x in page.lines]} for page in self.pages]
+            pages = [
+                asdict(page) | {"lines": [{"text": x.text, "box": x.box} | asdict(x) for x in page.lines]}
+                for page in self.pages
+            ]
             return (json.dumps({"text": self.text, "pages": pages}, ensure_ascii=False) + "\n").encode()
         if kind == "alto":
             return alto.write(self.pages)
@@ -75,7 +78,13 @@ def read(source: Source, *, language: str = "auto", progress: Progress | None = 
 
 
 def read_many(
-    paths: Sequence[PathLike], format: str, *, language: str = "auto", workers: int = 1, cluster: str | None = None, progress: Progress | None = None
+    paths: Sequence[PathLike],
+    format: str,
+    *,
+    language: str = "auto",
+    workers: int = 1,
+    cluster: str | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[bytes | OwnhandError]:
     """Each file's reading in `format`, or the error that it met, in order."""
     language, alone = _language(language), len(paths) == 1 and not cluster
@@ -97,13 +106,17 @@ def _language(language: str) -> str:
 
 
 def _read(source: Source, language: str, progress: Progress | None) -> Reading:
-    reading = Reading(tuple(boxed(page, decoded(see(page, progress), language)) for page in pages_of(source)), source, language)
+    reading = Reading(
+        tuple(boxed(page, decoded(see(page, progress), language)) for page in pages_of(source)), source, language
+    )
     if not reading.text:
         raise SampleError(NO_WRITING)
     return reading
 
 
-def _encoded(kind: str, language: str, progress: Progress | None, file: tuple[str, bytes | OwnhandError]) -> bytes | OwnhandError:
+def _encoded(
+    kind: str, language: str, progress: Progress | None, file: tuple[str, bytes | OwnhandError]
+) -> bytes | OwnhandError:
     name, data = file
     try:
         with naming(name):

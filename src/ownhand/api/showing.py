@@ -1,13 +1,12 @@
 """`ownhand.describe` and `ownhand.specimen`."""
 
-import math
 import string
 from dataclasses import replace
 
-from ownhand.alphabet import PLAIN
 from ownhand.api.writing import write
 from ownhand.hand.builtin import RECIPES
 from ownhand.hand.hand import Hand
+from ownhand.hand.report import report
 from ownhand.ink.page import Line
 from ownhand.layout.document import Document
 
@@ -28,16 +27,8 @@ def built_in_hands() -> dict[str, str]:
 
 
 def describe(hand: Hand) -> str:
-    """What was learned and what is missing, in a few lines."""
-    manner, own = hand.model.manner, [form for form in hand.model.forms if form.own]
-    lines = [
-        f"{hand.name}: {len(own)} letters kept from {hand.words} words" if hand.samples else f"{hand.name}: built in",
-        f"Slant {round(math.degrees(math.atan(manner.slant)))}°, {hand.model.joins.share:.0%} of pairs of letters joined",
-    ]
-    if hand.samples:
-        lines.append(f"Own:      {''.join(filter(hand.owns, PLAIN))}")
-        lines.append(f"Borrowed: {hand.borrowed or 'none'}")
-    return "\n".join(lines)
+    """What was learned, what was dropped and why, what is borrowed, and what to write to fill the gaps."""
+    return report(hand)
 
 
 def specimen(hand: Hand) -> Document:
@@ -46,7 +37,9 @@ def specimen(hand: Hand) -> Document:
     heading += ["Blue is your own. Orange is borrowed."] * bool(hand.samples)
     text = "\n".join([*heading, "", *(" ".join(row) for row in _ROWS)])
     spacing = min(1.4 / hand.model.manner.word_gap, 1.0)
-    page = write(text, hand, seed=1, size=3, paper="210x400mm", margin=12, word_spacing=spacing, line_spacing=13).pages[0]
+    page = write(
+        text, hand, seed=1, size=3, pen="ballpoint", paper="210x400mm", margin=12, word_spacing=spacing, line_spacing=13
+    ).pages[0]
     orange = replace(page.pen, colour=_BORROWED) if hand.samples else None
 
     def marked(line: Line) -> Line:

@@ -40,9 +40,9 @@ def write(
     paper: str = "a4",
     ruling: str = "none",
     margin: Length | None = None,
-    size: Length = 2.5,
+    size: Length | None = None,
     align: str = "left",
-    pen: str = "ballpoint",
+    pen: str | None = None,
     color: str | None = None,
     line_spacing: Length | None = None,
     word_spacing: float = 1.0,
@@ -56,14 +56,16 @@ def write(
 
     Lengths are millimetres, or strings with a unit. `size` is the x-height. The margin is 20 mm, or less on small paper.
     The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
+    Size, pen and colour are those of the sample where they are known, and else 2.5 mm and a blue ballpoint.
     `background` is a picture or PDF to write on, and `box` is where to write: X, Y, width and height.
     The same text, hand, options and `seed` give the same document.
     """
+    own = Hand.given(hand)
     backgrounds = () if background is None else stationery(background, paper)
     if backgrounds and not wrap:
         raise OptionError("a background cannot be widened; leave out --no-wrap")
     width, height = (backgrounds[0].width, backgrounds[0].height) if backgrounds else paper_size(paper)
-    x_height = millimetres("size", size, 0.5, 100)
+    x_height = millimetres("size", own.model.manner.size if size is None else size, 0.5, 100)
     sheet = Sheet(
         width=width,
         height=height,
@@ -76,22 +78,26 @@ def write(
         word_spacing=within("word spacing", word_spacing, 0.1, 10),
         slant=within("slant", slant, -45, 45, "°"),
         neatness=within("neatness", neatness, 0, 1),
-        pen=pen_of(pen, color, x_height),
+        pen=pen_of(pen, color, x_height, own.model.manner),
     )
     within("letter spacing", letter_spacing, 0.6, 3)
     if seed is not None and seed < 0:
         raise OptionError("the seed is negative; give a whole number from 0 up")
     write_words, rng = ENGINES[one_of("engine", engine, ENGINES)], np.random.default_rng(seed)
-    own = hand if isinstance(hand, Hand) else Hand.load(hand)
 
     def in_hand(words: list[str]) -> list[Written]:
         batches = [words[at : at + _WORDS_AT_A_TIME] for at in range(0, len(words), _WORDS_AT_A_TIME)]
-        written = (write_words(own.model, batch, rng, neatness, letter_spacing) for batch in counted(batches, "Writing", progress))
+        written = (
+            write_words(own.model, batch, rng, neatness, letter_spacing)
+            for batch in counted(batches, "Writing", progress)
+        )
         return [word for batch in written for word in batch]
 
     pages = lay_out(_paragraphs(text, own, markup, skip_unknown), in_hand, own.model.manner, sheet, rng)
     if backgrounds:
-        pages = [replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)]
+        pages = [
+            replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)
+        ]
     return Document(tuple(pages))
 
 

@@ -5,17 +5,29 @@ import sys
 
 import typer
 
-from ownhand.cli import font, hands, read, train, write
+from ownhand.cli import fix, font, hands, read, train, write
 from ownhand.cli.terminal import complain
 from ownhand.errors import OptionError, OwnhandError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (hands.learn, write.write, read.read, hands.show, font.font, write.merge, train.train):
+for command in (
+    hands.learn,
+    write.write,
+    read.read,
+    hands.show,
+    hands.sheet,
+    font.font,
+    write.merge,
+    fix.fix,
+    train.train,
+):
     app.command()(command)
 
 
 @app.callback(invoke_without_command=True)
-def _overview(context: typer.Context, version: bool = typer.Option(False, "--version", help="Print the version.")) -> None:
+def _overview(
+    context: typer.Context, version: bool = typer.Option(False, "--version", help="Print the version.")
+) -> None:
     """Learn a person's handwriting from one page, and write any text in it."""
     if version:
         from importlib import metadata

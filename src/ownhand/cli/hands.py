@@ -8,13 +8,15 @@ from typer import Argument, Option
 import ownhand
 from ownhand.cli.terminal import progress_bar, say
 from ownhand.errors import OptionError
-from ownhand.formats.files import load_text, refuse_overwriting
+from ownhand.formats.files import ending_of, load_text, refuse_overwriting, save
 
 
 def learn(
     samples: Annotated[list[str], Argument(metavar="SAMPLE...", help="Photos, PDFs or pen recordings.")],
     output: Annotated[Path, Option("--output", "-o", metavar="HAND", help="The .hand file to make.")],
-    text: Annotated[str | None, Option(metavar="FILE", help="The transcript. Default: page.txt beside page.jpg.")] = None,
+    text: Annotated[
+        str | None, Option(metavar="FILE", help="The transcript. Default: page.txt beside page.jpg.")
+    ] = None,
     add: Annotated[bool, Option("--add", help="Add the samples to the hand that is there.")] = False,
     force: Annotated[bool, Option("--force", help="Replace the hand that is there.")] = False,
 ) -> None:
@@ -31,14 +33,18 @@ def learn(
     earlier = ownhand.Hand.load(output) if add else None
     transcript = None if text is None else load_text(text)
     with progress_bar() as progress:
-        hand = ownhand.learn(*samples, text=transcript, add_to=earlier, name=None if add else output.stem, progress=progress)
+        hand = ownhand.learn(
+            *samples, text=transcript, add_to=earlier, name=None if add else output.stem, progress=progress
+        )
     hand.save(output)
     print(ownhand.describe(hand))
 
 
 def show(
     hand: Annotated[str | None, Argument(metavar="[HAND]", help="A .hand file or a built-in hand.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save a specimen: .png, .pdf, .svg.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Save a specimen: .png, .pdf, .svg.")
+    ] = None,
 ) -> None:
     """Tell what a hand has learned and what it borrows. Alone, list the built-in hands."""
     if hand is None:
@@ -53,3 +59,12 @@ def show(
         ownhand.specimen(loaded).save(output)
         say(f"Saved {output}")
     print(ownhand.describe(loaded))
+
+
+def sheet(
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .pdf to make.")],
+    paper: Annotated[str, Option(metavar="a4|letter")] = "a4",
+) -> None:
+    """Make a page to print, copy out and photograph."""
+    ending_of(output, ["pdf"])
+    save({output: ownhand.sheet(paper)})

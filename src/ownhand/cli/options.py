@@ -24,9 +24,11 @@ def _shared(
     paper: Annotated[str, Option(metavar="SIZE", help="a4, letter, dl, postcard and more, or 150x100mm.")] = "a4",
     ruling: Annotated[str, Option(metavar="none|lined|grid")] = "none",
     margin: Annotated[str | None, Option(metavar="LENGTH", help="Default: 20mm, less on small paper.")] = None,
-    size: Annotated[str, Option(metavar="LENGTH", help="The x-height.")] = "2.5mm",
+    size: Annotated[str | None, Option(metavar="LENGTH", help="The x-height. Default: the sample's, or 2.5mm.")] = None,
     align: Annotated[str, Option(metavar="left|center|right")] = "left",
-    pen: Annotated[str, Option(metavar="ballpoint|fountain|pencil|marker")] = "ballpoint",
+    pen: Annotated[
+        str | None, Option(metavar="ballpoint|fountain|pencil|marker", help="Default: the sample's.")
+    ] = None,
     color: Annotated[str | None, Option("--color", metavar="COLOR", help="A name, or such as #1a2b7c.")] = None,
     line_spacing: Annotated[str | None, Option(metavar="LENGTH", help="Default: to suit the hand.")] = None,
     word_spacing: Annotated[float, Option(metavar="FACTOR", help="On the writer's own.")] = 1.0,
@@ -36,7 +38,9 @@ def _shared(
     box: Annotated[str | None, Option(metavar="X,Y,W,H", help="Where to write, in mm from the top left.")] = None,
     dpi: Annotated[float, Option(metavar="N", help="For PNG.")] = 200,
     transparent: Annotated[bool, Option("--transparent", help="No paper behind the ink, in PNG and SVG.")] = False,
-    plotter: Annotated[str | None, Option(metavar="PROFILE", help="axidraw, grbl-servo, grbl-z, hp7475a or a .toml file.")] = None,
+    plotter: Annotated[
+        str | None, Option(metavar="PROFILE", help="axidraw, grbl-servo, grbl-z, hp7475a or a .toml file.")
+    ] = None,
     animate: Annotated[bool, Option("--animate", help="An SVG that writes itself.")] = False,
 ) -> None:
     """Only its signature is used."""

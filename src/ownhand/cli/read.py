@@ -15,8 +15,12 @@ _FILES_EACH = 2  # fewer would not repay the start of a worker
 
 
 def read(
-    sources: Annotated[list[str], Argument(metavar="FILE...", help="Photos, PDFs, pen recordings, or folders of them.")],
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending picks the format.")] = None,
+    sources: Annotated[
+        list[str], Argument(metavar="FILE...", help="Photos, PDFs, pen recordings, or folders of them.")
+    ],
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Its ending picks the format.")
+    ] = None,
     out_dir: Annotated[Path | None, Option(metavar="DIR", help="Save DIR/<stem>.<format> for each file.")] = None,
     kind: Annotated[str | None, Option("--format", metavar="txt|json|alto|pdf|inkml|svg")] = None,
     language: Annotated[str, Option(metavar="auto|en|fr|none")] = "auto",
@@ -31,7 +35,9 @@ def read(
 
     output = None if str(output) == "-" else output
     kind = one_of("format", kind, FORMATS) if kind else format_of(output) if output else "txt"
-    sources = [str(file) for source in sources for file in (samples_in(Path(source)) if Path(source).is_dir() else [source])]
+    sources = [
+        str(file) for source in sources for file in (samples_in(Path(source)) if Path(source).is_dir() else [source])
+    ]
     targets, many = _targets(sources, output, out_dir, kind, force), len(sources) > 1
     texts, failed = [], False
     with progress_bar(bool(output or out_dir) or not many) as progress:
@@ -61,7 +67,9 @@ def _print(content: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def _targets(sources: list[str], output: Path | None, out_dir: Path | None, kind: str, force: bool) -> list[Path | None]:
+def _targets(
+    sources: list[str], output: Path | None, out_dir: Path | None, kind: str, force: bool
+) -> list[Path | None]:
     """Where each file's reading goes. Anything that would be lost is refused before any work."""
     if output and out_dir:
         raise OptionError("give -o or --out-dir, not both")
@@ -71,7 +79,9 @@ def _targets(sources: list[str], output: Path | None, out_dir: Path | None, kind
         raise OptionError("a PDF cannot be shown here; use -o")
     targets = [out_dir / f"{Path(source).stem}.{kind}" if out_dir else output for source in sources]
     files.refuse_overwriting(sources, filter(None, targets))
-    transcripts = {Path(source).absolute().with_suffix(".txt").resolve() for source in sources if Path(source).is_file()}
+    transcripts = {
+        Path(source).absolute().with_suffix(".txt").resolve() for source in sources if Path(source).is_file()
+    }
     stems: dict[str, str] = {}
     for source, target in zip(sources, targets):
         if out_dir and (stem := Path(source).stem.casefold()) in stems:

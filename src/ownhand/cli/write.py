@@ -18,7 +18,9 @@ _LONG = 20_000  # characters, above which writing takes long enough for a progre
 
 @with_writing_options
 def write(
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="pdf, svg, png, inkml, gcode, hpgl, xopp or gif.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="pdf, svg, png, inkml, gcode, hpgl, xopp or gif.")
+    ],
     text: Annotated[str | None, Argument(metavar="[TEXT]", help="What to write; - for standard input.")] = None,
     file: Annotated[str | None, Option("--file", metavar="FILE", help="Take the text from a file.")] = None,
     hand: HandOption = "everyday",
@@ -53,7 +55,9 @@ def merge(
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="One PDF of all the letters.")] = None,
     out_dir: Annotated[Path | None, Option(metavar="DIR", help="A file for each row.")] = None,
     kind: Annotated[str, Option("--format", metavar="FORMAT", help="For --out-dir: any that write makes.")] = "pdf",
-    name: Annotated[str | None, Option(metavar="PATTERN", help="File names, such as '{Surname}'. Default: 0001.")] = None,
+    name: Annotated[
+        str | None, Option(metavar="PATTERN", help="File names, such as '{Surname}'. Default: 0001.")
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Pass over the letters that are there.")] = False,
     workers: WorkersOption = None,
     cluster: ClusterOption = None,

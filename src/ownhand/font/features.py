@@ -10,7 +10,6 @@ from ownhand.alphabet import PLAIN, base_of
 from ownhand.engines.spline.draw import lifted_advances
 from ownhand.font.glyphs import ALTERNATES, Glyph, Joining, name_of
 
-_MEMORY = 4  # glyphs before the last that sway the choice of an alternate, so that no cycle shows
 _LEAST_KERN = 0.04  # x-heights
 
 
@@ -27,21 +26,17 @@ def features(glyphs: list[Glyph], joining: Joining, x_height: float) -> str:
 
 
 def _variation(chars: list[str]) -> list[str]:
-    """Each glyph takes one of the two alternates that the glyph before it does not have, so doubled letters differ.
+    """Each glyph steps one or two alternates on from the glyph before it, so doubled letters always differ.
 
-    Which of the two is decided by coins: one is tossed for every glyph, once, and those of the last few are summed.
+    The steps come from a shift register over the last five, which takes 31 glyphs to repeat, so that no cycle shows.
     """
-    names = [[name_of(char, alternate) for char in chars] for alternate in range(ALTERNATES)]
-    every = np.ravel(names)
-    coins = np.random.default_rng(0).integers(2, size=len(every))
-    lines = [f"@a{alternate} = {_group(own)};" for alternate, own in enumerate(names)]
-    lines += [f"@coin{side} = {_group(every[coins == side])};" for side in (0, 1)]
+    lines = [f"@a{own} = {_group(name_of(char, own) for char in chars)};" for own in range(ALTERNATES)]
     lines += [f"lookup to{to} {{ sub @a0 by @a{to}; }} to{to};" for to in range(ALTERNATES)]
     lines.append("lookup vary {")
-    for memory, last in product((_MEMORY, 1, 0), range(ALTERNATES)):
-        for sides in product((0, 1), repeat=memory):
-            context = " ".join(f"@coin{side}" for side in sides)
-            lines.append(f"sub {context} @a{last} @a0' lookup to{(last + 1 + sum(sides) % 2) % ALTERNATES};")
+    for steps, first in product([*product((1, 2), repeat=5), ()], range(ALTERNATES)):
+        step = 1 + (steps[0] != steps[2]) if steps else 2  # the register starts full
+        *context, to = np.cumsum([first, *steps, step]) % ALTERNATES
+        lines.append(f"sub {' '.join(f'@a{own}' for own in context)} @a0' lookup to{to};")
     return [*lines, "} vary;"]
 
 
@@ -56,9 +51,13 @@ def _joins(glyphs: list[Glyph], joining: Joining) -> list[str]:
         own = [glyph for glyph in glyphs if glyph.entry == level]
         headless = _group(name_of(glyph.char, glyph.alternate, 0, glyph.exit) for glyph in own)
         lines.append(f"lookup head{level} {{ sub {headless} by {_group(glyph.name for glyph in own)}; }} head{level};")
-        entered.append(f"sub {_group(glyph.name for glyph in glyphs if glyph.exit == level)} {headless}' lookup head{level};")
+        entered.append(
+            f"sub {_group(glyph.name for glyph in glyphs if glyph.exit == level)} {headless}' lookup head{level};"
+        )
     of_base = defaultdict(list)
-    for char, alternate in dict.fromkeys((glyph.char, glyph.alternate) for glyph in glyphs if glyph.entry or glyph.exit):
+    for char, alternate in dict.fromkeys(
+        (glyph.char, glyph.alternate) for glyph in glyphs if glyph.entry or glyph.exit
+    ):
         of_base[base_of(char)].append(name_of(char, alternate))
     left = [
         f"sub {_group(of_base[first])}' lookup tail {_group(name for char in followers for name in of_base[char])};"

@@ -85,7 +85,9 @@ def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
     wanted = [
         (form, alternate, entry, exit)
         for char in characters
-        for entry, exit in product(*((joining.entries(char), joining.exits(char)) if joins(model, char) else ([0], [0])))
+        for entry, exit in product(
+            *((joining.entries(char), joining.exits(char)) if joins(model, char) else ([0], [0]))
+        )
         for alternate, form in enumerate(_best(model.forms_of(char), entry, exit, joining))
     ]
     forms = [form for form, *_ in wanted]

@@ -37,7 +37,9 @@ def encode(face: Face, kind: str) -> bytes:
     builder.font.recalcTimestamp = False
     builder.updateHead(created=_MADE, modified=_MADE, macStyle=int(face.bold))
     builder.setupGlyphOrder(list(drawings))
-    builder.setupCharacterMap({ord(glyph.char): name_of(glyph.char) for glyph in face.glyphs} | dict.fromkeys((32, 160), name_of(" ")))
+    builder.setupCharacterMap(
+        {ord(glyph.char): name_of(glyph.char) for glyph in face.glyphs} | dict.fromkeys((32, 160), name_of(" "))
+    )
     style = "Bold" if face.bold else "Regular"
     postscript = f"{postscript_name(face.name)}-{style}"
     bounds = np.array([path.controlPointBounds for path, _ in drawings.values()])
@@ -47,7 +49,9 @@ def encode(face: Face, kind: str) -> bytes:
     else:
         builder.setupCFF(postscript, {}, {name: _cubic(*drawing) for name, drawing in drawings.items()}, {})
         lefts = [int(np.floor(path.bounds[0])) for path, _ in drawings.values()]
-    builder.setupHorizontalMetrics({name: (advance, left) for (name, (_, advance)), left in zip(drawings.items(), lefts)})
+    builder.setupHorizontalMetrics(
+        {name: (advance, left) for (name, (_, advance)), left in zip(drawings.items(), lefts)}
+    )
     top, bottom = int(bounds[:, 3].max()) + 2, int(bounds[:, 1].min()) - 2
     builder.setupHorizontalHeader(ascent=top, descent=bottom)
     names = {"familyName": face.name, "styleName": style, "fullName": f"{face.name} {style}", "psName": postscript}
@@ -70,7 +74,9 @@ def encode(face: Face, kind: str) -> bytes:
         yStrikeoutSize=round(face.pen),
         yStrikeoutPosition=round(face.x_height / 2),
     )
-    builder.setupPost(keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.pen))
+    builder.setupPost(
+        keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.pen)
+    )
     builder.font.flavor = "woff2" if kind == "woff2" else None
     builder.save(out := io.BytesIO())
     return out.getvalue()

@@ -15,7 +15,7 @@ _PINHOLE = 60  # square units: a smaller counter is filled
 def outline_of(ink: Ink, width: float) -> pathops.Path:
     """The mark of a round pen, in quadratic curves that run clockwise around the ink."""
     dots = [stroke for stroke in ink.strokes if np.ptp(stroke, axis=0).max() < width]
-    lines = [stroke for stroke in ink.strokes if np.ptp(stroke, axis=0).max() >= width]
+    lines = [stroke for stroke in ink.strokes if len(stroke) > 1]
     shape = shapely.MultiLineString(lines).simplify(0.3).buffer(width / 2, quad_segs=5)
     if dots:
         shape = shape.union(shapely.MultiPoint([dot.mean(0) for dot in dots]).buffer(0.75 * width, quad_segs=5))
@@ -50,7 +50,9 @@ def _curves(ring: shapely.LinearRing) -> Array:
         to = np.roll(at, -1)
         start, end, chord = points[at], points[to], points[to] - points[at]
         turn = (out[at].conj() * into[to]).imag
-        reach = (chord.conj() * into[to]).imag / np.where(np.abs(turn) > 1e-6, turn, 1e-6)  # to where the tangents cross
+        reach = (chord.conj() * into[to]).imag / np.where(
+            np.abs(turn) > 1e-6, turn, 1e-6
+        )  # to where the tangents cross
         control = np.where((reach > 0) & (reach < 1.2 * np.abs(chord)), start + out[at] * reach, start + chord / 2)
         owner = np.cumsum(knots) - 1
         near = (np.outer(start, (1 - t) ** 2) + np.outer(control, 2 * t * (1 - t)) + np.outer(end, t**2))[owner]

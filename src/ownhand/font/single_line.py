@@ -15,7 +15,9 @@ def encode(face: Face) -> bytes:
         if not (glyph.alternate or glyph.entry or glyph.exit):
             strokes = [np.vstack([s, s + 1]) if len(s) == 1 else s for s in face.placed(glyph).strokes]
             path = " ".join("M " + " L ".join(f"{x:.0f} {y:.0f}" for x, y in stroke.tolist()) for stroke in strokes)
-            glyphs.append(f'<glyph unicode={quoteattr(glyph.char)} horiz-adv-x="{glyph.advance * face.x_height:.0f}" d="{path}"/>')
+            glyphs.append(
+                f'<glyph unicode={quoteattr(glyph.char)} horiz-adv-x="{glyph.advance * face.x_height:.0f}" d="{path}"/>'
+            )
     metrics = f'units-per-em="{EM}" ascent="800" descent="-200" cap-height="{1.9 * face.x_height:.0f}" x-height="{face.x_height:.0f}"'
     parts = [
         '<?xml version="1.0" encoding="UTF-8"?>',

@@ -56,9 +56,16 @@ def picture(ttf: bytes) -> bytes:
             text.add_str(line + " ")
             text.guess_segment_properties()
             uharfbuzz.shape(font, text, {"calt": on, "kern": on})
-            rows.append(([glyph.codepoint for glyph in text.glyph_infos], np.cumsum([EM, *(p.x_advance for p in text.glyph_positions)])))
+            rows.append(
+                (
+                    [glyph.codepoint for glyph in text.glyph_infos],
+                    np.cumsum([EM, *(p.x_advance for p in text.glyph_positions)]),
+                )
+            )
     pitch = 1.45 * EM
-    canvas.setPageSize(((max(places[-1] for _, places in rows) + EM) * _SIZE / EM, (len(rows) + 0.5) * pitch * _SIZE / EM))
+    canvas.setPageSize(
+        ((max(places[-1] for _, places in rows) + EM) * _SIZE / EM, (len(rows) + 0.5) * pitch * _SIZE / EM)
+    )
     canvas.scale(_SIZE / EM, _SIZE / EM)
     canvas.setFillColorRGB(0.09, 0.16, 0.48)
     for row, (glyphs, places) in enumerate(rows):

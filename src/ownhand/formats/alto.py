@@ -30,9 +30,16 @@ def _page(make: ElementMaker, page: ReadPage, number: int) -> etree._Element:
         parts = []
         for column, word in enumerate(line.words, 1):
             name = f"p{number}-l{row}-w{column}"
-            parts += [make.SP(), make.String(ID=name, CONTENT=word.text, WC=f"{word.confidence:.3f}", **placed(word.box))]
+            parts += [
+                make.SP(),
+                make.String(ID=name, CONTENT=word.text, WC=f"{word.confidence:.3f}", **placed(word.box)),
+            ]
         lines.append(make.TextLine(*parts[1:], ID=f"p{number}-l{row}", **placed(line.box)))
-    blocks = [make.TextBlock(*lines, ID=f"p{number}-text", **placed(around([line.box for line in page.lines])))] if lines else []
+    blocks = (
+        [make.TextBlock(*lines, ID=f"p{number}-text", **placed(around([line.box for line in page.lines])))]
+        if lines
+        else []
+    )
     whole = placed(page.box)
     size = {"WIDTH": whole["WIDTH"], "HEIGHT": whole["HEIGHT"]}
     return make.Page(make.PrintSpace(*blocks, **whole), ID=f"p{number}", PHYSICAL_IMG_NR=str(number), **size)

@@ -52,25 +52,38 @@ def as_gif(page: Page, dpi: float) -> bytes:
 
     dpi, ink = min(dpi, _GIF_DPI), page.ink
     points, width = ink.points * dpi / 25.4, int(page.pen.thickest * dpi / 25.4) + 3
-    done, blank = (Image.open(io.BytesIO(png.write(own, dpi, False))).convert("RGB") for own in (page, replace(page, lines=())))
+    done, blank = (
+        Image.open(io.BytesIO(png.write(own, dpi, False))).convert("RGB") for own in (page, replace(page, lines=()))
+    )
     if not page.background:
-        low, high = np.maximum(points.min(0) - dpi / 4, 0).astype(int), np.minimum(points.max(0) + dpi / 4, done.size).astype(int)
+        low, high = (
+            np.maximum(points.min(0) - dpi / 4, 0).astype(int),
+            np.minimum(points.max(0) + dpi / 4, done.size).astype(int),
+        )
         done, blank, points = done.crop((*low, *high)), blank.crop((*low, *high)), points - low
     palette = done.quantize(255, dither=Image.Dither.NONE)
     finished, shown = (np.array(image.quantize(palette=palette, dither=Image.Dither.NONE)) for image in (done, blank))
     notes = {"loop": 0, "comment": "Made with Ownhand"}
-    parts = GifImagePlugin.getheader(palette, info=notes)[0] + GifImagePlugin.getdata(Image.fromarray(shown), duration=300)
+    parts = GifImagePlugin.getheader(palette, info=notes)[0] + GifImagePlugin.getdata(
+        Image.fromarray(shown), duration=300
+    )
     frames = (times_of(page) / _FRAME).astype(int)
     firsts = np.flatnonzero(np.diff(frames, prepend=-1))
     ends = np.append(firsts[1:], len(points))
-    for first, end, wait in zip(np.maximum(firsts - 1, 0), ends, np.diff(frames[firsts], append=frames[-1] + 1) * _FRAME):
+    for first, end, wait in zip(
+        np.maximum(firsts - 1, 0), ends, np.diff(frames[firsts], append=frames[-1] + 1) * _FRAME
+    ):
         own = points[first:end]
         left, top = np.maximum(own.min(0) - width, 0).astype(int).tolist()
         window = np.s_[top : int(own[:, 1].max()) + width + 1, left : int(own[:, 0].max()) + width + 1]
         breaks = ink.ends[np.searchsorted(ink.ends, first, "right") : np.searchsorted(ink.ends, end)] - first
         piece = Ink(own - [left, top], np.append(breaks, len(own)))
         uncovered = np.zeros(shown[window].shape, np.uint8)
-        cv2.polylines(uncovered, [np.vstack([s, s[-1:]]).round().astype(np.int32) for s in piece.strokes], False, (1,), width)
+        cv2.polylines(
+            uncovered, [np.vstack([s, s[-1:]]).round().astype(np.int32) for s in piece.strokes], False, (1,), width
+        )
         shown[window] = np.where(uncovered, finished[window], shown[window])
-        parts += GifImagePlugin.getdata(Image.fromarray(shown[window]), (left, top), duration=round(1000 * wait), disposal=1)
+        parts += GifImagePlugin.getdata(
+            Image.fromarray(shown[window]), (left, top), duration=round(1000 * wait), disposal=1
+        )
     return b"".join([*parts, *GifImagePlugin.getdata(Image.fromarray(finished), duration=1000 * _HOLD), b";"])

@@ -22,16 +22,18 @@ class Background:
     jpeg: bytes
 
 
+def background_of(picture: Picture, longer_side: float) -> Background:
+    """A picture that does not know its size gets `longer_side`."""
+    image = Image.fromarray(picture.pixels)
+    scale = 25.4 * picture.scale / picture.dpi if picture.dpi else longer_side / max(image.size)
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+    return Background(round(image.width * scale, 1), round(image.height * scale, 1), jpeg.getvalue())
+
+
 def backgrounds_of(source: Source, longer_side: float) -> tuple[Background, ...]:
-    """One for each page. A picture that does not know its size gets `longer_side`."""
-    found = []
+    """One for each page."""
     with naming(name_of(source)):
-        for page in islice(pages_of(source), MOST_PAGES):
-            if isinstance(page, Picture):
-                image = Image.fromarray(page.pixels)
-                scale = 25.4 * page.scale / page.dpi if page.dpi else longer_side / max(image.size)
-                image.save(jpeg := io.BytesIO(), "JPEG", quality=90, subsampling=0)
-                found.append(Background(round(image.width * scale, 1), round(image.height * scale, 1), jpeg.getvalue()))
-        if not found:
+        pages = islice(pages_of(source), MOST_PAGES)
+        if not (found := tuple(background_of(page, longer_side) for page in pages if isinstance(page, Picture))):
             raise FileError("pen ink cannot be a background; give a picture or a PDF")
-    return tuple(found)
+    return found

@@ -60,7 +60,9 @@ def ending_of(path: PathLike, endings: Collection[str]) -> str:
     """Which of `endings` the name of an output has."""
     ending = Path(path).suffix.lower().removeprefix(".")
     if ending not in endings:
-        raise OptionError(f"{path}: cannot save that kind of file; end its name in .{', .'.join(filter(None, endings))}")
+        raise OptionError(
+            f"{path}: cannot save that kind of file; end its name in .{', .'.join(filter(None, endings))}"
+        )
     return ending
 
 

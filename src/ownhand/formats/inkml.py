@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -33,7 +33,9 @@ class _Context:
 
 def read(root: Element) -> list[Ink]:
     """One page, or those of a file that Ownhand wrote. Highlighter and hovering traces are left out."""
-    named = {name: e for e in root.iter("*") if (name := e.get(_XML_ID) or e.get("id")) and not e.tag.startswith("trace")}
+    named = {
+        name: e for e in root.iter("*") if (name := e.get(_XML_ID) or e.get("id")) and not e.tag.startswith("trace")
+    }
     named |= {name: e for e in root.iter("traceFormat") if (name := e.get(_XML_ID) or e.get("id"))}
     viewed = {view.get("traceDataRef", "").lstrip("#") for view in root.iter("traceView")}
     pages: list[list[Array]] = [[]]
@@ -59,7 +61,9 @@ def read(root: Element) -> list[Ink]:
     try:
         visit(root, _Context(), True)
     except (ValueError, RecursionError) as error:
-        raise FileError("its contexts are malformed or refer to each other in a circle; export the ink again") from error
+        raise FileError(
+            "its contexts are malformed or refer to each other in a circle; export the ink again"
+        ) from error
     return [Ink.of(strokes) for strokes in pages if strokes]
 
 
@@ -95,7 +99,9 @@ def _applied(context: _Context, element: Element, named: dict[str, Element]) -> 
         context = replace(context, scales=(_scale(element, "X"), _scale(element, "Y")))
     elif element.tag == "brush":
         traits = {trait.get("name"): trait.get("value", "0") for trait in element.iter("brushProperty")}
-        marks = traits.get("rasterOp") == "maskPen" or (traits.get("tip") == "rectangle" and traits.get("transparency", "0") != "0")
+        marks = traits.get("rasterOp") == "maskPen" or (
+            traits.get("tip") == "rectangle" and traits.get("transparency", "0") != "0"
+        )
         context = replace(context, highlighter=marks)
     elif element.tag == "canvasTransform" and (affine := element.findtext("mapping/affine")):
         rows = [[float(value) for value in row.split()] for row in affine.split(",") if row.strip()]
@@ -117,7 +123,9 @@ def write(pages: list[Page]) -> bytes:
     """Groups nest page > line > word, each with its type and its text."""
 
     def group(kind: str, text: str, inside: list[str]) -> str:
-        notes = f'<annotation type="type">{kind}</annotation><annotation type="truth">{escape(text, False)}</annotation>'
+        notes = (
+            f'<annotation type="type">{kind}</annotation><annotation type="truth">{escape(text, False)}</annotation>'
+        )
         return "\n".join([f"<traceGroup>{notes}", *inside, "</traceGroup>"])
 
     def traces(ink: Ink) -> list[str]:
@@ -125,7 +133,9 @@ def write(pages: list[Page]) -> bytes:
 
     groups = []
     for page in pages:
-        lines = [group("line", line.text, [group("word", w.text, traces(w.ink)) for w in line.words]) for line in page.lines]
+        lines = [
+            group("line", line.text, [group("word", w.text, traces(w.ink)) for w in line.words]) for line in page.lines
+        ]
         groups.append(group("page", page.text, lines))
     channels = "".join(f'<channel name="{name}" type="decimal" units="mm"/>' for name in "XY")
     head = '<?xml version="1.0" encoding="UTF-8"?>\n<ink xmlns="http://www.w3.org/2003/InkML">'

@@ -32,7 +32,9 @@ def read(data: bytes) -> Iterator[Picture]:
                 raise FileError(f"it has over {MOST_PAGES} pages; split it")
             for page in document:
                 width, height = page.get_size()
-                scale = min(max(_LONGEST_SIDE / max(width, height), 200 / min(width, height)), 20000 / max(width, height))
+                scale = min(
+                    max(_LONGEST_SIDE / max(width, height), 200 / min(width, height)), 20000 / max(width, height)
+                )
                 yield Picture(np.asarray(page.render(scale).to_pil().convert("RGB")), dpi=72 * scale)
                 page.close()
     except pypdfium2.PdfiumError as error:

@@ -9,11 +9,11 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from ownhand.formats.image import Picture
-from ownhand.formats.pdf import canvas_on
+from ownhand.formats.pdf import POINTS, canvas_on
 from ownhand.formats.text_layer import Box, ReadPage
 from ownhand.ink import Ink
+from ownhand.ink.page import A4_LENGTH
 
-_LONGER_SIDE = 842  # points, where a page's true size is unknown: that of A4
 _FONT = "Helvetica"  # every viewer has it, and it has all that the recogniser can read
 _INVISIBLE = 3
 
@@ -22,7 +22,7 @@ def write(pages: Iterable[tuple[ReadPage, Ink | Picture]]) -> bytes:
     canvas = canvas_on(out := io.BytesIO())
     for page, look in pages:
         size = np.subtract(page.box[2:], page.box[:2])
-        scale = 72 / look.dpi if isinstance(look, Picture) and look.dpi else _LONGER_SIDE / size.max()
+        scale = 72 / look.dpi if isinstance(look, Picture) and look.dpi else A4_LENGTH * POINTS / size.max()
         width, height = (scale * size[:: -1 if page.turns % 2 else 1]).tolist()
         canvas.setPageSize((width, height))
         if isinstance(look, Picture):

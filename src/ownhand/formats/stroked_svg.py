@@ -20,7 +20,9 @@ def read(root: Element) -> list[Ink]:
     strokes: list[list[Array]] = []
     try:
         for shape in svgelements.SVG.parse(io.BytesIO(etree.tostring(root))).elements():
-            stroked = isinstance(shape, svgelements.Shape) and shape.stroke is not None and shape.stroke.value is not None
+            stroked = (
+                isinstance(shape, svgelements.Shape) and shape.stroke is not None and shape.stroke.value is not None
+            )
             if stroked and shape.stroke.opacity > _OPAQUE and float(shape.values.get("opacity", 1)) > _OPAQUE:
                 for segment in abs(svgelements.Path(shape)):
                     if isinstance(segment, svgelements.Move):

@@ -46,9 +46,13 @@ def _sheets(data: bytes) -> Iterator[Grid]:
             raise FileError(f"it unpacks to over {MOST_UNPACKED // 10**6} MB; save the rows that you need as .csv")
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in sorted((s for s in book.worksheets if s.sheet_state == "visible"), key=lambda s: s is not book.active):
+        for sheet in sorted(
+            (s for s in book.worksheets if s.sheet_state == "visible"), key=lambda s: s is not book.active
+        ):
             sheet.reset_dimensions()  # some programs claim a million rows, and some none
-            rows = [[cells.shown(cell.value, cell.number_format or "General") for cell in row] for row in sheet.iter_rows()]
+            rows = [
+                [cells.shown(cell.value, cell.number_format or "General") for cell in row] for row in sheet.iter_rows()
+            ]
             rows = rows[: max((at + 1 for at, row in enumerate(rows) if any(row)), default=0)]
             width = max(map(len, rows), default=0)
             yield [row + [""] * (width - len(row)) if at < TITLE_ROWS else row for at, row in enumerate(rows)]

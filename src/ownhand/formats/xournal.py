@@ -20,7 +20,11 @@ MOST_UNPACKED = 100_000_000  # bytes
 def read(data: bytes) -> list[Ink]:
     try:
         packed = io.BytesIO(data)
-        with zipfile.ZipFile(packed).open("content.xml") if data.startswith(b"PK") else gzip.GzipFile(fileobj=packed) as file:
+        with (
+            zipfile.ZipFile(packed).open("content.xml")
+            if data.startswith(b"PK")
+            else gzip.GzipFile(fileobj=packed) as file
+        ):
             content = file.read(MOST_UNPACKED + 1)
     except (OSError, EOFError, KeyError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
         raise FileError("it is damaged, or is an archive but no Xournal++ notebook; save it again") from error

@@ -15,9 +15,10 @@ _REACH = 3.5  # spreads over which the baseline is taken to be straight
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """The lines' ink, the slant that was taken out, and how far the baselines wandered, in x-heights."""
+    """The lines' ink, the x-height that each had, the slant that was taken out, and how far the baselines wandered, in x-heights."""
 
     inks: list[Ink]
+    sizes: list[float]
     slant: float
     drift: float
 
@@ -26,7 +27,7 @@ def _median(values: Array, weights: Array) -> float:
     return float(np.quantile(values, 0.5, weights=weights + 1e-6, method="inverted_cdf"))
 
 
-def _boxes(sample: Sample) -> Array:
+def letter_boxes(sample: Sample) -> Array:
     """Each letter's mean x, top and bottom."""
     letters, (x, y), count = np.asarray(sample.ink.letters), sample.ink.points.T, len(sample.belief)
     top, bottom = np.full(count, 1e3), np.full(count, -1e3)
@@ -80,13 +81,13 @@ def _baseline(sample: Sample, boxes: Array, size: float) -> tuple[Array, Array]:
 
 def stand(samples: list[Sample]) -> Standing:
     """One writer's lines in the units of the engines."""
-    boxes = [_boxes(sample) for sample in samples]
+    boxes = [letter_boxes(sample) for sample in samples]
     slant = slant_of(Ink.chain([sample.ink for sample in samples]))
-    inks, drifts = [], []
-    for sample, box, size in zip(samples, boxes, _x_heights(samples, boxes)):
+    inks, drifts, sizes = [], [], _x_heights(samples, boxes)
+    for sample, box, size in zip(samples, boxes, sizes):
         places, heights = _baseline(sample, box, size)
         x, y = sample.ink.points.T
         own_slant = slant + np.clip(slant_of(sample.ink) - slant, -0.3, 0.3) * min(len(sample.belief) / 50, 0.6)
         inks.append(sample.ink.at(lean(np.c_[x, y - np.interp(x, places, heights)] / size, -own_slant)))
         drifts.append(heights.std() / size)
-    return Standing(inks, slant, float(np.median(drifts)))
+    return Standing(inks, sizes, slant, float(np.median(drifts)))

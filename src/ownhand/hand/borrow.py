@@ -12,6 +12,7 @@ from ownhand.hand.manner import Manner
 from ownhand.ink import Array
 
 _RELUCTANCE = 4.0  # the cost of a borrowed form when the writer has shown their own
+_HIGH = -0.6  # the y above which a letter is entered from the top of an `o` or `w`
 _TASTE = 3.0  # how much suiting the writer counts, against being common and clear
 
 
@@ -75,12 +76,13 @@ def _cut_to(form: Form, manner: Manner) -> Form:
 def borrowed(manner: Manner, taste: Array, share_joined: float, nearest: list[int]) -> list[Form]:
     """One form of every plain character, and of a small letter one for each way that this writer might join it."""
     used, forms = Counter(nearest), []
-    for char, indices in bank().of_char.items():
+    for indices in bank().of_char.values():
         shown = sum(used[index] for index in indices)
-        best: dict[tuple[bool, bool], tuple[float, Form]] = {}
+        best: dict[tuple[bool, bool, bool], tuple[float, Form]] = {}
         for index in indices:
             form = bank().forms[index]
-            ends = form.head == End.JOINED, form.tail == End.JOINED
+            entered = form.head == End.JOINED
+            ends = entered, entered and bool(form.controls.points[0, 1] < _HIGH), form.tail == End.JOINED
             cost = form.cost - _TASTE * float(taste @ bank().tastes[index]) - 3 * used[index] / (shown + 1)
             if (share_joined > 0.08 or not any(ends)) and cost < best.get(ends, (np.inf,))[0]:
                 best[ends] = cost, form

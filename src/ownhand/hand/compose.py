@@ -68,7 +68,9 @@ _CROSSED = {
     "ł": ("l", [[(-0.3, 0.62), (1.3, 0.38)]]),
     "Ł": ("L", [[(-0.25, 0.65), (0.55, 0.38)]]),
 }
-ACCENTED = "".join(char for char in [*map(chr, range(0xC0, 0x180)), *"ȘșȚțẀẁẂẃẄẅỲỳ"] if accents_of(char) in ABOVE | BELOW)
+ACCENTED = "".join(
+    char for char in [*map(chr, range(0xC0, 0x180)), *"ȘșȚțẀẁẂẃẄẅỲỳ"] if accents_of(char) in ABOVE | BELOW
+)
 COMPOSED = "".join([*_DRAWN, *_SAME, *_RESHAPED, *_PAIRS, *_CROSSED, *ACCENTED])
 
 
@@ -100,7 +102,9 @@ def _built(char: str, forms_of: FormsOf, capital: float) -> list[Form]:
         return []
     base, mark = unicodedata.normalize("NFD", char)[0], accents_of(char)
     forms = [undotted(form) if base in "ij" and mark in ABOVE else form for form in forms_of(base)]
-    return [replace(marked(form, shape), own=form.own and shape.own) for form, shape in zip(forms, cycle(forms_of(mark)))]
+    return [
+        replace(marked(form, shape), own=form.own and shape.own) for form, shape in zip(forms, cycle(forms_of(mark)))
+    ]
 
 
 def _plainest(forms: list[Form]) -> list[Form]:
@@ -115,13 +119,20 @@ def _reshaped(form: Form, width: float, box: tuple[float, float] | None) -> Form
     scale, lift = np.array([width, tall], np.float32), -box[0] - high * tall if box else 0
     resized = form.at(form.controls.points * scale + [0, lift])
     gaps = {"before": max(form.before, 0.12), "after": max(form.after, 0.12)}
-    return replace(resized, modes=form.modes * scale, pull=form.pull * scale, head=End.CLOSED, tail=End.CLOSED, own=False, **gaps)
+    return replace(
+        resized, modes=form.modes * scale, pull=form.pull * scale, head=End.CLOSED, tail=End.CLOSED, own=False, **gaps
+    )
 
 
 def _run_together(first: Form, second: Form, gap: float) -> Form:
     both = beside(first, second, (first.sides[1] + gap - second.sides[0], 0))
-    give = np.r_[first.give * (np.arange(len(first.give)) < first.tip / 2), second.give * (np.arange(len(second.give)) > second.tip / 2)]
-    return replace(both, give=give, exit=len(first.controls) + second.exit, tail=second.tail, after=second.after, own=False)
+    give = np.r_[
+        first.give * (np.arange(len(first.give)) < first.tip / 2),
+        second.give * (np.arange(len(second.give)) > second.tip / 2),
+    ]
+    return replace(
+        both, give=give, exit=len(first.controls) + second.exit, tail=second.tail, after=second.after, own=False
+    )
 
 
 def _crossed(form: Form, lines: list[list[tuple[float, float]]]) -> Form:

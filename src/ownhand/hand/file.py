@@ -19,11 +19,22 @@ MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
 
 
 def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
-    manifest = {"format": FORMAT, "name": name, "producer": "Ownhand", "model": model.VERSION, "texts": [s.text for s in samples]}
+    manifest = {
+        "format": FORMAT,
+        "name": name,
+        "producer": "Ownhand",
+        "model": model.VERSION,
+        "texts": [s.text for s in samples],
+    }
     arrays = {f"model/{key}": value for key, value in fitted.arrays().items()}
     for index, sample in enumerate(samples):
         parts = {"points": sample.ink.points, "ends": sample.ink.ends, "letters": sample.ink.letters}
-        parts |= {"belief": sample.belief, "picture": sample.picture}
+        parts |= {
+            "belief": sample.belief,
+            "picture": sample.picture,
+            "pen": sample.pen,
+            "dropped": np.array(sample.dropped, int),
+        }
         arrays |= {f"samples/{index}/{key}": value for key, value in parts.items() if value is not None}
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:  # ZipInfo has a fixed date, so the same hand gives the same bytes
@@ -47,17 +58,41 @@ def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
             for member in archive.namelist():
                 folder, _, file = member.rpartition("/")
                 if file.endswith(".npy"):
-                    folders.setdefault(folder, {})[file[:-4]] = np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+                    folders.setdefault(folder, {})[file[:-4]] = np.load(
+                        io.BytesIO(archive.read(member)), allow_pickle=False
+                    )
         samples = tuple(_sample(text, folders[f"samples/{index}"]) for index, text in enumerate(manifest["texts"]))
         current = manifest["model"] == model.VERSION or not samples
         return str(manifest["name"]), samples, Model.from_arrays(folders["model"]) if current else None
-    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, EOFError, RuntimeError, AttributeError, OSError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LookupError,
+        ValueError,
+        TypeError,
+        EOFError,
+        RuntimeError,
+        AttributeError,
+        OSError,
+    ) as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
 
 
 def _sample(text: str, arrays: dict[str, Array]) -> Sample:
     points, ends, letters, belief = (arrays[key] for key in ("points", "ends", "letters", "belief"))
     whole = points.shape == (ends[-1], 2) and letters.shape == (ends[-1],) and belief.shape == (len(letters_of(text)),)
-    if not (whole and np.isfinite(points).all() and (np.diff(ends, prepend=0) > 0).all() and 0 <= letters.min() <= letters.max() < len(belief)):
+    if not (
+        whole
+        and np.isfinite(points).all()
+        and (np.diff(ends, prepend=0) > 0).all()
+        and 0 <= letters.min() <= letters.max() < len(belief)
+    ):
         raise ValueError("a sample's arrays disagree")
-    return Sample(text, Ink(points, ends, letters), belief, arrays.get("picture"))
+    return Sample(
+        text,
+        Ink(points, ends, letters),
+        belief,
+        arrays.get("picture"),
+        arrays.get("pen"),
+        tuple(arrays["dropped"].tolist()),
+    )

@@ -34,28 +34,58 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
     standing = stand(samples)
     letters: list[Letter] = []
     pairs: list[Pair] = []
-    for sample, ink in zip(samples, standing.inks):
-        own_letters, own_pairs = letters_in(ink, sample.text, sample.belief)
-        letters += [letter for letter in own_letters if letter.belief > _CUT_WELL]
-        pairs += [pair for pair in own_pairs if min(pair.first.belief, pair.second.belief) > _CUT_WELL / 2]
+    for number, (sample, ink) in enumerate(zip(samples, standing.inks)):
+        own_letters, own_pairs = letters_in(ink, sample.text, sample.belief, number)
+        letters += [
+            letter for letter in own_letters if letter.belief > _CUT_WELL and letter.place[1] not in sample.dropped
+        ]
+        spelt_out = len(sample.belief) < 2 * len(sample.text.split())  # an alphabet shows nothing of spacing or joins
+        pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > _CUT_WELL / 2 and not spelt_out]
     gaps = Gaps(pairs, Manner.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
-    manner = Manner(standing.slant, gaps.usual, word_gap, word_scatter, standing.drift)
-    joins = fit_joins([pair for pair in pairs if not pair.spaced], bank().joins)
-    plain, marks = _plain(letters, gaps)
+    manner = _with_pen(
+        Manner(standing.slant, gaps.usual, word_gap, word_scatter, standing.drift), samples, standing.sizes
+    )
+    inside = [pair for pair in pairs if not pair.spaced]
+    joins = fit_joins(inside, bank().joins) if inside else bank().joins.shifted(-12)
+    plain, marks, misshapen = _plain(letters, gaps)
+    legible, unclear = _legible(plain)
     own, nearest = [], []
-    for char, (sources, forms) in counted(list(_legible(plain).items()), "Fitting", progress):
+    for char, (sources, forms) in counted(list(legible.items()), "Fitting", progress):
         outlines = np.stack([outline_of(letter.ink) for letter in sources])
         like = bank().nearest(char, outlines)
         own += varied(forms, outlines, [bank().forms[index] for index in like])
         nearest += like
     manner = proportioned(manner, own, nearest)
     own = [in_proportion(form, manner) for form in own]
-    return Model([*_dotted(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner)
+    belief = np.concatenate([sample.belief for sample in samples])
+    dropped = {
+        "in words that were unsure or crossed out": int((belief == 0).sum()),
+        "hard to cut from their neighbours": int(((belief > 0) & (belief <= _CUT_WELL)).sum()),
+        "of an odd size": misshapen,
+        "hard to read alone": unclear,
+        "that you removed": sum(len(sample.dropped) for sample in samples),
+    }
+    return Model(
+        [*_dotted(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner, dropped
+    )
 
 
-def _plain(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, Form]], list[Form]]:
-    """The best samples of each plain character, with any accents taken off and kept apart."""
+def _with_pen(manner: Manner, samples: list[Sample], sizes: list[float]) -> Manner:
+    """`manner` with the pen and the true size of most of the photographed lines."""
+    pens = np.array(
+        [sample.pen * [1, 1, 1, 1 / size, size] for sample, size in zip(samples, sizes) if sample.pen is not None]
+    )
+    if not len(pens):
+        return manner
+    red, green, blue, width = np.median(pens[:, :4], 0).tolist()
+    known = pens[(pens[:, 4] > 1.2) & (pens[:, 4] < 6), 4]  # beyond these, the file was wrong about its size
+    size = float(np.median(known)) if len(known) else manner.size
+    return replace(manner, red=red, green=green, blue=blue, pen_width=float(np.clip(width, 0.07, 0.3)), size=size)
+
+
+def _plain(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, Form]], list[Form], int]:
+    """The best samples of each plain character, the accents taken off them, and how many were misshapen."""
     by_char, marks = defaultdict(list), []
     for letter in letters:
         base, accent, (before, after) = base_of(letter.char), accents_of(letter.char), gaps.around(letter)
@@ -67,13 +97,14 @@ def _plain(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, Form]]
                 marks.append(replace(form_of(Letter(accent, parts[1])), own=True))
         if base and (accent or letter.char in ZONES or letter.char in "’”"):
             by_char[base].append((replace(letter, char=base), before, after))
-    plain = []
+    plain, misshapen = [], 0
     for own in by_char.values():
         own = sorted(own, key=lambda item: -item[0].belief)[: MOST_FORMS * 3 // 2]
         for letter, (_, before, after) in zip(_evened([letter for letter, _, _ in own]), own):
+            misshapen += letter is None
             if letter:
                 plain.append((letter, replace(form_of(letter), before=before, after=after, own=True)))
-    return plain, marks
+    return plain, marks, misshapen
 
 
 def _is_accent(ink: Ink, accent: str) -> bool:
@@ -95,7 +126,9 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
             and 0.4 * (zone.top - zone.bottom) - 0.1 < high[1] - low[1] < 1.6 * (zone.top - zone.bottom) + 0.15
             for low, high in boxes
         ]
-        return [letter if fit and not letter.entered and not letter.left else None for letter, fit in zip(letters, fits)]
+        return [
+            letter if fit and not letter.entered and not letter.left else None for letter, fit in zip(letters, fits)
+        ]
     bodies = [letter.ink.points[~accents.floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
     feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
     usual_foot = np.median(np.r_[feet, -ZONES[char].bottom])
@@ -104,24 +137,29 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
     for letter, foot, odd, long in zip(letters, feet, np.median(heights) / heights, lengths / np.median(lengths)):
         points = letter.ink.points * np.clip(odd, 0.6, 1.6) ** _EVENED
         points[:, 1] += _EVENED * (usual_foot - foot) * (ZONES[char].bottom == 0)
-        sound = 0.5 < long < 1.9 and 0.55 < odd < 1.8 and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
+        sound = (
+            0.5 < long < 1.9
+            and 0.55 < odd < 1.8
+            and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
+        )
         out.append(replace(letter, ink=letter.ink.at(points)) if sound else None)
     return out
 
 
-def _legible(plain: list[tuple[Letter, Form]]) -> dict[str, tuple[list[Letter], list[Form]]]:
-    """Those of each character that can still be read when shuffled, each with the cost of the doubt about it."""
+def _legible(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[list[Letter], list[Form]]], int]:
+    """Those of each character that can still be read when shuffled, each with the cost of the doubt; and how many cannot."""
     if not plain:
-        return {}
+        return {}, 0
     forms = _dotted([form for _, form in plain])
     reads = legibility(forms, [form for form in forms if form.char in LOWER], readings=3)
+    clear = reads > [_LEGIBLE if form.char in LOWER else 1.4 * _LEGIBLE for form in forms]
     kept: dict[str, tuple[list[Letter], list[Form]]] = defaultdict(lambda: ([], []))
     for at in np.argsort(-reads):
         letter, form = plain[at]
-        if reads[at] > (_LEGIBLE if form.char in LOWER else 1.4 * _LEGIBLE) and len(kept[form.char][0]) < MOST_FORMS:
+        if clear[at] and len(kept[form.char][0]) < MOST_FORMS:
             kept[form.char][0].append(letter)
             kept[form.char][1].append(replace(form, cost=-_DOUBT * float(np.log(reads[at] * np.sqrt(letter.belief)))))
-    return kept
+    return kept, int((~clear).sum())
 
 
 def _dotted(forms: list[Form]) -> list[Form]:

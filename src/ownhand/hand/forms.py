@@ -49,6 +49,8 @@ class Form:
     cost: float = 0.0
     style: int = 0
     own: bool = False
+    line: int = -1  # where an own form came from
+    letter: int = -1
 
     @cached_property
     def ink(self) -> Ink:
@@ -99,8 +101,20 @@ def form_of(letter: Letter) -> Form:
     ink = Ink.of(controls)
     if len(controls[0]) < 2 or len(controls[letter.exit]) < 2:
         head = tail = End.CLOSED
+    line, place = letter.place
     still = np.zeros((MODES, len(ink.points), 2), np.float32)
-    return Form(letter.char, ink, np.concatenate(give), still, still[0], letter.exit, int(head), int(tail))
+    return Form(
+        letter.char,
+        ink,
+        np.concatenate(give),
+        still,
+        still[0],
+        letter.exit,
+        int(head),
+        int(tail),
+        line=line,
+        letter=place,
+    )
 
 
 _SCALARS = [field.name for field in fields(Form) if field.name not in ("controls", "give", "modes", "pull")]
@@ -126,6 +140,8 @@ def unpack(arrays: dict[str, Array]) -> list[Form]:
     for ends, *scalars in zip(all_ends, *(arrays[name].tolist() for name in _SCALARS), strict=True):
         own = slice(start, int(ends[-1]))
         controls = Ink(arrays["points"][own], ends - start)
-        forms.append(Form(controls=controls, give=give[own], modes=modes[:, own], pull=pull[own], **dict(zip(_SCALARS, scalars))))
+        forms.append(
+            Form(controls=controls, give=give[own], modes=modes[:, own], pull=pull[own], **dict(zip(_SCALARS, scalars)))
+        )
         start = own.stop
     return forms

@@ -39,6 +39,11 @@ class Hand:
                 model = fit(list(samples))
         return cls(name, samples, model)
 
+    @classmethod
+    def given(cls, hand: Hand | PathLike) -> Hand:
+        """`hand` itself, or the hand that it names."""
+        return hand if isinstance(hand, Hand) else cls.load(hand)
+
     def save(self, path: PathLike) -> None:
         """Saves the hand whole or not at all, over any file of that name."""
         files.save({Path(path): file.encode(self.name, self.samples, self.model)})

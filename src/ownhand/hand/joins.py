@@ -54,7 +54,11 @@ class Joins:
         return Joins(1 / (1 + np.exp(-logits) * (1 - odds) / odds), self.means, self.covariance)
 
 
-UNINFORMED = Joins(np.full((KINDS, KINDS), 0.3), np.zeros((len(_EXITS) + 1, len(_ENTRIES) + 1, 2, 2)), np.tile(0.01 * np.eye(2), (2, 1, 1)))
+UNINFORMED = Joins(
+    np.full((KINDS, KINDS), 0.3),
+    np.zeros((len(_EXITS) + 1, len(_ENTRIES) + 1, 2, 2)),
+    np.tile(0.01 * np.eye(2), (2, 1, 1)),
+)
 
 
 def fit_joins(pairs: list[Pair], prior: Joins) -> Joins:

@@ -1,48 +1,96 @@
 """From a file of handwriting to labelled samples."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from ownhand.alphabet import clean
+from ownhand.alphabet import SHORT, clean, letters_of
 from ownhand.errors import SampleError
+from ownhand.formats.image import Picture
 from ownhand.formats.samples import Source, pages_of
+from ownhand.hand.baseline import letter_boxes
 from ownhand.hand.sample import STEP, Sample
+from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level, resample, smooth
 from ownhand.progress import Progress, counted
 from ownhand.reading.cuts import cut
-from ownhand.reading.page import NO_WRITING, see
 from ownhand.reading.frames import Frames
+from ownhand.reading.page import NO_WRITING, PenLine, SeenLine, see
 from ownhand.reading.transcript import Word, as_read, as_transcribed
-from ownhand.ink import Array, Ink
+from ownhand.vision.pen import pen_of
+from ownhand.vision.sheet import SENTENCES, writing_on_sheet
+from ownhand.vision.strips import traced
+from ownhand.vision.trace import full_contrast
 
 _POOR_LINE = 0.35  # mean belief below which a line's ink and text do not belong together
+_PRINTED = 0.016  # unevenness of small letters' tops and feet, in x-heights, that no hand gets below
+_COARSEST = 4.5  # pixels of a photo for the middle 60% of a line's ink
 
 
-Traced = tuple[Frames, Ink, Array | None]
+@dataclass(frozen=True, eq=False)
+class Traced:
+    """A line before it has a text. `picture` and `pen` are as in a `Sample`; `pixels` is the photo's in one spread."""
+
+    frames: Frames
+    ink: Ink
+    picture: Array | None = None
+    pen: Array | None = None
+    pixels: float = np.inf
+    on_sheet: bool = False
 
 
 def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
-    """Each line of `source`: what was read, its ink, and for a photo its picture."""
-    lines: list[Traced] = []
+    lines = []
     for page in pages_of(source):
-        lines += [(line.frames, *line.strokes()) for line in counted(see(page, progress), "Tracing", progress)]
-    if not lines:
+        sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
+        seen = see(sheet or page, progress)
+        lines += [
+            replace(_traced(line, sheet or page), on_sheet=bool(sheet)) for line in counted(seen, "Tracing", progress)
+        ]
+    if not (lines := [line for line in lines if line.ink.steps.any()]):
         raise SampleError(NO_WRITING)
+    if np.median([line.pixels for line in lines]) < _COARSEST:
+        raise SampleError(
+            "the writing is too small in the picture to learn its shapes; move closer, or scan at 200 dpi or more"
+        )
     return lines
 
 
+def _traced(line: SeenLine, page: Ink | Picture) -> Traced:
+    if isinstance(line, PenLine) or isinstance(page, Ink):
+        return Traced(line.frames, line.strokes())
+    tracing = traced(line.darkness, line.course)
+    if not tracing.ink.steps.any():
+        return Traced(line.frames, tracing.ink)
+    levelled = level(tracing.ink)
+    spread = tracing.on_page.steps.sum() / levelled.steps.sum()
+    colour, width = pen_of(page.pixels, line.darkness, tracing.on_page, line.course.height)
+    size = spread * line.scale * 25.4 / page.dpi if page.dpi else np.nan
+    picture = (np.rint(full_contrast(tracing.strip).clip(0, 1) * 15) * 17).astype(
+        np.uint8
+    )  # few greys pack far smaller
+    return Traced(line.frames, tracing.ink, picture, np.r_[colour, width / spread, size], spread)
+
+
 def samples_of(lines: list[Traced], transcript: str | None, progress: Progress | None) -> list[Sample]:
-    """Those of `lines` that can be cut into letters."""
-    frames = [line[0] for line in lines]
+    """Those of `lines` that are handwritten and can be cut into letters."""
+    frames = [line.frames for line in lines]
+    if transcript is None and all(line.on_sheet for line in lines):
+        transcript = " ".join(SENTENCES)
     words = as_read(frames) if transcript is None else as_transcribed(frames, clean(transcript))
-    found = (_sample(own, ink, strip) for own, (_, ink, strip) in counted(list(zip(words, lines)), "Cutting", progress))
-    samples = [sample for sample in found if sample]
-    if not samples:
+    found = [(sample_of(own, line.ink), line) for own, line in counted(list(zip(words, lines)), "Cutting", progress)]
+    samples = [replace(sample, picture=line.picture, pen=line.pen) for sample, line in found if sample]
+    written = [sample for sample in samples if sample.picture is None or not _is_printed(sample)]
+    if sum(len(sample.belief) for sample in written) < 0.15 * sum(len(sample.belief) for sample in samples):
+        raise SampleError("its text is printed, not handwritten; use a page of your own writing")
+    if not written:
         advice = "put its text in a .txt file beside it" if transcript is None else "use a sharper or larger sample"
         raise SampleError(f"no word could be read surely enough to learn; {advice}")
-    return samples
+    return written
 
 
-def _sample(words: list[Word], ink: Ink, strip: Array | None) -> Sample | None:
+def sample_of(words: list[Word], ink: Ink) -> Sample | None:
+    """One line cut into letters, stroke for stroke; None if its ink and its words do not belong together."""
     if not any(word.trusted for word in words) or not ink.steps.any():
         return None
     text = " ".join(word.text for word in words)
@@ -50,5 +98,16 @@ def _sample(words: list[Word], ink: Ink, strip: Array | None) -> Sample | None:
     if result is None or result[1].mean() < _POOR_LINE:
         return None
     trusted = np.repeat([word.trusted for word in words], [len(word.text) for word in words])
-    picture = None if strip is None else (np.rint(strip * 31) * 255 / 31).astype(np.uint8)  # 32 greys pack far smaller
-    return Sample(text, result[0], (result[1] * trusted).astype(np.float32), picture)
+    return Sample(text, result[0], (result[1] * trusted).astype(np.float32))
+
+
+def unevenness(sample: Sample) -> float:
+    """How much neighbouring letters of one height differ at top and foot, as a share of it; infinite if they are few."""
+    chars, boxes = letters_of(sample.text), letter_boxes(sample)
+    kinds = [[char in SHORT for char in chars], [char.isupper() or char.isdigit() for char in chars]]
+    own = boxes[np.array(max(kinds, key=sum)) & (boxes[:, 2] > boxes[:, 1]), 1:]
+    return float(np.median(np.abs(np.diff(own, axis=0))) / np.median(own[:, 1] - own[:, 0])) if len(own) > 5 else np.inf
+
+
+def _is_printed(sample: Sample) -> bool:
+    return unevenness(sample) < _PRINTED

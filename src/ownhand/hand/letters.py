@@ -29,6 +29,7 @@ class Letter:
     left: bool = False
     exit: int = 0
     belief: float = 1.0
+    place: tuple[int, int] = (-1, -1)  # which line of the hand, and which letter of it
 
     @cached_property
     def sides(self) -> tuple[float, float]:
@@ -89,19 +90,24 @@ def _pieces(line: Ink) -> dict[int, list[_Piece]]:
     return pieces
 
 
-def _letter(char: str, index: int, pieces: list[_Piece], belief: float, first: bool, last: bool) -> Letter:
+def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: float, first: bool, last: bool) -> Letter:
+    index = place[1]
     longest = max(pieces, key=lambda piece: piece.length)
     if char.isascii() and char.isalnum() and char not in "ij":
         pieces = [piece for piece in pieces if piece is longest or not _is_dirt(piece, longest)]
     heads = [at for at, piece in enumerate(pieces) if piece.before == index - 1 and not first]
     tails = [at for at, piece in enumerate(pieces) if piece.after == index + 1 and not last]
     head, tail = (max(ends, key=lambda at: pieces[at].length, default=None) for ends in (heads, tails))
-    bodies = [at for at, piece in enumerate(pieces) if piece.length > 0.5 * longest.length and np.ptp(piece.points[:, 1]) > 0.4]
+    bodies = [
+        at
+        for at, piece in enumerate(pieces)
+        if piece.length > 0.5 * longest.length and np.ptp(piece.points[:, 1]) > 0.4
+    ]
     opening = head if head is not None else next((at for at in bodies if at != tail), tail or 0) if bodies else 0
     order = [opening, *(at for at in range(len(pieces)) if at != opening)]
     closing = tail if tail is not None else max(bodies, key=order.index, default=opening)
     ink = resample(Ink.of(pieces[at].points for at in order), STEP)
-    return Letter(char, ink, head is not None, tail is not None, order.index(closing), belief)
+    return Letter(char, ink, head is not None, tail is not None, order.index(closing), belief, place)
 
 
 def _is_dirt(piece: _Piece, body: _Piece) -> bool:
@@ -109,12 +115,12 @@ def _is_dirt(piece: _Piece, body: _Piece) -> bool:
     return piece.length < 0.3 and np.hypot(*(body.points - piece.points.mean(0)).T).min() > 0.25
 
 
-def letters_in(line: Ink, text: str, belief: Array) -> tuple[list[Letter], list[Pair]]:
+def letters_in(line: Ink, text: str, belief: Array, number: int = 0) -> tuple[list[Letter], list[Pair]]:
     """The letters of a standing line that have ink, and those of them that are neighbours."""
     pieces, chars = _pieces(line), letters_of(text)
     breaks = set(np.cumsum([0] + [len(word) for word in text.split()]).tolist())
     found = {
-        index: _letter(char, index, pieces[index], float(belief[index]), index in breaks, index + 1 in breaks)
+        index: _letter(char, (number, index), pieces[index], float(belief[index]), index in breaks, index + 1 in breaks)
         for index, char in enumerate(chars)
         if pieces[index]
     }

@@ -17,3 +17,8 @@ class Manner:
     descender: float = 1.0
     capital: float = 1.0
     digit: float = 1.0
+    size: float = 2.5  # the x-height in millimetres
+    pen_width: float = 0.0  # 0 where the pen is not known
+    red: float = 0.0
+    green: float = 0.0
+    blue: float = 0.0

@@ -20,8 +20,9 @@ VERSION = 1
 class Model:
     """The forms of the plain characters and accents, from which all others are composed when first asked for."""
 
-    def __init__(self, forms: list[Form], joins: Joins, manner: Manner) -> None:
-        self.forms, self.joins, self.manner = forms, joins, manner
+    def __init__(self, forms: list[Form], joins: Joins, manner: Manner, dropped: dict[str, int] | None = None) -> None:
+        """`dropped` counts the samples' letters that were not learned, by the reason."""
+        self.forms, self.joins, self.manner, self.dropped = forms, joins, manner, dropped or {}
         self._of_char: dict[str, list[Form]] = defaultdict(list)
         for form in forms:
             self._of_char[form.char].append(form)
@@ -33,9 +34,11 @@ class Model:
         return self._of_char[char]
 
     def arrays(self) -> dict[str, Array]:
-        return pack(self.forms) | asdict(self.joins) | {"manner": np.array(astuple(self.manner))}
+        dropped = {"reasons": np.array(list(self.dropped), str), "dropped": np.array(list(self.dropped.values()))}
+        return pack(self.forms) | asdict(self.joins) | dropped | {"manner": np.array(astuple(self.manner))}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> Model:
         joins = Joins(arrays["odds"], arrays["means"], arrays["covariance"])
-        return cls(unpack(arrays), joins, Manner(*arrays["manner"].tolist()))
+        dropped = dict(zip(arrays["reasons"].tolist(), arrays["dropped"].tolist()))
+        return cls(unpack(arrays), joins, Manner(*arrays["manner"].tolist()), dropped)

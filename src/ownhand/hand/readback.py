@@ -10,7 +10,21 @@ from ownhand.reading.view import PITCH, classes_of, view_of
 
 _ROW = 24  # letters read at a time
 _TWO_LETTERS = 0.3  # letter widths of disagreement about its centre, at which a form is as likely `ll` as `l`
-_TWINS = ["oO0", "lI1|", "cC", "sS", "uU", "vV", "wW", "xX", "zZ", "kK", "pP", "yY", "'`"]  # told apart only by their company
+_TWINS = [
+    "oO0",
+    "lI1|",
+    "cC",
+    "sS",
+    "uU",
+    "vV",
+    "wW",
+    "xX",
+    "zZ",
+    "kK",
+    "pP",
+    "yY",
+    "'`",
+]  # told apart only by their company
 
 
 def legibility(forms: list[Form], company: list[Form], readings: int = 2) -> Array:

@@ -12,10 +12,14 @@ class Sample:
     """`ink` is levelled, and its `letters` count the characters of `text` that are not spaces.
 
     `belief` has a value from 0 to 1 for each of those. A letter at 0 is never learned.
-    `picture` is the cleaned crop, in bytes of darkness, that a photo's ink was traced from.
+    `picture` is the cleaned crop, in bytes of darkness, that a photo's ink was traced from. `pen` is that photo's
+    red, green and blue, then the line's width in spreads, then the millimetres in a spread or NaN.
+    `dropped` has the letters that the writer has struck out of the hand.
     """
 
     text: str
     ink: Ink
     belief: Array
     picture: Array | None = None
+    pen: Array | None = None
+    dropped: tuple[int, ...] = ()

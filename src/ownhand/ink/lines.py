@@ -10,8 +10,8 @@ _LINE_HEIGHT = 2.0  # in typical strokes' heights
 _LONGEST_RULE = 30.0  # typical heights: a flat stroke longer than this is a rule, and a taller one a drawing
 
 
-def lines_of(page: Ink) -> list[Ink]:
-    """The lines of `page` in reading order, each with its strokes in the order that they were made."""
+def lines_of(page: Ink) -> list[Array]:
+    """The indices of each line's strokes, with the lines in reading order. Rules and drawings are in none."""
     boxes = page.boxes
     sizes = boxes[:, 2:] - boxes[:, :2]
     lengths = np.add.reduceat(page.steps, page.starts)
@@ -21,7 +21,9 @@ def lines_of(page: Ink) -> list[Ink]:
     typical = float(np.quantile(sizes[:, 1], 0.5, weights=weights, method="inverted_cdf"))
     typical = max(typical, float(sizes.max()) / 200)
     strokes = resample(page, typical / 6).strokes
-    writing = (sizes[:, 1] < _LONGEST_RULE / 3 * typical) & ((sizes[:, 0] < _LONGEST_RULE * typical) | (sizes[:, 1] > typical))
+    writing = (sizes[:, 1] < _LONGEST_RULE / 3 * typical) & (
+        (sizes[:, 0] < _LONGEST_RULE * typical) | (sizes[:, 1] > typical)
+    )
     bodies = np.flatnonzero(writing & (sizes[:, 1] > 0.45 * typical))
     if not len(bodies):
         return []
@@ -31,8 +33,7 @@ def lines_of(page: Ink) -> list[Ink]:
     for line, row in enumerate(rows):
         owner[np.concatenate([groups[run] for run in row])] = line
     _adopt(owner, np.flatnonzero(writing & (owner < 0)), strokes, typical)
-    raw = page.strokes
-    return [Ink.of(raw[i] for i in np.flatnonzero(owner == line)) for line in range(len(rows))]
+    return [np.flatnonzero(owner == line) for line in range(len(rows))]
 
 
 def _runs(strokes: list[Array], bodies: Array, typical: float) -> list[list[int]]:

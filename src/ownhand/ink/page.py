@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ownhand.ink.pens import Marks, Pen, marks_of
 from ownhand.ink.strokes import Ink
 
+A4_LENGTH = 297  # what the longer side of a page of unknown size is taken to be
+
 
 @dataclass(frozen=True, eq=False)
 class Word:

@@ -15,3 +15,10 @@ def rasterise(ink: Ink, height: int, width: int, thickness: int = 1) -> Array:
     paths = [path if len(path) > 1 else np.vstack([path, path + 4]) for path in paths]
     cv2.polylines(image, paths, False, (255,), thickness, cv2.LINE_AA, _SHIFT)
     return image
+
+
+def distance_to(ink: Ink, shape: tuple[int, ...]) -> Array:
+    """Each pixel's distance from the centre line, measured on a grid twice as fine."""
+    fine = rasterise(ink.at(ink.points * 2 + 0.5), 2 * shape[0], 2 * shape[1])
+    distance = cv2.distanceTransform((fine < 128).astype(np.uint8), cv2.DIST_L2, 3)
+    return cv2.resize(np.minimum(distance, 200), shape[::-1], interpolation=cv2.INTER_AREA) / 2

@@ -1,5 +1,7 @@
 """Uniform cubic B-splines (Wang et al., eq. 1). An `Ink` of control points stands for the curves that they steer."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ownhand.ink.gabor import STEP, control_sites
@@ -26,7 +28,9 @@ def curves(controls: Ink, step: float) -> Ink:
     counts = np.where(after == index, 1, np.hypot(*(ahead - points).T) // step + 1).astype(np.int64)
     span = np.repeat(index, counts)
     drawn = np.einsum("nk,nkd->nd", _weights(counting(counts) / counts[span]), spans[span]).astype(np.float32)
-    return Ink(drawn, np.cumsum(counts)[controls.ends - 1], None if controls.letters is None else controls.letters[span])
+    return Ink(
+        drawn, np.cumsum(counts)[controls.ends - 1], None if controls.letters is None else controls.letters[span]
+    )
 
 
 def fit(stroke: Array, fixed: list[int] | None = None) -> tuple[Array, Array]:
@@ -41,7 +45,7 @@ def fit(stroke: Array, fixed: list[int] | None = None) -> tuple[Array, Array]:
     turns = np.r_[1, 1, (arriving * leaving).sum(1) / (np.hypot(*arriving.T) * np.hypot(*leaving.T) + 1e-9), 1, 1]
     corners = np.flatnonzero((turns < _CORNER) & (turns < np.roll(turns, 1)) & (turns <= np.roll(turns, -1))).tolist()
     found = control_sites(stroke, [*corners, *(fixed or [])])
-    filled = [np.linspace(a, b, int(np.ceil((b - a) * STEP / _LONGEST_SPAN)) + 1)[1:] for a, b in zip(found, found[1:])]
+    filled = [np.linspace(a, b, int(np.ceil((b - a) * STEP / _LONGEST_SPAN)) + 1)[1:] for a, b in pairwise(found)]
     sites = np.sort(np.concatenate([[0], *filled, np.add(corners, -0.7), np.add(corners, 0.7)]))
     count = len(sites)
     along = np.linspace(0, count - 1, 4 * count - 3)

@@ -25,9 +25,13 @@ class Saving:
     def plotter_for(self, kind: str) -> Plotter | None:
         """The plotter that a file of this kind is for, if any."""
         if self.plotter and self.plotter.language != kind:
-            raise OptionError(f"that plotter takes .{self.plotter.language} files, not .{kind}; change one or the other")
+            raise OptionError(
+                f"that plotter takes .{self.plotter.language} files, not .{kind}; change one or the other"
+            )
         if self.animate and (self.plotter or kind not in ("svg", "gif")):
-            raise OptionError("only an .svg or a .gif for the screen can be animated; change the output, or leave out --animate")
+            raise OptionError(
+                "only an .svg or a .gif for the screen can be animated; change the output, or leave out --animate"
+            )
         return self.plotter or (Plotter.load(USUAL[kind]) if kind in USUAL else None)
 
 
@@ -59,10 +63,19 @@ class Document:
             return [_MANY_PAGES[kind](list(self.pages))]
         if kind == "svg":
             return [(animation.as_svg if how.animate else svg.write)(page, how.transparent) for page in self.pages]
-        return [png.write(page, how.dpi, how.transparent) if kind == "png" else animation.as_gif(page, how.dpi) for page in self.pages]
+        return [
+            png.write(page, how.dpi, how.transparent) if kind == "png" else animation.as_gif(page, how.dpi)
+            for page in self.pages
+        ]
 
     def save(
-        self, path: PathLike, *, dpi: float = 200, transparent: bool = False, plotter: PathLike | None = None, animate: bool = False
+        self,
+        path: PathLike,
+        *,
+        dpi: float = 200,
+        transparent: bool = False,
+        plotter: PathLike | None = None,
+        animate: bool = False,
     ) -> list[Path]:
         """Saves in the format that the ending of `path` names, whole or not at all. Returns the files.
 

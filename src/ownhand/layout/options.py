@@ -5,12 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ownhand.errors import OptionError, one_of, within
+from ownhand.hand.manner import Manner
 from ownhand.ink.pens import PENS, Pen
 
 Length = str | float
 """Millimetres, or a string with a unit: `2cm`, `0.5in`, `12pt`."""
 
-PAPERS = {"a3": (297, 420), "a4": (210, 297), "a5": (148, 210), "a6": (105, 148), "letter": (215.9, 279.4), "legal": (215.9, 355.6)}
+PAPERS = {
+    "a3": (297, 420),
+    "a4": (210, 297),
+    "a5": (148, 210),
+    "a6": (105, 148),
+    "letter": (215.9, 279.4),
+    "legal": (215.9, 355.6),
+}
 PAPERS |= {"dl": (220, 110), "c5": (229, 162), "c6": (162, 114), "no10": (241.3, 104.8)}  # envelopes
 PAPERS |= {"postcard": (148, 105), "greeting-card": (127, 177.8), "index-card": (127, 76.2), "place-card": (85, 55)}
 RULINGS = ("none", "lined", "grid")
@@ -52,12 +60,16 @@ def paper_size(paper: str) -> tuple[float, float]:
         return PAPERS[paper.lower()]
     sides = [_LENGTH.fullmatch(side) for side in re.split("[xX×]", paper)]
     if len(sides) != 2 or not sides[0] or not sides[1]:
-        raise OptionError(f"there is no paper “{paper}”; choose one of {', '.join(PAPERS)}, or a size such as 150x100mm")
+        raise OptionError(
+            f"there is no paper “{paper}”; choose one of {', '.join(PAPERS)}, or a size such as 150x100mm"
+        )
     width = sides[0][1] + (sides[0][2] or sides[1][2])
     return millimetres("paper width", width, 10, 5000), millimetres("paper height", sides[1][0], 10, 5000)
 
 
-def box_of(box: str | Sequence[Length] | None, margin: Length | None, width: float, height: float) -> tuple[float, float, float, float]:
+def box_of(
+    box: str | Sequence[Length] | None, margin: Length | None, width: float, height: float
+) -> tuple[float, float, float, float]:
     """The edges of `X,Y,W,H`, or else of the page inside its margin."""
     if box is None:
         inset = min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000)
@@ -71,9 +83,12 @@ def box_of(box: str | Sequence[Length] | None, margin: Length | None, width: flo
     return x, y, x + across, y + down
 
 
-def pen_of(name: str, color: str | None, size: float) -> Pen:
-    """A pen that grows more slowly than the writing does, as a person would choose one."""
-    pen, scale = PENS[one_of("pen", name, PENS)], (size / _PEN_SIZE) ** 0.7
+def pen_of(name: str | None, color: str | None, size: float, manner: Manner) -> Pen:
+    """A pen that grows more slowly than the writing does, as a person would choose one. With no `name`, the hand's own."""
+    pen, scale = PENS[one_of("pen", name or "ballpoint", PENS)], (size / _PEN_SIZE) ** 0.7
+    if name is None and manner.pen_width:
+        scale = manner.pen_width * manner.size * (size / manner.size) ** 0.7 / ((pen.thinnest + pen.thickest) / 2)
+        pen = replace(pen, colour=(round(manner.red), round(manner.green), round(manner.blue)))
     pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
     if color is None:
         return pen
@@ -82,5 +97,7 @@ def pen_of(name: str, color: str | None, size: float) -> Pen:
     try:
         red, green, blue, *_ = ImageColor.getrgb(f"#{color}" if re.fullmatch("[0-9a-fA-F]{6}", color) else color)
     except ValueError as error:
-        raise OptionError(f"there is no colour “{color}”; give a name such as navy, or a code such as #1a2b7c") from error
+        raise OptionError(
+            f"there is no colour “{color}”; give a name such as navy, or a code such as #1a2b7c"
+        ) from error
     return replace(pen, colour=(min(red, 255), min(green, 255), min(blue, 255)))

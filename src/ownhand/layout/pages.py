@@ -33,7 +33,11 @@ class _Row:
 
 
 def lay_out(
-    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Written]], manner: Manner, sheet: Sheet, rng: np.random.Generator
+    paragraphs: list[Paragraph],
+    write: Callable[[list[str]], list[Written]],
+    manner: Manner,
+    sheet: Sheet,
+    rng: np.random.Generator,
 ) -> list[Page]:
     rows = _rows(paragraphs, write, manner, sheet, rng)
     left, top, right, bottom = sheet.box
@@ -41,7 +45,7 @@ def lay_out(
         lacking = max(np.ceil(max(row.reach for row in rows) + 2 * sheet.size - (right - left)), 0)
         sheet = replace(sheet, width=sheet.width + lacking, box=(left, top, right + lacking, bottom))
     above, below = sheet.size * (1.2 + manner.ascender), sheet.size * manner.descender
-    spacing = sheet.line_spacing or round(max(3.2 * sheet.size, 1.05 * (above + below)) * 2) / 2
+    spacing = sheet.line_spacing or round(max(3.2 * sheet.size, 1.12 * (above + below)) * 2) / 2
     first, last = top + above + _EDGE, bottom - below
     if first > last:
         raise OptionError("not one line fits in the space; use a smaller size or margin, or a larger paper or box")
@@ -60,7 +64,11 @@ def lay_out(
 
 
 def _rows(
-    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Written]], manner: Manner, sheet: Sheet, rng: np.random.Generator
+    paragraphs: list[Paragraph],
+    write: Callable[[list[str]], list[Written]],
+    manner: Manner,
+    sheet: Sheet,
+    rng: np.random.Generator,
 ) -> list[_Row]:
     room = min(sheet.box[2], sheet.width - _EDGE) - max(sheet.box[0], _EDGE) if sheet.wrap else np.inf
     if room < 3 * sheet.size:
@@ -90,7 +98,12 @@ def _line(row: _Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.rand
     """The row starts a little off the margin, climbs or sinks, and waves."""
     slack = max(sheet.box[2] - sheet.box[0] - row.reach, 0)
     looseness = (1.25 - sheet.neatness) * sheet.size
-    start = sheet.box[0] + row.indent + row.align * slack + (1 - row.align) * min(abs(rng.normal(0, 0.35)) * looseness, slack)
+    start = (
+        sheet.box[0]
+        + row.indent
+        + row.align * slack
+        + (1 - row.align) * min(abs(rng.normal(0, 0.35)) * looseness, slack)
+    )
     drift = np.clip(1.6 * manner.drift, 0.05, 0.25) * looseness * (1 if sheet.ruling == "none" else _ON_RULES)
     climb, phases = np.clip(rng.normal(0, 1.5), -3, 3) * drift / (70 * sheet.size), rng.uniform(0, 2 * np.pi, 2)
     groups: list[tuple[str, list[Ink]]] = []
@@ -102,7 +115,9 @@ def _line(row: _Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.rand
     words = [inks[0] if len(inks) == 1 else Ink.chain(inks) for _, inks in groups]
     points = np.concatenate([word.points for word in words])
     along = np.minimum(points[:, 0], 90 * sheet.size) - min(row.reach, 90 * sheet.size) / 2
-    waves = np.sin(points[:, 0] / (6.5 * sheet.size) + phases[0]) + 0.5 * np.sin(points[:, 0] / (2.7 * sheet.size) + phases[1])
+    waves = np.sin(points[:, 0] / (6.5 * sheet.size) + phases[0]) + 0.5 * np.sin(
+        points[:, 0] / (2.7 * sheet.size) + phases[1]
+    )
     points += np.c_[np.full(len(points), start), baseline + climb * along + 0.8 * drift * waves]
     low, high = _EDGE - points.min(0), np.array([sheet.width, sheet.height]) - _EDGE - points.max(0)
     if (low > high).any():
@@ -137,5 +152,7 @@ def _rules(sheet: Sheet, first: float, last: float, spacing: float) -> Ink:
     if sheet.ruling == "grid":
         pitch = spacing / 2
         across = [[(0, y), (sheet.width, y)] for y in np.arange(first % pitch, sheet.height, pitch)]
-        return Ink.of(across + [[(x, 0), (x, sheet.height)] for x in np.arange(sheet.box[0] % pitch, sheet.width, pitch)])
+        return Ink.of(
+            across + [[(x, 0), (x, sheet.height)] for x in np.arange(sheet.box[0] % pitch, sheet.width, pitch)]
+        )
     return Ink.of([])

@@ -77,5 +77,7 @@ def _broken(item: Set, room: float, forced: bool) -> tuple[Set, Set] | None:
     rest = Ink(rest.points - np.array([shift, 0], np.float32), rest.ends, np.asarray(rest.letters) - count)
     return (
         Set(replace(item.piece, text=text[:count]), head, reach, item.gap, reach),
-        Set(replace(item.piece, text=text[count:], spaces=0, free=True), rest, item.width - shift, 0, item.reach - shift),
+        Set(
+            replace(item.piece, text=text[count:], spaces=0, free=True), rest, item.width - shift, 0, item.reach - shift
+        ),
     )

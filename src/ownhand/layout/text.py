@@ -73,7 +73,9 @@ def pieces_of(paragraph: Paragraph) -> list[Piece]:
             free = 1 + len(gap[:1]) in _breaks(last + gap[:1] + chunk[:2])
             free = free and not (last == "«" or chunk[0] == "»")  # French spaces its quotes
         inner = set() if chunk.rstrip(".,;:!?").replace("'", "").isalnum() else _breaks(chunk)
-        marks = [match.start(2) + at in paragraph.underlined for at in range(len(chunk))] if paragraph.underlined else []
+        marks = (
+            [match.start(2) + at in paragraph.underlined for at in range(len(chunk))] if paragraph.underlined else []
+        )
         starts = sorted({0, *inner, *(at for at in range(1, len(marks)) if marks[at] != marks[at - 1])} - {len(chunk)})
         for start, end in zip(starts, [*starts[1:], len(chunk)]):
             spaces, may_break = (0, start in inner) if start else (len(gap), free)

@@ -64,7 +64,11 @@ def _search(scores: Array, lexicon: Lexicon | None) -> tuple[str, float]:
                     grown[text + char][1] += blank * chance
                 else:
                     grown[text + char][1] += (blank + inked) * chance
-        kept = sorted(grown, key=lambda text: -sum(grown[text]) * prior(text, False))[:_BEAM] if len(grown) > _BEAM else grown
+        kept = (
+            sorted(grown, key=lambda text: -sum(grown[text]) * prior(text, False))[:_BEAM]
+            if len(grown) > _BEAM
+            else grown
+        )
         beam = {text: grown[text] for text in kept}
     by_ink: dict[str, float] = defaultdict(float)
     for text, chances in beam.items():
@@ -87,4 +91,7 @@ def _placed(text: str, confidence: float, inked: Array, pitch: float) -> list[De
     words = text.split()
     edges = np.cumsum([0, *map(len, words)]) / len("".join(words)) * len(inked)
     spans = [(inked[min(math.ceil(a), len(inked) - 1)], inked[max(int(b) - 1, 0)]) for a, b in pairwise(edges)]
-    return [Decoded(word, confidence, (min(span) - 1.2) * pitch, (max(span) + 1.4) * pitch) for word, span in zip(words, spans)]
+    return [
+        Decoded(word, confidence, (min(span) - 1.2) * pitch, (max(span) + 1.4) * pitch)
+        for word, span in zip(words, spans)
+    ]

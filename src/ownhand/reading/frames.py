@@ -40,9 +40,11 @@ class Frames:
         return " ".join(word for word, _ in self.words)
 
     @property
-    def evidence(self) -> float:
-        """Characters read, each counted by how sure it is: low for noise and for writing upside down."""
-        return sum(sum(map(str.isalnum, word)) * sure**2 for word, sure in self.words)
+    def clarity(self) -> float:
+        """The mean probability of the letters and digits read: low for a stain, a fold or the desk."""
+        best = self.scores.argmax(1)
+        odds = [np.exp(row[index]) for row, index in zip(self.scores, best) if ALPHABET[index].isalnum()]
+        return float(sum(odds) / (len(odds) + 0.3))
 
     def align(self, text: str) -> Array:
         """Forced alignment: how much less likely each character of `text` is than the best reading of its frames."""

@@ -24,7 +24,8 @@ def symbols_of(word: str) -> list[int]:
 class Lexicon:
     """`words` are sorted and in lower case. `spelling` holds log-probabilities of each symbol after two others."""
 
-    def __init__(self, words: list[str], shares: Array, spelling: Array) -> None:
+    def __init__(self, language: str, words: list[str], shares: Array, spelling: Array) -> None:
+        self.language = language
         self._words, self._spelling = words, spelling.astype(np.float32)
         self._totals = np.r_[0, np.cumsum(shares / shares.sum())].tolist()
         self.score = lru_cache(100_000)(self._score)
@@ -60,7 +61,12 @@ class Lexicon:
 @cache
 def lexicon(language: str) -> Lexicon:
     with np.load(FOLDER / f"words-{language}.npz") as file:
-        return Lexicon(file["words"].tobytes().decode().split(), np.exp(-file["rarity"].astype(float) / 10), file["spelling"])
+        return Lexicon(
+            language,
+            file["words"].tobytes().decode().split(),
+            np.exp(-file["rarity"].astype(float) / 10),
+            file["spelling"],
+        )
 
 
 def lexicon_for(language: str, lines: list[Frames]) -> Lexicon | None:
@@ -69,5 +75,7 @@ def lexicon_for(language: str, lines: list[Frames]) -> Lexicon | None:
         return lexicon(language) if language in LANGUAGES else None
     words = [word for line in lines for word, _ in line.words][:300]
     best = max(map(lexicon, LANGUAGES), key=lambda candidate: sum(candidate.of_text(word, True) for word in words))
-    sure = [word for line in lines for word, odds in line.words if odds > 0.8 and len(word) > 3 and word.islower()][:300]
+    sure = [word for line in lines for word, odds in line.words if odds > 0.8 and len(word) > 3 and word.islower()][
+        :300
+    ]
     return best if sum(map(best.knows, sure)) + 2 >= 0.5 * len(sure) else None

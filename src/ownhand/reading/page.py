@@ -10,25 +10,30 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level
 from ownhand.ink.lines import lines_of
 from ownhand.progress import Progress, counted
+from ownhand.reading.decode import decode
 from ownhand.reading.frames import Frames
+from ownhand.reading.lexicon import lexicon_for
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
 from ownhand.vision.lines import courses_of, courses_upside_down
 from ownhand.vision.paper import darkness_of
 from ownhand.vision.strips import Course, on_page, strip_of, traced
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
-_SURELY_UPRIGHT = 0.45  # evidence for each character read, above which the page is not tried upside down
-_LEAST_SURE = 0.12  # evidence for each character, below which a line is a stain, a fold or the desk
+_SURELY_UPRIGHT = 0.55  # sureness above which the page is not tried upside down
+_LEAST_CLEAR = 0.55  # below this, a line is no writing
 
 
 @dataclass(frozen=True, eq=False)
 class PenLine:
+    """`indices` are those of its strokes in the page, once that is despiked."""
+
     frames: Frames
     ink: Ink
+    indices: Array
 
-    def strokes(self) -> tuple[Ink, Array | None]:
-        """The line's ink, and the picture that it was traced from."""
-        return self.ink, None
+    def strokes(self) -> Ink:
+        """The line's ink, running from left to right."""
+        return self.ink
 
     def ink_on_page(self) -> tuple[Ink, Array]:
         """The ink in the page's units, and how far along the line each point is, from 0 to 1."""
@@ -51,13 +56,14 @@ class PhotoLine:
     course: Course
     scale: float
 
-    def strokes(self) -> tuple[Ink, Array | None]:
-        tracing = traced(self.darkness, self.course)
-        return tracing.ink, tracing.strip
+    def strokes(self) -> Ink:
+        return traced(self.darkness, self.course).ink
 
     def ink_on_page(self) -> tuple[Ink, Array]:
         tracing = traced(self.darkness, self.course)
-        return tracing.on_page.at(tracing.on_page.points * self.scale), tracing.ink.points[:, 0] / tracing.strip.shape[1]
+        return tracing.on_page.at(tracing.on_page.points * self.scale), tracing.ink.points[:, 0] / tracing.strip.shape[
+            1
+        ]
 
     def outline(self, start: float, end: float) -> Array:
         down = np.array([-0.45, -0.45, 0.45, 0.45]) * self.course.height
@@ -70,9 +76,21 @@ SeenLine = PenLine | PhotoLine
 def see(page: Ink | Picture, progress: Progress | None = None) -> list[SeenLine]:
     """The lines that hold any writing, in reading order."""
     if isinstance(page, Ink):
-        lines = counted(lines_of(despike(page)), "Reading", progress)
-        return [line for line in (PenLine(recognise(picture_of(ink)), ink) for ink in lines) if line.frames.words]
-    return [line for line in _photographed(page, progress) if line.frames.evidence > _LEAST_SURE * max(len(line.frames.text), 3)]
+        return [line for line in _recorded(despike(page), progress) if line.frames.words]
+    return [line for line in _photographed(page, progress) if line.frames.clarity > _LEAST_CLEAR]
+
+
+def _recorded(page: Ink, progress: Progress | None) -> list[PenLine]:
+    strokes = page.strokes
+    inks = [(Ink.of(strokes[index] for index in own), own) for own in lines_of(page)]
+    return [PenLine(recognise(picture_of(ink)), ink, own) for ink, own in counted(inks, "Reading", progress)]
+
+
+def _sureness(lines: list[Frames]) -> float:
+    """The share of the characters that are probably in right words. It is low for a few, which prove nothing."""
+    lexicon = lexicon_for("auto", lines)
+    words = [word for line in lines for word in decode(line, lexicon)]
+    return sum(len(word.text) * word.confidence for word in words) / (sum(len(word.text) for word in words) + 3)
 
 
 def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
@@ -83,10 +101,9 @@ def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine
     def read(course: Course) -> Frames:
         return recognise(strip_of(darkness, course, course.height, HEIGHT))
 
-    longest = sorted(courses, key=lambda course: -course.length)[:3]
-    evidence = sum(read(course).evidence for course in longest)
-    doubtful = evidence <= _SURELY_UPRIGHT * sum(len(read(course).text) for course in longest) / 2
-    if doubtful and sum(read(course.reversed()).evidence for course in longest) > 1.5 * evidence + 2:
+    longest = sorted(courses, key=lambda course: -course.length)[:2]
+    sure = _sureness([read(course) for course in longest])
+    if sure < _SURELY_UPRIGHT and _sureness([read(course.reversed()) for course in longest]) > 1.3 * sure + 0.1:
         courses = courses_upside_down(darkness)
     scale = picture.scale * picture.pixels.shape[1] / darkness.shape[1]
     return [PhotoLine(read(course), darkness, course, scale) for course in counted(courses, "Reading", progress)]

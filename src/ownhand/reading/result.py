@@ -1,19 +1,18 @@
 """A page's seen lines as words with boxes, and as strokes with their text."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from ownhand.formats.image import Picture
 from ownhand.formats.text_layer import Box, ReadLine, ReadPage, ReadWord
 from ownhand.ink import Array, Ink
-from ownhand.ink.page import Line, Page, Word
+from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
 from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import lexicon_for
 from ownhand.reading.page import PhotoLine, SeenLine
-
-_LONGER_SIDE = 297  # millimetres, where a page's true size is unknown: that of A4
 
 Lines = list[tuple[SeenLine, list[Decoded]]]
 
@@ -32,7 +31,10 @@ def _extent(page: Ink | Picture) -> Array:
 
 
 def _turns(lines: Lines) -> int:
-    dx, dy = sum((line.course.middle[-1] - line.course.middle[0] for line, _ in lines if isinstance(line, PhotoLine)), np.zeros(2))
+    dx, dy = sum(
+        (line.course.middle[-1] - line.course.middle[0] for line, _ in lines if isinstance(line, PhotoLine)),
+        np.zeros(2),
+    )
     return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
 
 
@@ -54,14 +56,14 @@ def stroked(page: Ink | Picture, lines: Lines) -> Page:
     """The page's own strokes, traced if it is a picture, the right way up and in millimetres."""
     extent, turn = _extent(page), np.linalg.matrix_power([[0, -1], [1, 0]], _turns(lines))
     corners = extent @ turn
-    scale = 25.4 / page.dpi if isinstance(page, Picture) and page.dpi else _LONGER_SIDE / np.ptp(extent, axis=0).max()
+    scale = 25.4 / page.dpi if isinstance(page, Picture) and page.dpi else A4_LENGTH / np.ptp(extent, axis=0).max()
     out = []
     for line, words in lines:
         ink, along = line.ink_on_page()
         if len(ink):
             ink = ink.at((ink.points @ turn - corners.min(0)) * scale)
             middles = np.add.reduceat(along, ink.starts) / (ink.ends - ink.starts)
-            owner = np.searchsorted([(a.end + b.start) / 2 for a, b in zip(words, words[1:])], middles)[ink.stroke_of_point]
+            owner = np.searchsorted([(a.end + b.start) / 2 for a, b in pairwise(words)], middles)[ink.stroke_of_point]
             own = tuple(Word(word.text, ink.only(owner == index)) for index, word in enumerate(words))
             out.append(Line(" ".join(word.text for word in words), own, float(np.percentile(ink.points[:, 1], 80))))
     width, height = (np.ptp(corners, axis=0) * scale).round(1).tolist()

@@ -49,7 +49,9 @@ def cut_lines(records: Iterable[corpus.Record]) -> tuple[list[Found], list[Pair]
         by_writer[record.writer].append(record)
     found, pairs = [], []
     for writer, own in by_writer.items():
-        lines = [(r.text, cut(smooth(resample(r.ink, sample.STEP), 2), r.text)) for r in own[:: len(own) // LINES_EACH + 1]]
+        lines = [
+            (r.text, cut(smooth(resample(r.ink, sample.STEP), 2), r.text)) for r in own[:: len(own) // LINES_EACH + 1]
+        ]
         samples = [sample.Sample(text, *result) for text, result in lines if result and result[1].mean() > _SURE]
         if samples:
             for line, ink in zip(samples, stand(samples).inks):
@@ -86,7 +88,7 @@ def _average(members: list[Found], outlines: Array, counts: list[int]) -> Form:
     size = np.median(np.ptp(outlines[..., :2], axis=1), axis=0) / np.maximum(np.ptp(mean, axis=0), 1e-3)
     grown = (mean - mean.mean(0)) * np.clip(size, 1, 1.1) + mean.mean(0)  # averaging rounds off the extremes
     ink = smooth(resample(Ink(grown.astype(np.float32), np.cumsum(counts)), STEP), 2)
-    form = form_of(replace(members[0].letter, ink=ink))
+    form = form_of(replace(members[0].letter, ink=ink, place=(-1, -1)))
     deviations = carried(_SCATTER * (shapes - mean) / np.sqrt(len(shapes)), mean, centred(form))
     return replace(form, modes=modes_of(deviations))
 
@@ -102,7 +104,11 @@ def _forms(found: list[Found], rng: np.random.Generator) -> list[tuple[Form, lis
             kinds[letter.entered, letter.left, len(letter.ink), letter.exit].append(item)
     forms = []
     for members in (members for members in kinds.values() if len(members) >= LEAST_WRITERS):
-        counts = np.clip(np.median([m.letter.ink.ends - m.letter.ink.starts for m in members], 0), 2, 64).astype(int).tolist()
+        counts = (
+            np.clip(np.median([m.letter.ink.ends - m.letter.ink.starts for m in members], 0), 2, 64)
+            .astype(int)
+            .tolist()
+        )
         outlines = np.stack([outline_of(member.letter.ink, counts) for member in members])
         flat = outlines.reshape(len(members), -1).astype(float)
         with warnings.catch_warnings(action="ignore"):  # an empty cluster is simply no form
@@ -111,7 +117,12 @@ def _forms(found: list[Found], rng: np.random.Generator) -> list[tuple[Form, lis
             at = np.flatnonzero(groups == group)
             typical = at[np.argsort(np.square(flat[at] - np.median(flat[at], 0)).sum(1))][: min(len(at) * 2 // 3, 40)]
             if len({members[i].writer for i in typical}) >= LEAST_WRITERS:
-                forms.append((_average([members[i] for i in typical], outlines[typical], counts), [members[i].writer for i in at]))
+                forms.append(
+                    (
+                        _average([members[i] for i in typical], outlines[typical], counts),
+                        [members[i].writer for i in at],
+                    )
+                )
     return forms
 
 
@@ -144,7 +155,10 @@ def fit(found: list[Found], pairs: list[Pair]) -> Bank:
     for (form, users), read in zip(candidates, reads):
         best[form.char], most[form.char] = max(best[form.char], read), max(most[form.char], len(users))
     kept = [
-        (replace(form, cost=float(-6 * np.log(read / best[form.char]) - 0.5 * np.log(len(users) / most[form.char]))), users)
+        (
+            replace(form, cost=float(-6 * np.log(read / best[form.char]) - 0.5 * np.log(len(users) / most[form.char]))),
+            users,
+        )
         for (form, users), read in zip(candidates, reads)
         if read > 0.75 * best[form.char]
     ]

@@ -37,7 +37,11 @@ def _lines(path: Path, forms: dict[str, Path]) -> Iterator[tuple[str, Ink | Arra
         seen = [line for page in pages_of(path) for line in see(page)]
         for line, words in zip(seen, as_transcribed([line.frames for line in seen], clean(load_text(beside)))):
             if words and all(word.trusted for word in words):
-                own = line.ink if isinstance(line, PenLine) else strip_of(line.darkness, line.course, line.course.height, HEIGHT)
+                own = (
+                    line.ink
+                    if isinstance(line, PenLine)
+                    else strip_of(line.darkness, line.course, line.course.height, HEIGHT)
+                )
                 yield " ".join(word.text for word in words), own
     elif form in forms and number.isdigit():  # a01-000u-02.xml is the second line after `CSR:` in a01-000u.txt
         texts = [text.strip() for text in load_text(forms[form]).partition("CSR:")[2].splitlines() if text.strip()]

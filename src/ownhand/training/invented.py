@@ -25,9 +25,22 @@ _PATTERNS = (
 
 def _hand(rng: np.random.Generator) -> Hand:
     width, ascender, descender, capital = np.exp(rng.normal(0, [0.15, 0.25, 0.25, 0.12]))
-    manner = Manner(rng.normal(0.1, 0.2), rng.uniform(0.1, 0.4), rng.uniform(1.2, 2.4), 0.2, 0.1, width, ascender, descender, capital, capital)
+    manner = Manner(
+        rng.normal(0.1, 0.2),
+        rng.uniform(0.1, 0.4),
+        rng.uniform(1.2, 2.4),
+        0.2,
+        0.1,
+        width,
+        ascender,
+        descender,
+        capital,
+        capital,
+    )
     joins = bank().joins.shifted(rng.normal(-1, 4))
-    return Hand("", (), Model(borrowed(manner, rng.normal(0, 0.5, bank().tastes.shape[1]), joins.share, []), joins, manner))
+    return Hand(
+        "", (), Model(borrowed(manner, rng.normal(0, 0.5, bank().tastes.shape[1]), joins.share, []), joins, manner)
+    )
 
 
 def invented_lines(count: int, rng: np.random.Generator) -> Iterator[Record]:
@@ -45,6 +58,8 @@ def invented_lines(count: int, rng: np.random.Generator) -> Iterator[Record]:
             patterns = ["w" if rng.random() < 0.6 else str(rng.choice(_PATTERNS)) for _ in range(rng.integers(1, 6))]
             text = " ".join("".join(filled(mark, words) for mark in pattern) for pattern in ["w", *patterns])
             texts.append((text, text.capitalize(), text.title(), text.upper())[rng.integers(4)])
-        document = write("\n".join(texts), hand, seed=int(rng.integers(2**31)), neatness=0, wrap=False, skip_unknown=True)
+        document = write(
+            "\n".join(texts), hand, seed=int(rng.integers(2**31)), neatness=0, wrap=False, skip_unknown=True
+        )
         for line in document.pages[0].lines:
             yield Record("invented", "nobody", line.text, level(Ink.chain([word.ink for word in line.words])))

@@ -44,7 +44,12 @@ class Signature:
 
 
 def optimise(
-    net: nn.Module, signature: Signature, batches: Iterable[Batch], loss_of: Callable[[Batch], Tensor], rate: float, run: Run
+    net: nn.Module,
+    signature: Signature,
+    batches: Iterable[Batch],
+    loss_of: Callable[[Batch], Tensor],
+    rate: float,
+    run: Run,
 ) -> None:
     """AdamW in bf16, with the rate falling to nothing as the time runs out."""
     if run.resume:
@@ -101,9 +106,15 @@ def restore(net: nn.Module, path: Path) -> None:
     with naming(path):
         try:
             graph = onnx.load_from_string(files.load(path)).graph
-            stored = {item.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(item)) for item in graph.initializer}
-            stored |= {n.output[0]: stored[n.input[0]] for n in graph.node if n.op_type == "Identity" and n.input[0] in stored}
-            net.load_state_dict({key: stored[key] if own.is_floating_point() else own for key, own in net.state_dict().items()})
+            stored = {
+                item.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(item)) for item in graph.initializer
+            }
+            stored |= {
+                n.output[0]: stored[n.input[0]] for n in graph.node if n.op_type == "Identity" and n.input[0] in stored
+            }
+            net.load_state_dict(
+                {key: stored[key] if own.is_floating_point() else own for key, own in net.state_dict().items()}
+            )
         except (KeyError, RuntimeError, DecodeError) as error:
             raise FileError("it does not hold this network; give a file that the same recipe made") from error
 

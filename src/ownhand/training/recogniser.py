@@ -22,7 +22,15 @@ from ownhand.training.invented import LINES_EACH, invented_lines
 from ownhand.training.loop import DEVICE, Run, Signature, optimise
 from ownhand.training.recogniser_net import Recogniser, start_from
 
-SHARES = {"iam": 0.28, "copiste": 0.19, "gnhk": 0.1, "iam_ondb": 0.19, "imadoc": 0.04, "unipen_words": 0.12, "invented": 0.08}
+SHARES = {
+    "iam": 0.28,
+    "copiste": 0.19,
+    "gnhk": 0.1,
+    "iam_ondb": 0.19,
+    "imadoc": 0.04,
+    "unipen_words": 0.12,
+    "invented": 0.08,
+}
 SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 64)}, ["scores"], {"strip": 3, "scores": 1})
 COLUMNS = 3600  # pixels of line in a batch
 _PLAINLY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "..."})
@@ -46,7 +54,9 @@ def _typed(text: str) -> str:
 
 
 def lessons(data: Path) -> list[Lesson]:
-    found = [Lesson(scan.source, _typed(scan.text), (255 * scan.darkness).astype(np.uint8)) for scan in corpus.scans(data)]
+    found = [
+        Lesson(scan.source, _typed(scan.text), (255 * scan.darkness).astype(np.uint8)) for scan in corpus.scans(data)
+    ]
     pen = list(corpus.pen_lines(data))
     pen += invented_lines(len(found) // 2 + LINES_EACH, np.random.default_rng(0))
     found += [Lesson(line.source, _typed(line.text), line.ink) for line in pen]
@@ -86,7 +96,10 @@ def _spoiled(lesson: Lesson, rng: np.random.Generator) -> Array:
 def _batches(pool: list[Lesson], rng: np.random.Generator) -> Iterator[list[tuple[str, Array]]]:
     """A sentence that many writers copied is drawn less often, so that it is not learned by heart."""
     repeats = Counter(lesson.text[:18] for lesson in pool)
-    odds, sources = np.array([repeats[lesson.text[:18]] ** -0.6 for lesson in pool]), np.array([lesson.source for lesson in pool])
+    odds, sources = (
+        np.array([repeats[lesson.text[:18]] ** -0.6 for lesson in pool]),
+        np.array([lesson.source for lesson in pool]),
+    )
     for name in np.unique(sources):
         odds[sources == name] *= SHARES.get(name, 0.3) / odds[sources == name].sum()
     while True:
@@ -109,7 +122,9 @@ def train(pool: list[Lesson], run: Run) -> None:
         scores = net(torch.from_numpy(strips)[:, None].to(DEVICE)).transpose(0, 1)
         targets = torch.tensor([ALPHABET.index(char) for text, _ in batch for char in text])
         lengths = [len(text) for text, _ in batch]
-        losses = functional.ctc_loss(scores, targets, [len(scores)] * len(batch), lengths, reduction="sum", zero_infinity=True)
+        losses = functional.ctc_loss(
+            scores, targets, [len(scores)] * len(batch), lengths, reduction="sum", zero_infinity=True
+        )
         return losses / sum(lengths)
 
     optimise(net, SIGNATURE, _batches(pool, np.random.default_rng()), loss_of, 3e-4, run)

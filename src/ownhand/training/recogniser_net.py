@@ -11,7 +11,21 @@ from torch.nn import functional
 from ownhand.reading.frames import ALPHABET
 
 # Each block's channels, and whether it has squeeze-and-excitation. One that widens also halves the height.
-_BLOCKS = [(96, 1), (96, 0), (96, 0), (192, 0), (192, 1), (192, 0), (192, 1), (192, 0), (192, 1), (192, 0), (384, 0), (384, 1), (384, 0)]
+_BLOCKS = [
+    (96, 1),
+    (96, 0),
+    (96, 0),
+    (192, 0),
+    (192, 1),
+    (192, 0),
+    (192, 1),
+    (192, 0),
+    (192, 1),
+    (192, 0),
+    (384, 0),
+    (384, 1),
+    (384, 0),
+]
 _WIDTH = 120  # of the part that reads along the line
 
 
@@ -36,10 +50,14 @@ class _Attention(nn.Module):
         super().__init__()
         self.queries = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 3 * _WIDTH))
         self.gathered = nn.Linear(_WIDTH, _WIDTH)
-        self.mix = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 2 * _WIDTH), nn.SiLU(), nn.Linear(2 * _WIDTH, _WIDTH))
+        self.mix = nn.Sequential(
+            nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 2 * _WIDTH), nn.SiLU(), nn.Linear(2 * _WIDTH, _WIDTH)
+        )
 
     def forward(self, frames: Tensor) -> Tensor:
-        query, key, value = self.queries(frames).reshape(frames.shape[0], -1, 3, 8, _WIDTH // 8).permute(2, 0, 3, 1, 4).unbind()
+        query, key, value = (
+            self.queries(frames).reshape(frames.shape[0], -1, 3, 8, _WIDTH // 8).permute(2, 0, 3, 1, 4).unbind()
+        )
         found = functional.scaled_dot_product_attention(query, key, value)
         frames = frames + self.gathered(found.transpose(1, 2).flatten(2))
         return frames + self.mix(frames)
@@ -51,9 +69,13 @@ class Recogniser(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.first = nn.Sequential(nn.Conv2d(1, 48, 3, 2, 1), nn.ReLU())
-        self.detail = nn.Sequential(nn.Conv2d(48, 24, 2), nn.ReLU(), nn.ZeroPad2d((0, 1, 0, 1)), nn.Conv2d(24, 48, 2), nn.ReLU())
+        self.detail = nn.Sequential(
+            nn.Conv2d(48, 24, 2), nn.ReLU(), nn.ZeroPad2d((0, 1, 0, 1)), nn.Conv2d(24, 48, 2), nn.ReLU()
+        )
         self.stem = nn.Sequential(nn.Conv2d(96, 48, 3, 2, 1), nn.ReLU(), nn.Conv2d(48, 96, 1), nn.ReLU())
-        self.blocks = nn.Sequential(*(_Block(before, *block) for (before, _), block in zip([(96, 0), *_BLOCKS], _BLOCKS)))
+        self.blocks = nn.Sequential(
+            *(_Block(before, *block) for (before, _), block in zip([(96, 0), *_BLOCKS], _BLOCKS))
+        )
         self.skip, self.narrow = nn.Conv2d(384, _WIDTH, 1), nn.Conv2d(384, _WIDTH, 1)
         self.near = nn.Conv2d(_WIDTH, _WIDTH, (1, 7), padding=(0, 3), groups=_WIDTH)
         self.along = nn.Sequential(_Attention(), _Attention(), nn.LayerNorm(_WIDTH, 1e-6))
@@ -75,7 +97,11 @@ def start_from(net: Recogniser, published: Path) -> None:
     stored = {item.name: torch.tensor(numpy_helper.to_array(item)) for item in model.graph.initializer}
     weights: list[Tensor] = []
     for node in model.graph.node:
-        own = [stored[name] for name in node.input if name in stored and stored[name].is_floating_point() and stored[name].numel() > 1]
+        own = [
+            stored[name]
+            for name in node.input
+            if name in stored and stored[name].is_floating_point() and stored[name].numel() > 1
+        ]
         if node.op_type == "BatchNormalization":
             gain, shift, mean, variance = own
             gain = gain / (variance + 1e-5).sqrt()

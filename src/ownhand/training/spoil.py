@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from ownhand.ink import Array, Ink
-from ownhand.ink.raster import rasterise
+from ownhand.ink import Array
 
 Shape = tuple[int, ...]
 
@@ -13,13 +12,6 @@ def clouds(shape: Shape, size: float, rng: np.random.Generator) -> Array:
     """Smooth noise of about unit strength, in patches of `size` pixels."""
     coarse = rng.standard_normal((int(shape[0] / size) + 2, int(shape[1] / size) + 2), np.float32)
     return cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC)
-
-
-def distance_to(ink: Ink, shape: Shape) -> Array:
-    """Each pixel's distance from the centre line, measured on a grid twice as fine."""
-    fine = rasterise(ink.at(ink.points * 2 + 0.5), 2 * shape[0], 2 * shape[1])
-    distance = cv2.distanceTransform((fine < 128).astype(np.uint8), cv2.DIST_L2, 3)
-    return cv2.resize(np.minimum(distance, 200), shape[::-1], interpolation=cv2.INTER_AREA) / 2
 
 
 def inked(distance: Array, width: float, rng: np.random.Generator) -> Array:
@@ -58,7 +50,9 @@ def photographed(darkness: Array, rng: np.random.Generator, softness: float = 1.
     grey *= 0.95 - 0.04 * contrast * rng.random() * clouds(shape, rng.uniform(10, 50), rng)
     if rng.random() < 0.15:  # a patch of another paper
         top, left = rng.integers(0, shape[0] // 2), rng.integers(0, shape[1])
-        grey[top : top + rng.integers(20, 70), left : left + rng.integers(30, 150)] *= 1 - 0.12 * contrast * rng.random()
+        grey[top : top + rng.integers(20, 70), left : left + rng.integers(30, 150)] *= (
+            1 - 0.12 * contrast * rng.random()
+        )
     grey = cv2.GaussianBlur(grey, (0, 0), softness * rng.uniform(0.3, 1.1))
     scale = min(rng.uniform(0.45, 1.4) / softness, 1)
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

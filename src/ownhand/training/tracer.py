@@ -1,6 +1,7 @@
 """Trains the tracer on pen ink, whose true strokes are known, drawn as if photographed among other lines."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from torch.nn import functional
 
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, lean, resample, smooth
+from ownhand.ink.raster import distance_to
 from ownhand.training import corpus, spoil
 from ownhand.training.loop import DEVICE, Run, Signature, conv_layer, optimise
 from ownhand.vision.trace import HEIGHT, SPREAD, full_contrast
@@ -30,7 +32,7 @@ class Tracer(nn.Module):
             nn.Sequential(conv_layer(before, size, 2, 6 if before == 2 else 4), conv_layer(size, size))
             for before, size in zip((2, *sizes), sizes)
         )
-        self.narrow = nn.ModuleList(nn.Conv2d(size, before, 1) for before, size in zip(sizes, sizes[1:]))
+        self.narrow = nn.ModuleList(nn.Conv2d(size, before, 1) for before, size in pairwise(sizes))
         self.up = nn.ModuleList(conv_layer(size, size) for size in sizes[:-1])
         self.out = nn.Sequential(nn.Conv2d(sizes[0], 16, 3, padding=1), nn.PixelShuffle(2))
 
@@ -78,14 +80,14 @@ def example(lines: list[Ink], rng: np.random.Generator) -> tuple[Array, Array]:
     spread = SPREAD * np.exp(rng.normal(0, 0.22))
     middle, pitch = HEIGHT / 2 + rng.normal(0, 3), spread * rng.uniform(2.5, 6.5)
     ink = _placed(lines, spread, middle, rng)
-    distance = spoil.distance_to(ink, SHAPE)
+    distance = distance_to(ink, SHAPE)
     others = Ink.chain([_placed(lines, spread, middle + side * pitch, rng) for side in (-1, 1) if rng.random() < 0.6])
     width = float(np.clip(spread * np.exp(rng.normal(-1.95, 0.45)), 0.9, 0.42 * spread))
-    darkness = spoil.inked(np.minimum(distance, spoil.distance_to(others, SHAPE)), width, rng)
+    darkness = spoil.inked(np.minimum(distance, distance_to(others, SHAPE)), width, rng)
     if rng.random() < 0.55:
         darkness += spoil.ruled(SHAPE, middle + 0.55 * spread, pitch, rng)
     if rng.random() < 0.2:
-        behind = spoil.distance_to(_placed(lines, spread, rng.uniform(0, HEIGHT), rng), SHAPE)[:, ::-1]
+        behind = distance_to(_placed(lines, spread, rng.uniform(0, HEIGHT), rng), SHAPE)[:, ::-1]
         darkness += rng.uniform(0.03, 0.25) * np.exp(-0.5 * (behind / (0.6 * width + 1)) ** 2)
     strip = full_contrast(spoil.photographed(darkness, rng)) * np.exp(rng.normal(0, 0.15))
     return strip[None].astype(np.float32), _truth(ink, distance).astype(np.float32)

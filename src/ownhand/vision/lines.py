@@ -87,5 +87,7 @@ def _course(row: list[Run]) -> Course:
     x, y = (points @ turn).T
     degree = int(np.searchsorted([3, 9, 16], np.ptp(x) / height))
     along = np.linspace(x.min() - 0.45 * height, x.max() + 0.45 * height, 24)
-    curve = np.polynomial.Polynomial.fit(x, y, degree)(np.clip(along, x.min(), x.max())) if degree else y.mean() + 0 * along
+    curve = (
+        np.polynomial.Polynomial.fit(x, y, degree)(np.clip(along, x.min(), x.max())) if degree else y.mean() + 0 * along
+    )
     return Course(np.c_[along, curve] @ turn.T, height)

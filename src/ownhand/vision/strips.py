@@ -46,7 +46,9 @@ def strip_of(darkness: Array, course: Course, span: float, height: int) -> Array
     down = ((np.arange(height * finer) - (height * finer - 1) / 2) * step)[:, None].astype(np.float32)
     x, y = path[:, 0] + down * normals[:, 0], path[:, 1] + down * normals[:, 1]
     parts = range(0, x.shape[1], 30000)  # OpenCV's limit on a map's width
-    band = np.hstack([cv2.remap(darkness, x[:, at : at + 30000], y[:, at : at + 30000], cv2.INTER_CUBIC) for at in parts])
+    band = np.hstack(
+        [cv2.remap(darkness, x[:, at : at + 30000], y[:, at : at + 30000], cv2.INTER_CUBIC) for at in parts]
+    )
     return np.clip(cv2.resize(band, (max(band.shape[1] // finer, 1), height), interpolation=cv2.INTER_AREA), 0, 1)
 
 
@@ -65,7 +67,9 @@ def traced(darkness: Array, course: Course) -> Tracing:
     if len(rows) > 50:
         across = course.middle[-1] - course.middle[0]
         down = np.array([-across[1], across[0]]) / np.hypot(*across)
-        course = Course(course.middle + down * (np.median(rows) - trace.HEIGHT / 2) * span / trace.HEIGHT, course.height)
+        course = Course(
+            course.middle + down * (np.median(rows) - trace.HEIGHT / 2) * span / trace.HEIGHT, course.height
+        )
         reach = np.percentile(np.abs(rows - np.median(rows)), 99.5) / (0.42 * trace.HEIGHT)  # long loops must fit too
         span *= float(np.clip(max(spread_of(rows) / trace.SPREAD / 1.15, reach), 0.5, 2))
     strip = strip_of(darkness, course, span, trace.HEIGHT)

@@ -9,7 +9,7 @@ from ownhand.hand.joins import kind_of
 from ownhand.hand.model import Model
 from ownhand.ink import Array
 
-_AGAINST_HABIT = 3.0  # lifting where this writer would have joined, or the reverse
+_AGAINST_HABIT = 3.0  # lifting where this writer would have joined, or the reverse; more for a sure join
 _LOOSE_END = 2.6  # a stroke that led to a neighbour, left hanging inside a word
 _LOOSE_EDGE = 1.2  # the same at either end of a word, where it passes for a lead-in or a flourish
 _NEW_JOIN = 0.8  # joining at an end where the sample lifted
@@ -64,14 +64,16 @@ class Chooser:
         first, second = self._traits(before), self._traits(char)
         tail, head = first["tail"][:, None], second["head"]
         step, turn = second["head_y"] - first["tail_y"][:, None], second["head_angle"] - first["tail_angle"][:, None]
-        step = np.where(step * (first["tail_angle"][:, None] + second["head_angle"]) > 0, 0.6 * step, step)  # on its way
+        step = np.where(
+            step * (first["tail_angle"][:, None] + second["head_angle"]) > 0, 0.6 * step, step
+        )  # on its way
         strain = ((step / _STEP_SIGMA) ** 2 + (turn / _TURN_SIGMA) ** 2) / 2
         join = np.where((tail > 0) & (head > 0), strain + _NEW_JOIN * (2 * End.JOINED - tail - head), np.inf)
         loose = (tail == End.JOINED).astype(float) + (head == End.JOINED)
         lift = _LOOSE_END * loose**2
         rest = second["cost"] + (_TWIN * np.eye(len(head)) if before == char else 0)
-        wishes = [(lift, join + _AGAINST_HABIT), (lift + _AGAINST_HABIT, join)]
         odds = float(self._model.joins.odds[kind_of(before), kind_of(char)])
+        wishes = [(lift, join + _AGAINST_HABIT), (lift + _AGAINST_HABIT * (1 + 1.5 * odds**4), join)]
         if odds < 0.02:  # never a join between digits, or in a printed hand
             wishes = [(lift, join + np.inf)] * 2
         return odds, [(np.minimum(lifted, joined) + rest, joined < lifted) for lifted, joined in wishes]

@@ -18,7 +18,9 @@ _BATCH = 400  # words solved at once, which bounds the memory
 _STEP = 0.13  # x-heights between the points of the result
 
 
-def write(model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float) -> list[Written]:
+def write(
+    model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
+) -> list[Written]:
     chooser, written = Chooser(model, rng, neatness), []
     for start in range(0, len(words), _BATCH):
         chosen = [chooser.choose(word) for word in words[start : start + _BATCH]]
@@ -27,7 +29,11 @@ def write(model: Model, words: list[str], rng: np.random.Generator, neatness: fl
 
 
 def assemble(
-    model: Model, words: list[tuple[list[Form], list[bool]]], rng: np.random.Generator, neatness: float, letter_spacing: float
+    model: Model,
+    words: list[tuple[list[Form], list[bool]]],
+    rng: np.random.Generator,
+    neatness: float,
+    letter_spacing: float,
 ) -> list[Written]:
     """Words from their forms, each marked with whether it is joined to the one before."""
     forms = [form for own, _ in words for form in own]
@@ -41,7 +47,9 @@ def assemble(
     points = trimmed(points, forms, starts, ~joined, ~np.roll(joined, -1))
     advances = _advances(forms, joined, points[starts], points[tips], sides, nudges, letter_spacing)
     places = np.cumsum(advances)
-    sides = (sides + [(form.contours[0].min(), form.contours[1].max()) for form in forms]) / 2  # overhangs crowd a space
+    sides = (
+        sides + [(form.contours[0].min(), form.contours[1].max()) for form in forms]
+    ) / 2  # overhangs crowd a space
     places -= np.repeat(places[firsts] + sides[firsts, 0], lengths)
     points[:, 0] += places[letter]
     order, ends, meetings = _pen_order(forms, joined, starts)
@@ -58,7 +66,9 @@ def assemble(
     return _divided(ink, lengths, (places + sides[:, 1])[firsts + lengths - 1])
 
 
-def _advances(forms: list[Form], joined: Array, heads: Array, tails: Array, sides: Array, nudges: Array, spacing: float) -> Array:
+def _advances(
+    forms: list[Form], joined: Array, heads: Array, tails: Array, sides: Array, nudges: Array, spacing: float
+) -> Array:
     """How far right of the letter before it each letter stands. Joined letters meet tip to tip, with room to climb."""
     previous = np.roll(np.arange(len(forms)), 1)
     lifted = lifted_advances(forms, sides, previous, np.arange(len(forms)), nudges)
@@ -96,5 +106,7 @@ def _divided(ink: Ink, lengths: Array, widths: Array) -> list[Written]:
     strokes = np.searchsorted(ink.ends, edges, "right").tolist()
     return [
         Written(Ink(ink.points[start:end], ink.ends[first:last] - start, np.asarray(ink.letters)[start:end]), width)
-        for start, end, first, last, width in zip(edges.tolist(), edges[1:].tolist(), strokes, strokes[1:], widths.tolist())
+        for start, end, first, last, width in zip(
+            edges.tolist(), edges[1:].tolist(), strokes, strokes[1:], widths.tolist()
+        )
     ]

@@ -44,12 +44,20 @@ class Plotter:
         with naming(profile):
             try:
                 plotter = cls(**{key.lower(): value for key, value in tomllib.loads(text).items()})
-                numbers = [*plotter.bed, plotter.units, plotter.drawing_speed, plotter.travel_speed, plotter.lift_seconds + 1]
+                numbers = [
+                    *plotter.bed,
+                    plotter.units,
+                    plotter.drawing_speed,
+                    plotter.travel_speed,
+                    plotter.lift_seconds + 1,
+                ]
                 sound = np.isfinite([*numbers, *plotter.paper_corner]).all() and min(numbers) > 0
                 commands = plotter.start + plotter.pen_up + plotter.pen_down + plotter.end
                 sound = sound and len(plotter.bed) == len(plotter.paper_corner) == 2 and commands.isascii()
             except (ValueError, TypeError, AttributeError) as error:
-                raise FileError(f"it is no plotter profile ({str(error).rpartition('() ')[2]}); see docs/plotters.md") from error
+                raise FileError(
+                    f"it is no plotter profile ({str(error).rpartition('() ')[2]}); see docs/plotters.md"
+                ) from error
             if not sound or plotter.language not in ("svg", *USUAL):
                 raise FileError("its language must be gcode, hpgl or svg, and its sizes and speeds above 0")
             if plotter.language == "gcode" and not (plotter.pen_up and plotter.pen_down):
@@ -66,7 +74,9 @@ class Plotter:
         """The strokes in their own order and direction. A page that suits the bed only sideways is turned."""
         ink = Ink.of(s if np.ptp(s, axis=0).max() >= _DOT / 2 else [s[0], s[0] + [_DOT, 0]] for s in page.ink.strokes)
         x, y = ink.points.T
-        sideways = (page.height > page.width) != (self.bed[1] > self.bed[0]) and (np.array([page.width, page.height]) > self.bed).any()
+        sideways = (page.height > page.width) != (self.bed[1] > self.bed[0]) and (
+            np.array([page.width, page.height]) > self.bed
+        ).any()
         if self.language == "svg":  # the driver turns the page itself
             self._check(np.c_[y, x] if sideways else ink.points)
             return _svg(page, ink)
@@ -79,12 +89,20 @@ class Plotter:
         over = max(-points.min(), (points - self.bed).max())
         if over > 0:
             bed = f"{self.bed[0]:g} x {self.bed[1]:g} mm"
-            raise OptionError(f"the writing would leave the plotter's bed of {bed} by {over:.1f} mm; use smaller paper or a wider margin")
+            raise OptionError(
+                f"the writing would leave the plotter's bed of {bed} by {over:.1f} mm; use smaller paper or a wider margin"
+            )
 
     def _gcode(self, ink: Ink) -> list[str]:
         feed = f"G1 F{60 * self.drawing_speed:.0f}"
         strokes = (
-            [polyline(s[:1], "G0 X%.3f Y%.3f", ""), self.pen_down, feed, polyline(s[1:], "G1 X%.3f Y%.3f", "\n"), self.pen_up]
+            [
+                polyline(s[:1], "G0 X%.3f Y%.3f", ""),
+                self.pen_down,
+                feed,
+                polyline(s[1:], "G1 X%.3f Y%.3f", "\n"),
+                self.pen_up,
+            ]
             for s in ink.strokes
         )
         return ["; Made with Ownhand", *("\n".join(stroke) for stroke in strokes)]
@@ -95,7 +113,6 @@ class Plotter:
 
 
 def _svg(page: Page, ink: Ink) -> bytes:
-
 
     paths = [f'<path d="M{polyline(stroke, "%.3f %.3f", " L")}"/>' for stroke in ink.strokes]
     return frame(page, [pen_group(page), *paths, "</g>"], transparent=True)

@@ -46,7 +46,9 @@ def file_stems(names: list[str]) -> list[str]:
     """Names that stay in their folder on any system, with ` (2)` and so on after any that repeat."""
     stems, taken, repeats = [], set[str](), dict[str, int]()
     for name in names:
-        safe = _NOT_IN_NAMES.sub("_", " ".join(name.split())).encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" .")
+        safe = (
+            _NOT_IN_NAMES.sub("_", " ".join(name.split())).encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" .")
+        )
         stem = safe = f"_{safe}" if not safe or _DEVICE.fullmatch(safe) else safe
         while stem.casefold() in taken:
             repeats[safe.casefold()] = repeats.get(safe.casefold(), 1) + 1

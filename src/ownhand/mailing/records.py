@@ -6,7 +6,7 @@ from ownhand.alphabet import clean
 from ownhand.errors import FileError, TextError
 from ownhand.formats.files import PathLike
 from ownhand.formats.table import TITLE_ROWS, Grid, grids_of
-from ownhand.merge.template import key_of
+from ownhand.mailing.template import key_of
 
 _REPORTED = 5  # faults named in one message
 
@@ -34,11 +34,15 @@ def records_of(path: PathLike, names: dict[str, str]) -> list[Record]:
     for key, name in names.items():
         if headings.count(key) != 1:
             fault = "two columns are" if key in headings else "no column is"
-            raise FileError(f"{path}: {fault} called “{name}”; its headings are {', '.join(filter(None, grid[top]))[:200]}")
+            raise FileError(
+                f"{path}: {fault} called “{name}”; its headings are {', '.join(filter(None, grid[top]))[:200]}"
+            )
     records = []
     for number, row in enumerate(grid[top + 1 :], top + 2):
         if any(cell.strip() for cell in row[len(headings) :]):
-            raise FileError(f"{path}: row {number} has more cells than there are headings; put quotes around a cell with a separator in it")
+            raise FileError(
+                f"{path}: row {number} has more cells than there are headings; put quotes around a cell with a separator in it"
+            )
         if any(cell.strip() for cell in row) and row != grid[top]:
             given = dict(zip(headings, row))
             records.append(Record(number, {key: clean(given.get(key, "")).strip() for key in names}))
@@ -47,16 +51,26 @@ def records_of(path: PathLike, names: dict[str, str]) -> list[Record]:
     return records
 
 
-def check(records: list[Record], names: dict[str, str], required: set[str], written: set[str], known: str | None) -> None:
+def check(
+    records: list[Record], names: dict[str, str], required: set[str], written: set[str], known: str | None
+) -> None:
     """Refuses, by row, empty cells that are `required`, and characters not `known` in those that are `written`."""
     faults, writable = [], set(known or "")
     for record in records:
         for key, cell in record.cells.items():
-            strange = [char for char in cell if char not in writable and not char.isspace()] if known and key in written else []
+            strange = (
+                [char for char in cell if char not in writable and not char.isspace()]
+                if known and key in written
+                else []
+            )
             if strange:
-                faults.append(f"row {record.row}: “{names[key]}” has “{strange[0]}” (U+{ord(strange[0]):04X}), which cannot be written")
+                faults.append(
+                    f"row {record.row}: “{names[key]}” has “{strange[0]}” (U+{ord(strange[0]):04X}), which cannot be written"
+                )
             elif not cell and key in required:
                 faults.append(f"row {record.row}: “{names[key]}” is empty")
     if faults:
         more = f"; and {len(faults) - _REPORTED} more" * (len(faults) > _REPORTED)
-        raise TextError(f"{'; '.join(faults[:_REPORTED])}{more}. Correct the rows, mark a field as {{optional?}}, or use --skip-unknown")
+        raise TextError(
+            f"{'; '.join(faults[:_REPORTED])}{more}. Correct the rows, mark a field as {{optional?}}, or use --skip-unknown"
+        )

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+PIP = $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo studio test lint benchmark
+
+demo: $(VENV)/base
+	mkdir -p demo
+	$(BIN)/ownhand learn examples/page.jpg -o demo/me.hand --force
+	$(BIN)/ownhand write --file examples/letter.txt --hand demo/me.hand --paper a5 -o demo/letter.pdf
+	@echo "Open demo/letter.pdf"
+
+studio: $(VENV)/studio
+	$(BIN)/ownhand studio
+
+test: $(VENV)/dev
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/dev
+	$(BIN)/python benchmarks/run.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/base: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) -e .
+	touch $@
+
+$(VENV)/studio: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) -e ".[studio]"
+	touch $@
+
+# rmscene pins an old `packaging` that the other tools cannot share, and works with the new one.
+$(VENV)/dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) -e ".[dev]"
+	$(PIP) --no-deps rmscene
+	touch $@

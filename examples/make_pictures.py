@@ -1,0 +1,58 @@
+"""Makes the demo's page and the pictures in the docs. No real person's writing is in any of them."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+import ownhand
+from ownhand.hand.forms import End
+from ownhand.hand.model import Model
+
+HERE = Path(__file__).parent
+PICTURES = HERE.parent / "docs" / "pictures"
+
+
+def picture(text: str, hand: ownhand.Hand | str, paper: str, dpi: int = 150, **options: object) -> Image.Image:
+    document = ownhand.write(text, hand, paper=paper, **{"seed": 4, "margin": 3} | options)
+    return Image.open(io.BytesIO(document.encode("png", ownhand.Saving(dpi))[0])).convert("RGB")
+
+
+def save(name: str, images: list[Image.Image], across: bool = False) -> None:
+    Image.fromarray((np.hstack if across else np.vstack)(images)).quantize(64).save(PICTURES / name, optimize=True)
+
+
+def photographed(page: Image.Image) -> Image.Image:
+    pixels = np.asarray(
+        page.rotate(1.2, Image.Resampling.BICUBIC, fillcolor="white").filter(ImageFilter.GaussianBlur(0.6))
+    )
+    light = np.linspace(1, 0.8, page.width)[:, None] * [0.97, 0.95, 0.9]
+    noise = np.random.default_rng(0).normal(0, 2, pixels.shape)
+    return Image.fromarray((pixels * light + noise).clip(0, 255).astype(np.uint8))
+
+
+def unjoined(hand: ownhand.Hand) -> ownhand.Hand:
+    """The same letters merely set in a row."""
+    forms = [replace(form, head=End.CLOSED, tail=End.CLOSED) for form in hand.model.forms]
+    return replace(hand, model=Model(forms, hand.model.joins, hand.model.manner))
+
+
+def main() -> None:
+    page = photographed(picture((HERE / "page.txt").read_text(), "brisk", "170x130mm", 220, ruling="lined", margin=10))
+    page.save(HERE / "page.jpg", quality=80)
+    hand = ownhand.learn(HERE / "page.jpg")
+    letter = picture(
+        (HERE / "letter.txt").read_text("utf-8"), hand, "170x130mm", 130, margin=12, pen="fountain", size=2.8
+    )
+    save("demo.png", [page.resize(letter.size, Image.Resampling.LANCZOS), letter], across=True)
+    sentence = "The quick brown fox jumps over 12 lazy dogs."
+    save("hands.png", [picture(f"{name}: {sentence}", name, "160x14mm", margin=1) for name in ownhand.built_in_hands()])
+    cursive = ownhand.learn(ownhand.write((HERE / "page.txt").read_text(), "school", seed=1).pages[0].ink)
+    words = "silver moonlight on the meadow"
+    save("joining.png", [picture(words, own, "170x24mm", size=4.5) for own in (unjoined(cursive), cursive)])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Replacing words in a handwritten note, in its own hand."""

@@ -1,0 +1,68 @@
+"""Learning a note's hand from the note, and working out the edit of each line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ownhand.engines import Written, spline
+from ownhand.errors import SampleError, TextError
+from ownhand.fixing.changes import Planned
+from ownhand.fixing.rewrite import Edit, rewritten
+from ownhand.formats.image import Picture
+from ownhand.hand.baseline import stand
+from ownhand.hand.fit import fit
+from ownhand.hand.hand import Hand
+from ownhand.hand.learn import sample_of
+from ownhand.ink import Ink
+from ownhand.progress import Progress
+from ownhand.reading.page import SeenLine
+
+
+@dataclass(frozen=True)
+class Change:
+    page: int
+    line: int
+    old: str
+    new: str
+
+
+def edits_of(
+    pages: list[Ink | Picture],
+    lines: list[tuple[int, SeenLine]],
+    words: list[Planned],
+    rng: np.random.Generator,
+    progress: Progress | None,
+) -> tuple[dict[int, Edit], list[Change]]:
+    inks = [line.strokes() for _, line in lines]
+    found = {at: sample_of([word for word, _ in own], ink) for at, (own, ink) in enumerate(zip(words, inks))}
+    samples = {at: sample for at, sample in found.items() if sample}
+    todo = [at for at, own in enumerate(words) if any(new is not None for _, new in own)]
+    if not todo:
+        return {}, []
+    if unclear := [at for at in todo if at not in samples]:
+        raise SampleError(
+            f"the line “{lines[unclear[0]][1].frames.text}” is too unclear to change; use a sharper picture"
+        )
+    hand = Hand("", (), fit(list(samples.values()), progress))
+    standing, edits, changes = dict(zip(samples, stand(list(samples.values())).inks)), {}, []
+    for at in todo:
+        number, line = lines[at]
+        page, new = pages[number], {index: text for index, (_, text) in enumerate(words[at]) if text is not None}
+        written = {index: (text, _phrase(text, hand, rng)) for index, text in new.items()}
+        on_page = line.ink_on_page()[0]
+        extent = None if isinstance(page, Ink) else np.array([[0, 0], page.pixels.shape[1::-1]])
+        on_page = on_page if isinstance(page, Ink) else on_page.at(on_page.points / page.scale)
+        edits[at] = rewritten(inks[at], on_page, samples[at], standing[at], written, extent)
+        row = sum(on == number for on, _ in lines[: at + 1])
+        changes += [Change(number + 1, row, words[at][index][0].text, text) for index, text in new.items()]
+    return edits, changes
+
+
+def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> Written | None:
+    if unknown := set(text) - set(hand.characters + " "):
+        raise TextError(f"“{min(unknown)}” cannot be written; choose another replacement")
+    inks, left = [], 0.0
+    for word in spline.write(hand.model, text.split(), rng, 0.5, 1.0):
+        inks.append(word.ink.at(word.ink.points + np.array([left, 0])))
+        left += word.width + hand.model.manner.word_gap
+    return Written(Ink.chain(inks), left - hand.model.manner.word_gap) if inks else None

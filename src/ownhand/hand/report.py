@@ -1,0 +1,52 @@
+"""Telling a writer what was learned, and what to write next."""
+
+import math
+import string
+
+from ownhand.alphabet import LOWER, PLAIN
+from ownhand.hand.hand import Hand
+
+_SENTENCES = (
+    "Six lazy foxes just quit.",
+    "We expect a very big crowd.",
+    "Keep the jam for my quiz.",
+    "Five dozen boxes came by.",
+    "I would like to thank her.",
+    "A vague joke might do.",
+)
+_PLACES = (
+    "Athens Berlin Cairo Dublin Egypt France Ghana Hanoi India Japan Kenya Lima Malta Norway Oslo Peru Qatar Rome Spain "
+    "Tokyo Utah Venice Wales Xiamen York Zurich"
+).split()
+_MOST_PLACES = 7  # that fit a line
+
+
+def prompts_for(missing: str) -> list[str]:
+    """Short sentences that hold every letter, digit and common mark among `missing`, small letters first."""
+    wanted, prompts = set(missing) & set(LOWER), []
+    while wanted & set(best := max(_SENTENCES, key=lambda sentence: len(wanted & set(sentence)))):
+        prompts.append(best)
+        wanted -= set(best)
+    if set(missing) & set(string.digits):
+        prompts.append("Add 10, 24, 35, 68 and 79.")
+    places = [place for place in _PLACES if place[0] in missing]
+    prompts += [f"We saw {', '.join(places[at : at + _MOST_PLACES])}." for at in range(0, len(places), _MOST_PLACES)]
+    return prompts + ["Yes! Isn't it well-made (or not)?"] * bool(set(missing) & set("!?'-()"))
+
+
+def report(hand: Hand) -> str:
+    model = hand.model
+    habits = f"Slant {round(math.degrees(math.atan(model.manner.slant)))}°, {model.joins.share:.0%} of pairs of letters joined"
+    if not hand.samples:
+        return f"{hand.name}: built in\n{habits}"
+    letters = sum(len(sample.belief) for sample in hand.samples)
+    dropped = ", ".join(f"{count} {reason}" for reason, count in model.dropped.items() if count)
+    lines = [
+        f"{hand.name}: learned from {hand.words} words, {letters} letters",
+        habits,
+        f"Dropped:  {dropped or 'nothing'}",
+    ]
+    lines += [f"Own:      {''.join(filter(hand.owns, PLAIN))}", f"Borrowed: {hand.borrowed or 'nothing'}"]
+    if prompts := prompts_for(hand.borrowed):
+        lines.append(f"To fill the gaps, write this and learn it with --add: {' '.join(prompts)}")
+    return "\n".join(lines)

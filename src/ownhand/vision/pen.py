@@ -1,0 +1,25 @@
+"""The pen that a photographed line was written with."""
+
+import cv2
+import numpy as np
+
+from ownhand.ink import Array, Ink
+from ownhand.ink.geometry import headings
+
+_ACROSS = np.linspace(-3, 3, 25)  # in guesses of the width
+
+
+def pen_of(pixels: Array, darkness: Array, ink: Ink, height: float) -> tuple[Array, float]:
+    """The ink's RGB on white paper, and its width at half strength. `ink` and the line's `height` are in `darkness` pixels."""
+    points, normals = (part[:: 1 + len(ink.points) // 1500] for part in (ink.points, headings(ink)[:, ::-1] * [-1, 1]))
+    reach = _ACROSS * max(height / 25, 1.5)
+    x, y = (points[:, None] + reach[:, None] * normals[:, None]).astype(np.float32).transpose(2, 0, 1)
+    section = np.median(cv2.remap(darkness, x, y, cv2.INTER_LINEAR), 0)
+    width = float(section.sum() * (reach[1] - reach[0]) / max(section.max(), 1e-3))
+    scale = pixels.shape[1] / darkness.shape[1]
+    colours = cv2.remap(pixels, x * scale, y * scale, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    core, paper = colours[:, len(reach) // 2], np.percentile(colours[:, [0, -1]], 70, axis=(0, 1))
+    core = core[core.sum(1) <= np.percentile(core.sum(1), 35)].mean(0)  # the rest is diluted by blur
+    return np.clip(255 * (core / np.maximum(paper, 1)) ** 1.3, 0, 255) if core.sum() < paper.sum() else np.zeros(
+        3
+    ), width

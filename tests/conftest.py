@@ -1,0 +1,45 @@
+"""Every sample in these tests is written by Ownhand itself. Corpus tests also need OWNHAND_DATA."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from making import PROSE, picture_of
+
+import ownhand
+from ownhand.cli import run
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "OWNHAND_DATA" not in os.environ:
+        pytest.skip("OWNHAND_DATA is not set")
+    return Path(os.environ["OWNHAND_DATA"])
+
+
+@pytest.fixture(scope="session")
+def cursive_page():
+    return ownhand.write(PROSE, "school", seed=1, paper="a5")
+
+
+@pytest.fixture(scope="session")
+def cursive(cursive_page):
+    return ownhand.learn(cursive_page.pages[0].ink, text=PROSE)
+
+
+@pytest.fixture(scope="session")
+def note():
+    """A short printed note, and a picture of it."""
+    text = "Please bring the garden chairs\nand seven plates on Friday\nwhen you visit our mother"
+    return text, picture_of(ownhand.write(text, "neat", seed=2, paper="110x60mm", margin=10))
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfd):
+    """Runs `ownhand` in an empty folder, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: (run([str(word) for word in words]), *capfd.readouterr())

@@ -1,0 +1,84 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from making import likeness, picture_of, words_of
+
+import ownhand
+from ownhand import Hand, Ink
+from ownhand.engines import spline
+from ownhand.engines.spline.deform import deformed
+from ownhand.ink.geometry import headings
+
+HANDS = list(ownhand.built_in_hands())
+
+
+@given(
+    st.sampled_from(HANDS),
+    st.lists(st.text(Hand.load("neat").characters, min_size=1, max_size=12), min_size=1, max_size=4),
+)
+def test_every_character_is_written_once_and_in_order(name, words):
+    for word, written in zip(
+        words, spline.write(Hand.load(name).model, words, np.random.default_rng(0), 0.5, 1), strict=True
+    ):
+        letters, x = written.ink.letters, written.ink.points[:, 0]
+        assert list(dict.fromkeys(letters.tolist())) == list(range(len(word)))
+        assert np.isfinite(x).all() and (np.diff([x[letters == at].max() for at in range(len(word))]) > -1.2).all()
+
+
+def test_deforming_moves_heads_and_tails_and_leaves_bodies():
+    controls = Ink.of([[(0, 0), (0.2, 0), (0.4, 0), (0.6, 0)], [(0.6, -0.4), (0.8, -0.4), (1, -0.4), (1.2, -0.4)]])
+    give = np.array([0, 0, 0.5, 1, 1, 0.5, 0, 0])
+    points = deformed(
+        controls, give, np.array([3]), np.array([[[0.2, 0.2], [0, 0]]]), np.tile(0.01 * np.eye(2), (2, 1, 1))
+    )
+    assert np.allclose(points[3:5], [0.6, -0.2], atol=0.005)
+    assert np.abs(points - controls.points)[give == 0].max() < 0.02
+
+
+def test_joins_are_unbroken_and_smooth(cursive):
+    turns = []
+    for written in spline.write(
+        cursive.model, "minimum remember animal lemonade".split() * 5, np.random.default_rng(0), 0.5, 1
+    ):
+        ink, heading = written.ink, headings(written.ink)
+        joins = np.flatnonzero((np.diff(ink.letters) == 1) & (np.diff(ink.stroke_of_point) == 0))
+        turns += (heading[joins] * heading[joins + 1]).sum(1).tolist()
+        assert ink.steps.max() < 0.25
+    assert len(turns) > 110 and np.percentile(turns, 5) > 0.8
+
+
+@pytest.mark.parametrize("hand", ["neat", "flowing"])
+def test_no_two_letters_are_alike(hand):
+    words = words_of(ownhand.write("little bookkeeper " * 10, hand, seed=1))
+    for char in "ltoke":
+        shapes = [w.ink.points[w.ink.letters == at] for w in words for at, own in enumerate(w.text) if own == char]
+        pairs = [(a - a[0], b - b[0]) for a, b in combinations(shapes, 2) if len(a) == len(b)]
+        differences = [np.abs(a - b).max() for a, b in pairs]  # millimetres
+        assert min(differences) > 0.01 and np.median(differences) > 0.15
+
+
+@pytest.mark.parametrize("text", ["Order #7731-B, call 0207 946 1188", "PLEASE KEEP THIS DOOR CLOSED"])
+@pytest.mark.parametrize("hand", HANDS)
+def test_digits_and_capitals_read_back(hand, text):
+    assert likeness(ownhand.read(ownhand.write(text, hand, seed=1).pages[0].ink, language="none").text, text) > 0.93
+
+
+def test_nothing_is_invented_whatever_the_seed(cursive):
+    text = "We went skiing in Pompeii"
+    page = ownhand.write(f"{text}\n" * 20, cursive, seed=1)
+    assert likeness(ownhand.read(picture_of(page)).text, f"{text} " * 20) > 0.96
+
+
+def test_neatness_narrows_the_scatter():
+    def scatter(neatness):
+        return np.std(
+            [
+                np.ptp(word.ink.points[:, 1])
+                for word in words_of(ownhand.write("on " * 90, "neat", seed=1, neatness=neatness))
+            ]
+        )
+
+    assert scatter(1) < scatter(0) / 2
