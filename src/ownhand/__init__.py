@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING
 from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, TextError
 
 if TYPE_CHECKING:
+    from ownhand.api.correcting import drop_letter, drop_line, move_cut, retype
     from ownhand.api.fixing import Fixed, fix
     from ownhand.api.fonts import Font, make_font
     from ownhand.api.learning import learn
     from ownhand.api.merging import merge
     from ownhand.api.reading import Reading, read
     from ownhand.api.sheets import sheet
-    from ownhand.api.showing import built_in_hands, describe, specimen
+    from ownhand.api.showing import built_in_hands, describe, saved_hands, specimen
     from ownhand.api.writing import write
     from ownhand.formats.plotters import Plotter
     from ownhand.hand.hand import Hand
     from ownhand.ink import Ink
     from ownhand.layout.document import Document, Saving
+    from ownhand.layout.draft import Draft
 
 # Imported on first use: `--help` needs none of these, and writing needs nothing that reads.
 _HOMES = {
@@ -32,6 +34,12 @@ _HOMES = {
     "read": "api.reading",
     "Reading": "api.reading",
     "sheet": "api.sheets",
+    "saved_hands": "api.showing",
+    "Draft": "layout.draft",
+    "drop_letter": "api.correcting",
+    "drop_line": "api.correcting",
+    "move_cut": "api.correcting",
+    "retype": "api.correcting",
     "write": "api.writing",
     "built_in_hands": "api.showing",
     "describe": "api.showing",
@@ -42,9 +50,35 @@ _HOMES = {
 }
 
 __all__ = [
-    "Document", "FileError", "Fixed", "Font", "Hand", "Ink", "OptionError", "OwnhandError", "Plotter", "Reading",
-    "SampleError", "Saving", "TextError", "built_in_hands", "describe", "fix", "learn", "make_font", "merge", "read",
-    "sheet", "specimen", "write",
+    "Document",
+    "Draft",
+    "FileError",
+    "Fixed",
+    "Font",
+    "Hand",
+    "Ink",
+    "OptionError",
+    "OwnhandError",
+    "Plotter",
+    "Reading",
+    "SampleError",
+    "Saving",
+    "TextError",
+    "built_in_hands",
+    "describe",
+    "drop_letter",
+    "drop_line",
+    "fix",
+    "learn",
+    "make_font",
+    "merge",
+    "move_cut",
+    "read",
+    "retype",
+    "saved_hands",
+    "sheet",
+    "specimen",
+    "write",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -38,7 +38,7 @@ def spread(
             yield waiting.popleft().result()
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
 
     def wait() -> None:
@@ -52,7 +52,7 @@ def _follow_parent() -> None:
 
 @contextmanager
 def _on_cores(workers: int) -> Iterator[tuple[Executor, int]]:
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), follow_parent)
     try:
         yield pool, workers
     except BrokenExecutor as error:

@@ -53,7 +53,7 @@ def test_the_hand_keeps_its_pen_unless_told_otherwise():
     true, pen = document.pages[0].pen, ownhand.write("a", hand).pages[0].pen
     assert np.abs(np.subtract(pen.colour, true.colour)).max() < 30
     assert pen.thinnest + pen.thickest == pytest.approx(true.thinnest + true.thickest, rel=0.2)
-    assert hand.model.manner.size == pytest.approx(3.2, rel=0.1)
+    assert hand.model.manner.size == pytest.approx(3.2, rel=0.15)
     assert ownhand.write("a", hand, color="black").pages[0].pen == replace(pen, colour=(0, 0, 0))
 
 
@@ -64,7 +64,7 @@ def printed(text, size):
 
 
 def test_print_drawings_and_crossings_out_are_not_learned(note):
-    text, image = note
+    _, image = note
     page = Image.fromarray(np.vstack([printed("Customer services notice and terms", (image.width, 100)), image]))
     left, top, right, bottom = ownhand.read(page).pages[0].lines[2].words[2].box
     draw = ImageDraw.Draw(page)

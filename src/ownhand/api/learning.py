@@ -46,9 +46,8 @@ def learn(
         seen += sum(len(letters_of(line.frames.text)) for line in lines)
         with naming(", ".join(map(name_of, group))):
             samples += samples_of(lines, transcript, progress)
-    samples = list(
-        {sample.ink.points.tobytes(): sample for sample in samples}.values()
-    )  # a page learned again replaces itself
+    by_ink = {sample.key: sample for sample in samples}  # a page learned again replaces itself, but not its corrections
+    samples = list((by_ink | {sample.key: sample for sample in samples if sample.corrected}).values())
     model = fit(samples, progress)
     kept, new = sum(form.own for form in model.forms), samples[len(add_to.samples) if add_to else 0 :]
     sure = np.concatenate([sample.belief for sample in new or samples])

@@ -2,8 +2,10 @@
 
 import string
 from dataclasses import replace
+from pathlib import Path
 
 from ownhand.api.writing import write
+from ownhand.hand import shelf
 from ownhand.hand.builtin import RECIPES
 from ownhand.hand.hand import Hand
 from ownhand.hand.report import report
@@ -24,6 +26,11 @@ _ROWS = (
 def built_in_hands() -> dict[str, str]:
     """Each built-in hand's name, and a few words on it."""
     return {name: recipe.description for name, recipe in RECIPES.items()}
+
+
+def saved_hands() -> dict[str, Path]:
+    """The hands in the studio, by name."""
+    return {name: path for path, name in shelf.names().items()}
 
 
 def describe(hand: Hand) -> str:

@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ownhand.alphabet import clean
-from ownhand.engines import Engine, Written, spline
+from ownhand.engines import Engine, spline
 from ownhand.errors import OptionError, TextError, one_of, within
 from ownhand.formats.files import PathLike
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout import text as texts
 from ownhand.layout.document import Document
+from ownhand.layout.draft import Draft
 from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, box_of, millimetres, paper_size, pen_of
 from ownhand.layout.pages import lay_out
+from ownhand.layout.rows import Take
 from ownhand.layout.text import MOST_CHARACTERS, Paragraph
 from ownhand.progress import Progress, counted
 
@@ -50,6 +53,7 @@ def write(
     slant: float = 0.0,
     background: "Source | tuple[Background, ...] | None" = None,
     box: str | Sequence[Length] | None = None,
+    draft: Draft | None = None,
     progress: Progress | None = None,
 ) -> Document:
     """Writes `text` in `hand`: a `Hand`, a `.hand` file or the name of a built-in hand.
@@ -58,6 +62,7 @@ def write(
     The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
     Size, pen and colour are those of the sample where they are known, and else 2.5 mm and a blue ballpoint.
     `background` is a picture or PDF to write on, and `box` is where to write: X, Y, width and height.
+    With a `draft`, words that it has seen before are kept as they were.
     The same text, hand, options and `seed` give the same document.
     """
     own = Hand.given(hand)
@@ -85,15 +90,16 @@ def write(
         raise OptionError("the seed is negative; give a whole number from 0 up")
     write_words, rng = ENGINES[one_of("engine", engine, ENGINES)], np.random.default_rng(seed)
 
-    def in_hand(words: list[str]) -> list[Written]:
-        batches = [words[at : at + _WORDS_AT_A_TIME] for at in range(0, len(words), _WORDS_AT_A_TIME)]
-        written = (
-            write_words(own.model, batch, rng, neatness, letter_spacing)
-            for batch in counted(batches, "Writing", progress)
+    def in_hand(words: list[str]) -> list[Take]:
+        batches = counted(
+            [words[at : at + _WORDS_AT_A_TIME] for at in range(0, len(words), _WORDS_AT_A_TIME)], "Writing", progress
         )
-        return [word for batch in written for word in batch]
+        written = [word for batch in batches for word in write_words(own.model, batch, rng, neatness, letter_spacing)]
+        return list(zip(written, np.clip(rng.standard_normal((len(words), 4)), -2, 2).tolist()))
 
-    pages = lay_out(_paragraphs(text, own, markup, skip_unknown), in_hand, own.model.manner, sheet, rng)
+    takes = partial(draft.takes, in_hand, (own, engine, neatness, letter_spacing)) if draft else in_hand
+    drift = draft.seed if draft else int(rng.integers(2**63))
+    pages = lay_out(_paragraphs(text, own, markup, skip_unknown), takes, own.model.manner, sheet, drift)
     if backgrounds:
         pages = [
             replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ownhand.cli import fix, font, hands, read, train, write
+from ownhand.cli import fix, font, hands, read, studio, train, write
 from ownhand.cli.terminal import complain
 from ownhand.errors import OptionError, OwnhandError
 
@@ -19,6 +19,7 @@ for command in (
     font.font,
     write.merge,
     fix.fix,
+    studio.studio,
     train.train,
 ):
     app.command()(command)

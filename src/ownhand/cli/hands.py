@@ -52,6 +52,8 @@ def show(
             raise OptionError("a specimen needs a hand; name one, as in: ownhand show flowing -o specimen.png")
         for name, description in ownhand.built_in_hands().items():
             print(f"{name:10}{description}")
+        for name in ownhand.saved_hands():
+            print(f"{name:9} yours, from the studio")
         return
     loaded = ownhand.Hand.load(hand)
     if output:

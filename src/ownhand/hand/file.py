@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 import zlib
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +18,17 @@ from ownhand.ink import Array, Ink
 
 FORMAT = 1
 MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    LookupError,
+    ValueError,
+    TypeError,
+    EOFError,
+    RuntimeError,
+    AttributeError,
+    OSError,
+)
 
 
 def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
@@ -36,6 +49,7 @@ def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
             "dropped": np.array(sample.dropped, int),
         }
         arrays |= {f"samples/{index}/{key}": value for key, value in parts.items() if value is not None}
+    manifest["corrected"] = [index for index, sample in enumerate(samples) if sample.corrected]
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:  # ZipInfo has a fixed date, so the same hand gives the same bytes
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
@@ -62,20 +76,22 @@ def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
                         io.BytesIO(archive.read(member)), allow_pickle=False
                     )
         samples = tuple(_sample(text, folders[f"samples/{index}"]) for index, text in enumerate(manifest["texts"]))
+        samples = tuple(
+            replace(sample, corrected=index in manifest["corrected"]) for index, sample in enumerate(samples)
+        )
         current = manifest["model"] == model.VERSION or not samples
         return str(manifest["name"]), samples, Model.from_arrays(folders["model"]) if current else None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        ValueError,
-        TypeError,
-        EOFError,
-        RuntimeError,
-        AttributeError,
-        OSError,
-    ) as error:
+    except _DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
+
+
+def name_in(path: Path) -> str | None:
+    """A hand's name, without loading the hand; None if the file is no hand."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return str(json.loads(archive.read("manifest.json"))["name"])
+    except _DAMAGE:
+        return None
 
 
 def _sample(text: str, arrays: dict[str, Array]) -> Sample:

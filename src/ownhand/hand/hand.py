@@ -9,7 +9,7 @@ from ownhand.alphabet import PLAIN
 from ownhand.errors import FileError, naming
 from ownhand.formats import files
 from ownhand.formats.files import PathLike
-from ownhand.hand import file
+from ownhand.hand import file, shelf
 from ownhand.hand.builtin import RECIPES, built_in
 from ownhand.hand.compose import COMPOSED
 from ownhand.hand.model import Model
@@ -26,12 +26,16 @@ class Hand:
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
-        """A hand from a `.hand` file, or a built-in hand by its name."""
+        """A hand from a `.hand` file, or by the name of a built-in hand or one in the studio."""
         with naming(source):
             if source != "-" and not Path(source).is_file():
                 if (name := str(source).lower()) in RECIPES:
                     return cls(name, (), built_in(name))
-                raise FileError(f"no such file; give a .hand file or one of {', '.join(RECIPES)}")
+                if (shelved := shelf.find(name)) is None:
+                    raise FileError(
+                        f"no such file; give a .hand file, a hand in the studio, or one of {', '.join(RECIPES)}"
+                    )
+                source = shelved
             name, samples, model = file.decode(files.load(source))
             if model is None:
                 from ownhand.hand.fit import fit  # slow to import, and rarely needed

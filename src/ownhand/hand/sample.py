@@ -1,5 +1,6 @@
 """One line of a person's writing, cut into letters: what a hand is made from."""
 
+import hashlib
 from dataclasses import dataclass
 
 from ownhand.ink import Array, Ink
@@ -14,7 +15,7 @@ class Sample:
     `belief` has a value from 0 to 1 for each of those. A letter at 0 is never learned.
     `picture` is the cleaned crop, in bytes of darkness, that a photo's ink was traced from. `pen` is that photo's
     red, green and blue, then the line's width in spreads, then the millimetres in a spread or NaN.
-    `dropped` has the letters that the writer has struck out of the hand.
+    `dropped` has the letters that the writer has struck out of the hand. A `corrected` line is never cut again.
     """
 
     text: str
@@ -23,3 +24,9 @@ class Sample:
     picture: Array | None = None
     pen: Array | None = None
     dropped: tuple[int, ...] = ()
+    corrected: bool = False
+
+    @property
+    def key(self) -> str:
+        """The same for the same ink, however it is labelled."""
+        return hashlib.sha256(self.ink.points.tobytes()).hexdigest()[:16]

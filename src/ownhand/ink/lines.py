@@ -46,7 +46,9 @@ def _runs(strokes: list[Array], bodies: Array, typical: float) -> list[list[int]
             apart = np.maximum(recent[:, 0] - x.max(), x.min() - recent[:, 0])
             beside = recent[apart < max(apart.min(), 0) + 3 * typical, 1]
             low, high = np.percentile(beside, [15, 85])
-            if apart.min() < 4 * typical and y.min() < high + 0.5 * typical and y.max() > low - 0.5 * typical:
+            onward = x.min() > recent[:, 0].max() - typical  # a line may climb or sink across a wide space
+            slack = typical * (0.5 + 0.4 * onward) + 0.3 * max(apart.min(), 0) * onward
+            if apart.min() < (4 + 3 * onward) * typical and y.min() < high + slack and y.max() > low - slack:
                 groups[-1].append(index)
                 continue
         groups.append([index])

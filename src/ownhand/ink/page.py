@@ -10,11 +10,12 @@ A4_LENGTH = 297  # what the longer side of a page of unknown size is taken to be
 
 @dataclass(frozen=True, eq=False)
 class Word:
-    """`pen` is set only where it is not the page's."""
+    """`pen` is set only where it is not the page's. `pieces` tell a `Draft` which word this is."""
 
     text: str
     ink: Ink
     pen: Pen | None = None
+    pieces: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ownhand.engines import Written
 from ownhand.errors import OptionError
 from ownhand.hand.manner import Manner
 from ownhand.ink import Ink
 from ownhand.ink.page import Line, Page, Word
 from ownhand.layout.options import Sheet
-from ownhand.layout.rows import Set, sized, wrapped
+from ownhand.layout.rows import Set, Take, sized, wrapped
 from ownhand.layout.text import Paragraph, Piece, pieces_of
 
 _EDGE = 0.5  # of paper that stays clear even with no margin
@@ -33,13 +32,10 @@ class _Row:
 
 
 def lay_out(
-    paragraphs: list[Paragraph],
-    write: Callable[[list[str]], list[Written]],
-    manner: Manner,
-    sheet: Sheet,
-    rng: np.random.Generator,
+    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Take]], manner: Manner, sheet: Sheet, seed: int
 ) -> list[Page]:
-    rows = _rows(paragraphs, write, manner, sheet, rng)
+    """Each row drifts by its own number and `seed`, so that a change to one leaves the others as they were."""
+    rows = _rows(paragraphs, write, manner, sheet)
     left, top, right, bottom = sheet.box
     if not sheet.wrap:
         lacking = max(np.ceil(max(row.reach for row in rows) + 2 * sheet.size - (right - left)), 0)
@@ -52,34 +48,31 @@ def lay_out(
     rules = _rules(sheet, first, last, spacing)
     pages: list[list[Line]] = [[]]
     baseline = first - spacing
-    for row in rows:
+    for number, row in enumerate(rows):
         extra = (row.scale - 1) * above
         baseline += spacing + (extra if sheet.ruling == "none" else spacing * (extra > 0.25 * spacing))
         if baseline > last + 1e-6 and row.items:
             pages += [[]] if pages[-1] else []
             baseline = first
         if row.items:
-            pages[-1].append(_line(row, baseline, manner, sheet, rng))
+            pages[-1].append(_line(row, baseline, manner, sheet, np.random.default_rng([seed, number])))
     return [Page(sheet.width, sheet.height, tuple(lines), rules, sheet.pen) for lines in pages]
 
 
 def _rows(
-    paragraphs: list[Paragraph],
-    write: Callable[[list[str]], list[Written]],
-    manner: Manner,
-    sheet: Sheet,
-    rng: np.random.Generator,
+    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Take]], manner: Manner, sheet: Sheet
 ) -> list[_Row]:
     room = min(sheet.box[2], sheet.width - _EDGE) - max(sheet.box[0], _EDGE) if sheet.wrap else np.inf
     if room < 3 * sheet.size:
         raise OptionError("not one letter fits in the space; use a smaller size or margin, or a larger paper or box")
     pieces = [[Piece(p.marker, 0, True)] * bool(p.marker) + pieces_of(p) for p in paragraphs]
-    texts = [piece.text for own in pieces for piece in own]
-    words = zip(write(texts), np.clip(rng.standard_normal((len(texts), 4)), -2, 2).tolist())
+    takes = enumerate(write([piece.text for own in pieces for piece in own]))
     rows = []
     for paragraph, own in zip(paragraphs, pieces):
         size = sheet.size * paragraph.scale
-        items = [sized(piece, word, size, manner, sheet, noise) for piece, (word, noise) in zip(own, words)]
+        items = [
+            sized(replace(piece, number=number), take, size, manner, sheet) for piece, (number, take) in zip(own, takes)
+        ]
         indent = min(paragraph.indent * 1.3 * sheet.size, room / 2)
         align = sheet.align if paragraph.align is None else paragraph.align
         hanging = []
@@ -106,15 +99,14 @@ def _line(row: _Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.rand
     )
     drift = np.clip(1.6 * manner.drift, 0.05, 0.25) * looseness * (1 if sheet.ruling == "none" else _ON_RULES)
     climb, phases = np.clip(rng.normal(0, 1.5), -3, 3) * drift / (70 * sheet.size), rng.uniform(0, 2 * np.pi, 2)
-    groups: list[tuple[str, list[Ink]]] = []
+    groups: list[list[tuple[Piece, Ink]]] = []
     for (x, item), underline in zip(row.items, _underlines(row, sheet.size, rng)):
-        if item.piece.spaces or not groups:
-            groups.append(("", []))
+        groups += [[]] if item.piece.spaces or not groups else []
         moved = item.ink.at(item.ink.points + np.array([x, 0], np.float32))
-        groups[-1] = groups[-1][0] + item.piece.text, [*groups[-1][1], moved, *underline]
-    words = [inks[0] if len(inks) == 1 else Ink.chain(inks) for _, inks in groups]
+        groups[-1].append((item.piece, Ink.chain([moved, *underline]) if underline else moved))
+    words = [group[0][1] if len(group) == 1 else Ink.chain([ink for _, ink in group]) for group in groups]
     points = np.concatenate([word.points for word in words])
-    along = np.minimum(points[:, 0], 90 * sheet.size) - min(row.reach, 90 * sheet.size) / 2
+    along = np.minimum(points[:, 0], 90 * sheet.size) - min(sheet.box[2] - sheet.box[0], 90 * sheet.size) / 2
     waves = np.sin(points[:, 0] / (6.5 * sheet.size) + phases[0]) + 0.5 * np.sin(
         points[:, 0] / (2.7 * sheet.size) + phases[1]
     )
@@ -124,7 +116,10 @@ def _line(row: _Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.rand
         raise OptionError("the writing is too large for the paper; use a smaller size or larger paper")
     points += np.clip(0, low, high)
     parts = np.split(points, np.cumsum([len(word.points) for word in words])[:-1])
-    placed = tuple(Word(text, word.at(part)) for (text, _), word, part in zip(groups, words, parts))
+    placed = tuple(
+        Word("".join(piece.text for piece, _ in group), word.at(part), pieces=tuple(piece.number for piece, _ in group))
+        for group, word, part in zip(groups, words, parts)
+    )
     return Line(" ".join(word.text for word in placed), placed, baseline)
 
 

@@ -26,8 +26,12 @@ class Set:
     reach: float
 
 
-def sized(piece: Piece, written: Written, size: float, manner: Manner, sheet: Sheet, noise: list[float]) -> Set:
-    """`noise` is four standard normal numbers: no two words have quite the same size, slant, foot or gap."""
+Take = tuple[Written, list[float]]
+"""A piece as the engine wrote it, and four standard normal numbers for its size, slant, foot and gap."""
+
+
+def sized(piece: Piece, take: Take, size: float, manner: Manner, sheet: Sheet) -> Set:
+    written, noise = take
     looseness = 1.25 - sheet.neatness
     grown, leaned, lifted = (_WANDER * looseness * noise[:3]).tolist()
     scale = size * (1 + grown)

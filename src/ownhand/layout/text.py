@@ -34,6 +34,7 @@ class Piece:
     spaces: int
     free: bool
     underlined: bool = False
+    number: int = 0  # among all the pieces of a text
 
 
 def plain(text: str) -> list[Paragraph]:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,10 +12,12 @@ from ownhand.ink import Array
 from ownhand.reading.frames import ALPHABET, Frames
 from ownhand.reading.lexicon import Lexicon
 
-_BEAM = 12
+_BEAM = 16
 _UNLIKELY = -7.0  # log-probability below which a character is not tried, so what is plainly written is never changed
-_WEIGHT = 0.5  # of the language against the ink
-_BONUS = 1.0  # for each character, or the language would favour leaving some out
+_WEIGHT = 0.6  # of the language against the ink
+_BONUS = 1.2  # for each character, or the language would favour leaving some out
+_SPLIT = 2.0  # for each doubtful space, or it would break a rare word into common ones
+_NEGLIGIBLE = 3e-4  # of the likeliest text by the ink alone
 _SPACE = ALPHABET.index(" ")
 
 
@@ -48,8 +51,11 @@ def decode(frames: Frames, lexicon: Lexicon | None) -> list[Decoded]:
 def _search(scores: Array, lexicon: Lexicon | None) -> tuple[str, float]:
     """The best text of a stretch, and the confidence in it."""
 
+    @cache
     def prior(text: str, whole: bool) -> float:
-        return math.exp(_WEIGHT * lexicon.of_text(text, whole) + _BONUS * len(text)) if lexicon else 1.0
+        if not lexicon:
+            return 1.0
+        return math.exp(_WEIGHT * lexicon.of_text(text, whole) + _BONUS * len(text) - _SPLIT * text.strip().count(" "))
 
     beam = {"": [1.0, 0.0]}  # the probability of each text, ending in a blank and in its last character
     for frame, likely in zip(np.exp(scores).tolist(), scores > _UNLIKELY):
@@ -64,12 +70,10 @@ def _search(scores: Array, lexicon: Lexicon | None) -> tuple[str, float]:
                     grown[text + char][1] += blank * chance
                 else:
                     grown[text + char][1] += (blank + inked) * chance
-        kept = (
-            sorted(grown, key=lambda text: -sum(grown[text]) * prior(text, False))[:_BEAM]
-            if len(grown) > _BEAM
-            else grown
-        )
-        beam = {text: grown[text] for text in kept}
+        floor = _NEGLIGIBLE * max(map(sum, grown.values()))
+        beam = {text: chances for text, chances in grown.items() if chances[0] + chances[1] > floor}
+        if len(beam) > _BEAM:
+            beam = dict(sorted(beam.items(), key=lambda item: -sum(item[1]) * prior(item[0], False))[:_BEAM])
     by_ink: dict[str, float] = defaultdict(float)
     for text, chances in beam.items():
         by_ink[text.strip()] += sum(chances)
@@ -83,7 +87,7 @@ def _search(scores: Array, lexicon: Lexicon | None) -> tuple[str, float]:
 def _calibrated(share: float, by_ink: float, listed: bool) -> float:
     """Both figures are too sure of themselves, the more so for a word that no list vouches for."""
     odds = math.log(max(share, 1e-9) / max(1 - share, 2e-3))
-    return 1 / (1 + math.exp(-(0.62 * odds + 0.3 * math.log(by_ink + 1e-9) + (0.3 if listed else -0.7))))
+    return 1 / (1 + math.exp(-(0.62 * odds + 0.3 * math.log(by_ink + 1e-9) + (0.9 if listed else -0.2))))
 
 
 def _placed(text: str, confidence: float, inked: Array, pitch: float) -> list[Decoded]:

@@ -49,6 +49,8 @@ class Lexicon:
 
     def of_text(self, text: str, whole: bool) -> float:
         """The log-probability of `text`, whose last word may be unfinished."""
+        if text.isalpha():
+            return self.score(text, whole)
         words = list(_WORD.finditer(text))
         rest = len(text) - sum(len(word[0]) for word in words) - text.count(" ")
         glued = len(re.findall(r"[^\W\d]\d|\d[^\W\d]", text))

@@ -10,16 +10,15 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level
 from ownhand.ink.lines import lines_of
 from ownhand.progress import Progress, counted
-from ownhand.reading.decode import decode
 from ownhand.reading.frames import Frames
-from ownhand.reading.lexicon import lexicon_for
+from ownhand.reading.lexicon import LANGUAGES, lexicon
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
 from ownhand.vision.lines import courses_of, courses_upside_down
 from ownhand.vision.paper import darkness_of
 from ownhand.vision.strips import Course, on_page, strip_of, traced
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
-_SURELY_UPRIGHT = 0.55  # sureness above which the page is not tried upside down
+_SURELY_UPRIGHT = 0.5  # sureness above which the page is not tried upside down
 _LEAST_CLEAR = 0.55  # below this, a line is no writing
 
 
@@ -88,9 +87,13 @@ def _recorded(page: Ink, progress: Progress | None) -> list[PenLine]:
 
 def _sureness(lines: list[Frames]) -> float:
     """The share of the characters that are probably in right words. It is low for a few, which prove nothing."""
-    lexicon = lexicon_for("auto", lines)
-    words = [word for line in lines for word in decode(line, lexicon)]
-    return sum(len(word.text) * word.confidence for word in words) / (sum(len(word.text) for word in words) + 3)
+    words = [word for line in lines for word in line.words]
+    listed = [
+        any(lexicon(language).knows(word) for language in LANGUAGES) and word[:3].isalpha() and len(word) > 2
+        for word, _ in words
+    ]
+    weights = [len(word) * (0.5 + sure / 2 if known else sure / 2) for (word, sure), known in zip(words, listed)]
+    return sum(weights) / (sum(len(word) for word, _ in words) + 3)
 
 
 def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
@@ -103,7 +106,7 @@ def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine
 
     longest = sorted(courses, key=lambda course: -course.length)[:2]
     sure = _sureness([read(course) for course in longest])
-    if sure < _SURELY_UPRIGHT and _sureness([read(course.reversed()) for course in longest]) > 1.3 * sure + 0.1:
+    if sure < _SURELY_UPRIGHT and _sureness([read(course.reversed()) for course in longest]) > 1.5 * sure + 0.15:
         courses = courses_upside_down(darkness)
     scale = picture.scale * picture.pixels.shape[1] / darkness.shape[1]
     return [PhotoLine(read(course), darkness, course, scale) for course in counted(courses, "Reading", progress)]

@@ -50,6 +50,8 @@ def only_line(darkness: Array) -> Course | None:
     tall = float(np.quantile(boxes[:, 3], 0.7, weights=boxes[:, 4], method="inverted_cdf"))
     if tall < max(0.22 * (bottom - top), 5) or right - left < 0.6 * (bottom - top):
         return None
+    if (boxes[:, 3] > (bottom - top) / 80).sum() > 6 * (right - left) / (bottom - top) + 12:
+        return None  # a frame around a page is as tall as a line's letters are, but a page has far more marks
     profile = cv2.GaussianBlur(ink.sum(1, dtype=np.float32)[:, None], (0, 0), tall / 7)[:, 0]
     walls = np.minimum(np.maximum.accumulate(profile), np.maximum.accumulate(profile[::-1])[::-1])
     if (walls - 1.5 * profile).max() > 0.12 * profile.max():

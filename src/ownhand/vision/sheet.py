@@ -10,7 +10,7 @@ SENTENCES = (
     "The quick brown fox jumps over the lazy dog.",
     "Pack my box with five dozen jugs, and hurry!",
     "We will meet in Oslo or Zurich on Friday.",
-    "Can you join us for a quiz next week?",
+    "Can you join us for a big quiz next week?",
     "I loved Peru, Kenya, India and New York.",
     "Dear Max, Quebec isn't very far (just six stops).",
     "Add 10, 24, 35, 68 and 79: that equals 216.",

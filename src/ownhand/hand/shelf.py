@@ -1,0 +1,22 @@
+"""Where the studio keeps hands, so that every command finds them by name."""
+
+import os
+from pathlib import Path
+
+from ownhand.hand.file import name_in
+
+
+def folder() -> Path:
+    """OWNHAND_HOME, or else the user's data folder."""
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("OWNHAND_HOME") or user_data_path("ownhand", appauthor=False)) / "hands"
+
+
+def names() -> dict[Path, str]:
+    found = {path: name for path in folder().glob("*.hand") if (name := name_in(path)) is not None}
+    return dict(sorted(found.items(), key=lambda item: item[1].casefold()))
+
+
+def find(name: str) -> Path | None:
+    return next((path for path, own in names().items() if own.casefold() == name.casefold()), None)

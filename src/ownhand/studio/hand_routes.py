@@ -1,0 +1,164 @@
+"""The routes that list, teach, check and keep hands."""
+
+import io
+import time
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from fastapi import APIRouter, Body, Form, Request, Response, UploadFile
+from PIL import Image
+from pydantic import BaseModel, Field, FiniteFloat
+
+import ownhand
+from ownhand import Hand
+from ownhand.alphabet import letters_of
+from ownhand.hand.report import prompts_for
+from ownhand.hand.sample import Sample
+from ownhand.studio import keeping, tasks
+from ownhand.vision.sheet import SENTENCES
+
+router = APIRouter(prefix="/api")
+_BIN_SECONDS = 24 * 3600  # for which a deleted hand stays on the disk
+_DOUBTFUL = 0.6  # mean belief in a word's letters
+
+
+def upload_of(file: UploadFile) -> tasks.Upload:
+    return file.filename or "file", file.file.read()
+
+
+@router.get("/hands")
+def hands() -> list[dict[str, Any]]:
+    keeping.empty_bin(time.time() - _BIN_SECONDS)
+    own = [{"key": path.stem, "name": name, "own": True} for name, path in ownhand.saved_hands().items()]
+    return own + [
+        {"key": name, "name": name, "own": False, "about": about} for name, about in ownhand.built_in_hands().items()
+    ]
+
+
+@router.get("/hands/{key}/preview.svg")
+def preview(key: str) -> Response:
+    document = ownhand.write(
+        "Lovely to hear from you", keeping.hand_of(key), seed=1, paper="20x20mm", margin=1, size=2.5, wrap=False
+    )
+    return Response(document.encode("svg", ownhand.Saving(transparent=True))[0], media_type="image/svg+xml")
+
+
+@router.get("/hands/{key}/file")
+def export(key: str) -> Response:
+    return Response(keeping.path_of(key).read_bytes(), media_type="application/zip")
+
+
+@router.get("/prompts")
+def prompts(hand: str = "") -> list[str]:
+    return (prompts_for(keeping.hand_of(hand).borrowed) if hand else []) or list(SENTENCES)
+
+
+@router.get("/sheet.pdf")
+def sheet(paper: str = "a4") -> Response:
+    return Response(ownhand.sheet(paper), media_type="application/pdf")
+
+
+@router.get("/hands/{key}")
+def details(key: str) -> dict[str, Any]:
+    """Each line's ink and cuts, and which of its letters the hand uses."""
+    hand: Hand = keeping.hand_of(key)
+    used = {(form.line, form.letter) for form in hand.model.forms if form.own}
+    lines = [
+        _line(sample) | {"used": [at for at in range(len(sample.belief)) if (n, at) in used]}
+        for n, sample in enumerate(hand.samples)
+    ]
+    return {
+        "name": hand.name,
+        "report": ownhand.describe(hand).splitlines()[:3],
+        "borrowed": hand.borrowed,
+        "prompts": prompts_for(hand.borrowed),
+        "lines": lines,
+    }
+
+
+def _line(sample: Sample) -> dict[str, Any]:
+    words = sample.text.split()
+    beliefs = np.split(sample.belief, np.cumsum(list(map(len, words)))[:-1])
+    line = {
+        "key": sample.key,
+        "words": [(word, bool(own.mean() < _DOUBTFUL)) for word, own in zip(words, beliefs)],
+        "chars": list(letters_of(sample.text)),
+        "points": sample.ink.points.astype(float).round(2).tolist(),
+        "ends": sample.ink.ends.tolist(),
+        "letters": np.asarray(sample.ink.letters).tolist(),
+        "dropped": sample.dropped,
+    }
+    if sample.picture is None:
+        return line
+    Image.fromarray(255 - sample.picture).save(out := io.BytesIO(), "PNG")
+    return line | {"picture": tasks.as_address(out.getvalue(), "image/png")}
+
+
+@router.post("/learn")
+def learn(
+    request: Request,
+    files: list[UploadFile],
+    hand: Annotated[str, Form()] = "",
+    name: Annotated[str, Form()] = "",
+    text: Annotated[str, Form()] = "",
+) -> dict[str, str]:
+    return request.app.state.jobs.submit(tasks.learn_files, list(map(upload_of, files)), text, hand, name)
+
+
+class Drawing(BaseModel):
+    lines: list[tuple[str, list[list[tuple[FiniteFloat, FiniteFloat]]]]] = Field(min_length=1, max_length=200)
+    hand: str = ""
+    name: str = ""
+
+
+@router.post("/draw")
+def draw(request: Request, drawing: Drawing) -> dict[str, str]:
+    return request.app.state.jobs.submit(tasks.learn_drawing, drawing.lines, drawing.hand, drawing.name)
+
+
+class Correction(BaseModel):
+    line: str
+    letter: int = 0
+    dropped: bool = True
+    point: int = 0
+    to: int = 0
+    text: str = ""
+
+
+@router.post("/hands/{key}/correct/{kind}")
+def correct(
+    request: Request, key: str, kind: Literal["drop_letter", "drop_line", "move_cut", "retype"], change: Correction
+) -> dict[str, str]:
+    wanted = {
+        "drop_letter": {"letter", "dropped"},
+        "drop_line": set(),
+        "move_cut": {"point", "to"},
+        "retype": {"text"},
+    }[kind]
+    return request.app.state.jobs.submit(tasks.correct, key, kind, change.line, change.model_dump(include=wanted))
+
+
+@router.post("/import")
+def import_hand(request: Request, file: UploadFile) -> dict[str, str]:
+    return request.app.state.jobs.submit(tasks.import_hand, upload_of(file))
+
+
+@router.post("/hands/{key}/rename")
+def rename(key: str, name: Annotated[str, Body(embed=True)]) -> None:
+    keeping.change(key, lambda hand: replace(hand, name=name))
+
+
+@router.post("/hands/{key}/delete")
+def delete(key: str) -> None:
+    keeping.delete(key)
+
+
+@router.post("/hands/{key}/undelete")
+def undelete(key: str) -> None:
+    keeping.undelete(key)
+
+
+@router.post("/hands/{key}/font/{kind}")
+def font(request: Request, key: str, kind: str) -> dict[str, str]:
+    return request.app.state.jobs.submit(tasks.font, key, kind)

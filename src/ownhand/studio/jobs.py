@@ -1,0 +1,70 @@
+"""Long work, done one job at a time in a process of its own, so that typing never waits for it."""
+
+import os
+import secrets
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+
+from ownhand.errors import FileError, OptionError
+from ownhand.workers import follow_parent
+
+_REMEMBERED = 40  # jobs
+_state: Any = None  # in the worker: the shared bytes that tell how far it is
+
+
+def _start(state: Any) -> None:
+    global _state
+    _state = state
+    follow_parent()
+    if hasattr(os, "nice"):
+        os.nice(10)
+
+
+def report(step: str, done: int, total: int) -> None:
+    """The `progress` of work inside a job."""
+    _state.value = f"{step} {done} {total}".encode()
+
+
+def _run(work: Callable[..., Any], *arguments: Any) -> Any:
+    report("Opening", 0, 0)
+    return work(*arguments)
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._state = get_context("spawn").Array("c", 80, lock=False)
+        self._futures: OrderedDict[str, Future[Any]] = OrderedDict()
+        self._pool = self._new_pool()
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(1, get_context("spawn"), _start, (self._state,))
+
+    def submit(self, work: Callable[..., Any], *arguments: Any) -> dict[str, str]:
+        try:
+            future = self._pool.submit(_run, work, *arguments)
+        except BrokenExecutor:
+            self._pool = self._new_pool()
+            future = self._pool.submit(_run, work, *arguments)
+        self._futures[job := secrets.token_hex(8)] = future
+        for old in [name for name, own in self._futures.items() if own.done()][:-_REMEMBERED]:
+            del self._futures[old]
+        return {"job": job}
+
+    def result(self, job: str) -> Any:
+        """What a job returned, or None while it runs. Raises what it raised."""
+        if job not in self._futures:
+            raise OptionError("that work is no longer here; start it again")
+        try:
+            return self._futures[job].result() if self._futures[job].done() else None
+        except BrokenExecutor as error:
+            raise FileError("the work was stopped, perhaps for want of memory; try smaller files") from error
+
+    def progress(self) -> list[str]:
+        """The step that the worker is at, the items done and the items in all."""
+        return (self._state.value.decode() or "Starting 0 0").split()
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,84 @@
+"""Changing the hands on the shelf. Each change reads the file afresh under a lock, so none undoes another."""
+
+import re
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from filelock import FileLock
+
+import ownhand
+from ownhand import Hand
+from ownhand.errors import OptionError, naming
+from ownhand.font.face import LONGEST_NAME
+from ownhand.hand import shelf
+
+
+def path_of(key: str) -> Path:
+    """`key` is a file's stem, never a name, so that no name can reach outside the folder."""
+    path = shelf.folder() / f"{key}.hand"
+    if not re.fullmatch(r"[\w -]+", key) or not path.is_file():
+        raise OptionError("that hand is no longer here; reload the page")
+    return path
+
+
+@lru_cache(16)
+def _loaded(source: Path | str, version: object) -> Hand:
+    return Hand.load(source)
+
+
+def hand_of(key: str) -> Hand:
+    if key in ownhand.built_in_hands():
+        return _loaded(key, None)
+    stat = (path := path_of(key)).stat()
+    return _loaded(path, (stat.st_mtime_ns, stat.st_ino))
+
+
+def _lock(name: str) -> FileLock:
+    with naming(shelf.folder()):
+        shelf.folder().mkdir(0o700, parents=True, exist_ok=True)
+    return FileLock(shelf.folder() / f".{name}.lock")
+
+
+def _free(name: str, own: Path) -> str:
+    """`name`, numbered if another hand has it."""
+    base = " ".join("".join(filter(str.isprintable, name)).split())[: LONGEST_NAME - 3].strip() or "My hand"
+    taken = {other.casefold() for path, other in shelf.names().items() if path != own} | set(ownhand.built_in_hands())
+    candidates = (base if number == 1 else f"{base} {number}" for number in range(1, len(taken) + 2))
+    return next(candidate for candidate in candidates if candidate.casefold() not in taken)
+
+
+def add(hand: Hand) -> str:
+    path = shelf.folder() / f"{secrets.token_hex(6)}.hand"
+    with _lock("names"):
+        replace(hand, name=_free(hand.name, path)).save(path)
+    return path.stem
+
+
+def change(key: str, how: Callable[[Hand], Hand]) -> str:
+    with _lock(path_of(key).stem):
+        hand = how(Hand.load(path := path_of(key)))
+        with _lock("names"):
+            replace(hand, name=_free(hand.name, path)).save(path)
+    return key
+
+
+def delete(key: str) -> None:
+    """Sets the file aside, for `undelete`, until `empty_bin`."""
+    with _lock(path_of(key).stem):
+        path_of(key).replace(path_of(key).with_suffix(".deleted")).touch()
+
+
+def undelete(key: str) -> None:
+    for path in shelf.folder().glob("*.deleted"):
+        if path.stem == key:
+            path.replace(path.with_suffix(".hand"))
+    change(key, lambda hand: hand)
+
+
+def empty_bin(before: float) -> None:
+    for path in shelf.folder().glob("*.deleted"):
+        if path.stat().st_mtime < before:
+            path.unlink()

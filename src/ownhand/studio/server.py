@@ -1,0 +1,86 @@
+"""Serving the studio on loopback, to this computer's own browser and no other site."""
+
+import socket
+import webbrowser
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from ownhand.errors import OptionError, OwnhandError
+from ownhand.studio import hand_routes, page_routes
+from ownhand.studio.jobs import Jobs
+
+USUAL_PORT = 8471
+MOST_UPLOAD = 100_000_000  # bytes
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def _refusal(status: int, message: object) -> Response:
+    return JSONResponse({"error": str(message)}, status)
+
+
+async def _guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    """The Host stops DNS rebinding; the Origin and Sec-Fetch-Site stop other sites, and other apps on this computer."""
+    header = request.headers.get
+    host, length = header("host", ""), header("content-length", "0")
+    from_afar = header("sec-fetch-site", "none") not in ("none", "same-origin") and request.url.path != "/"
+    if (
+        host.partition(":")[0] not in ("127.0.0.1", "localhost")
+        or header("origin") not in (None, f"http://{host}")
+        or from_afar
+    ):
+        return _refusal(403, "the studio answers only its own page")
+    if header("transfer-encoding") or not length.isdigit() or int(length) > MOST_UPLOAD:
+        return _refusal(413, f"that is over {MOST_UPLOAD // 10**6} MB; send fewer or smaller files")
+    response = await answer(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def application() -> FastAPI:
+    @asynccontextmanager
+    async def running(app: FastAPI) -> AsyncIterator[None]:
+        app.state.jobs = Jobs()
+        yield
+        app.state.jobs.close()
+
+    app = FastAPI(lifespan=running, openapi_url=None)
+    app.middleware("http")(_guard)
+    app.add_exception_handler(OwnhandError, lambda _, error: _refusal(400, error))
+    app.add_exception_handler(
+        RequestValidationError, lambda *_: _refusal(400, "the request was malformed; reload the page")
+    )
+    app.include_router(hand_routes.router)
+    app.include_router(page_routes.router)
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
+    return app
+
+
+def _listener(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is not None:
+            raise OptionError(f"port {port} cannot be used; choose another with --port") from error
+        return _listener(0)
+
+
+def serve(port: int | None, open_browser: bool) -> None:
+    listener = _listener(port)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small answer waits 40 ms
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    print(address, flush=True)
+    if open_browser:
+        webbrowser.open(address)
+    uvicorn.Server(uvicorn.Config(application(), log_level="warning")).run([listener])
