@@ -49,7 +49,7 @@ def _profile(seen: Array, distance: Array) -> Array:
     rings = np.rint(np.minimum(distance, 1e3) * 2).astype(int)
     levels = np.log(
         [
-            np.median(seen[abs(rings - ring) <= (ring > 3)], 0) if (rings == ring).any() else [np.nan] * 3
+            np.median(seen[abs(rings - ring) <= (ring > 3)], 0) if (rings == ring).any() else np.full(3, np.nan)
             for ring in range(len(_PROFILE))
         ]
     )

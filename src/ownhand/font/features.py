@@ -74,7 +74,8 @@ def _kerning(glyphs: list[Glyph], x_height: float) -> list[str]:
     wanted = lifted_advances(forms, np.array([form.sides for form in forms]), index[:, None], index[None], 0.0)
     kerns = (wanted - [[glyph.advance] for glyph in plain]).reshape(len(PLAIN), ALTERNATES, len(PLAIN), ALTERNATES)
     kerns = np.percentile(kerns, 75, axis=(1, 3))
-    firsts, seconds = defaultdict(list), defaultdict(list)
+    firsts: dict[str | None, list[str]] = defaultdict(list)
+    seconds: dict[str | None, list[str]] = defaultdict(list)
     for glyph in glyphs:
         base = base_of(glyph.char)
         firsts[base] += [glyph.name] * (not glyph.exit)

@@ -96,7 +96,10 @@ def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
     starts = np.cumsum(counts) - counts
     points = drawn(forms, np.repeat(np.arange(len(forms)), counts), np.random.default_rng(0), _NEATNESS)[0]
     parts = np.split(trimmed(points, forms, starts, entries == 0, exits == 0), starts[1:])
-    return [_glyph(form.at(part), *rest, joining, model) for part, (form, *rest) in zip(parts, wanted)]
+    return [
+        _glyph(form.at(part), alternate, entry, exit, joining, model)
+        for part, (form, alternate, entry, exit) in zip(parts, wanted)
+    ]
 
 
 def joins(model: Model, char: str) -> bool:

@@ -1,10 +1,12 @@
 """XML from a user's file: no entities, no network, and namespaces ignored."""
 
+from typing import TypeAlias
+
 from lxml import etree
 
 from ownhand.errors import FileError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse(data: bytes) -> Element:

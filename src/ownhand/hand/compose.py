@@ -118,9 +118,15 @@ def _reshaped(form: Form, width: float, box: tuple[float, float] | None) -> Form
     tall = (box[1] - box[0]) / max(high - low, 0.1) if box else 1.0
     scale, lift = np.array([width, tall], np.float32), -box[0] - high * tall if box else 0
     resized = form.at(form.controls.points * scale + [0, lift])
-    gaps = {"before": max(form.before, 0.12), "after": max(form.after, 0.12)}
     return replace(
-        resized, modes=form.modes * scale, pull=form.pull * scale, head=End.CLOSED, tail=End.CLOSED, own=False, **gaps
+        resized,
+        modes=form.modes * scale,
+        pull=form.pull * scale,
+        head=End.CLOSED,
+        tail=End.CLOSED,
+        own=False,
+        before=max(form.before, 0.12),
+        after=max(form.after, 0.12),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.alphabet import LOWER, ZONES, accents_of, base_of
+from ownhand.alphabet import LOWER, SHORT, ZONES, accents_of, base_of
 from ownhand.hand import accents
 from ownhand.hand.bank import bank
 from ownhand.hand.baseline import stand
@@ -100,10 +100,10 @@ def _plain(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, Form]]
     plain, misshapen = [], 0
     for own in by_char.values():
         own = sorted(own, key=lambda item: -item[0].belief)[: MOST_FORMS * 3 // 2]
-        for letter, (_, before, after) in zip(_evened([letter for letter, _, _ in own]), own):
-            misshapen += letter is None
-            if letter:
-                plain.append((letter, replace(form_of(letter), before=before, after=after, own=True)))
+        for even, (_, before, after) in zip(_evened([letter for letter, _, _ in own]), own):
+            misshapen += even is None
+            if even:
+                plain.append((even, replace(form_of(even), before=before, after=after, own=True)))
     return plain, marks, misshapen
 
 
@@ -139,7 +139,7 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
         points[:, 1] += _EVENED * (usual_foot - foot) * (ZONES[char].bottom == 0)
         sound = (
             0.5 < long < 1.9
-            and 0.55 < odd < 1.8
+            and (0.64 if char in SHORT else 0.55) < odd < 1.8
             and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
         )
         out.append(replace(letter, ink=letter.ink.at(points)) if sound else None)

@@ -15,6 +15,7 @@ from ownhand.ink.gabor import STEP, main_points
 MODES = 6  # ways of varying that a form keeps
 LINK = 4  # steps from a letter's end to the control point next to it, so that all joins are measured alike
 _LONGEST_UNIT = 1.0  # x-heights of head or tail that may bend to meet a neighbour
+_DOT = np.array([[-0.03, -0.03], [0.03, 0.03]])  # a tap of the pen, made large enough to show with a fine one
 _BANDS = np.arange(-2.6, 1.1, 0.2)
 
 
@@ -93,7 +94,7 @@ def form_of(letter: Letter) -> Form:
     for index, stroke in enumerate(strokes):
         last, has_head, has_tail = len(stroke) - 1, index == 0 and head > 0, index == letter.exit and tail > 0
         links = [LINK] * has_head + [last - LINK] * has_tail if last > 3 * LINK else []
-        points, sites = splines.fit(stroke, links)
+        points, sites = splines.fit(stroke if last > 1 else stroke[0] + _DOT, links)
         main = main_points(stroke) if last > 1 and (has_head or has_tail) else [0, 0]
         head_end, tail_start = np.clip([main[1], last - main[-2]], 2 * LINK, _LONGEST_UNIT / STEP)
         controls.append(points - [letter.sides[0], 0])

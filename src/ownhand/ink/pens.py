@@ -72,7 +72,9 @@ def _weights(ink: Ink, pen: Pen) -> Array:
     along, stroke = np.cumsum(ink.steps), ink.stroke_of_point
     done, to_go = along - along[ink.starts][stroke], along[ink.ends - 1][stroke] - along
     x, y = ink.points.T
-    weight = 0.5 + pen.shading * headings(ink, 2)[:, 1] + 0.13 * np.sin(along / 2.3 + y) * np.sin(along / 9.7 + x / 5)
+    weight = (
+        0.5 + pen.shading * headings(ink, 2)[:, 1] + 0.13 * np.sin(done / 2.3 + x / 1.7 + y) * np.sin(y / 3.1 + x / 9.7)
+    )
     weight += 0.2 * np.exp(-done / 0.3) - 0.45 * np.exp(-to_go / 0.5) * np.minimum(done / 1.5, 1)
     weight += pen.grain * np.sin(37.1 * x + 53.7 * y) + 0.3 * (done + to_go < 0.4)
     return np.clip(np.rint(weight * (_WEIGHTS - 1)), 0, _WEIGHTS - 1).astype(int)

@@ -40,8 +40,8 @@ def lay_out(
     if not sheet.wrap:
         lacking = max(np.ceil(max(row.reach for row in rows) + 2 * sheet.size - (right - left)), 0)
         sheet = replace(sheet, width=sheet.width + lacking, box=(left, top, right + lacking, bottom))
-    above, below = sheet.size * (1.2 + manner.ascender), sheet.size * manner.descender
-    spacing = sheet.line_spacing or round(max(3.2 * sheet.size, 1.12 * (above + below)) * 2) / 2
+    above, below = sheet.size * (1.1 + 1.2 * manner.ascender), sheet.size * 1.15 * manner.descender
+    spacing = sheet.line_spacing or round(max(3.2 * sheet.size, 1.05 * (above + below)) * 2) / 2
     first, last = top + above + _EDGE, bottom - below
     if first > last:
         raise OptionError("not one line fits in the space; use a smaller size or margin, or a larger paper or box")

@@ -44,7 +44,7 @@ class Lexicon:
         symbols = [0, 0, *symbols_of(lower), *[0] * whole]
         spelt = math.exp(max(float(self._spelling[symbols[:-2], symbols[1:-1], symbols[2:]].sum()), -600))
         unlisted = _UNLISTED[word[0].isupper()]
-        case = 0 if word == lower else -1 if word[1:] == lower[1:] else -2.5 if word.isupper() else -6
+        case = 0 if word == lower else -0.3 if word[1:] == lower[1:] else -1.5 if word.isupper() else -6
         return case + math.log((1 - unlisted) * self.share(lower, whole) + unlisted * spelt)
 
     def of_text(self, text: str, whole: bool) -> float:

@@ -5,7 +5,7 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 from typing import Any
 
 from ownhand.errors import FileError, OptionError
@@ -67,4 +67,7 @@ class Jobs:
         return (self._state.value.decode() or "Starting 0 0").split()
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        """Work in hand is abandoned. A hand that was being saved stays as it was."""
+        for worker in active_children():
+            worker.terminate()
+        self._pool.shutdown(cancel_futures=True)

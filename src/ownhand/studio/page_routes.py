@@ -1,8 +1,10 @@
 """The routes that write and read pages, and that follow long work."""
 
+import hashlib
 import io
 import zipfile
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -13,9 +15,9 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
 import ownhand
-from ownhand import Document, Draft, Plotter, Saving
+from ownhand import Document, Draft, Ink, Plotter, Saving
 from ownhand.errors import OptionError
-from ownhand.ink.page import Word
+from ownhand.ink.page import Page, Word
 from ownhand.layout.document import numbered
 from ownhand.studio import keeping, tasks
 from ownhand.studio.hand_routes import upload_of
@@ -43,12 +45,13 @@ def _desk(tab: str) -> _Desk:
 
 
 class Writing(BaseModel):
-    """`again` is the number of a word on the page shown, to be written anew."""
+    """`again` is the number of a word on the page shown, to be written anew. The browser already has the layers in `have`."""
 
     text: str
     hand: str
     page: int = Field(0, ge=0)
     again: int | None = Field(None, ge=0)
+    have: list[str] = []
     paper: str = "a4"
     ruling: str = "none"
     align: str = "left"
@@ -56,6 +59,16 @@ class Writing(BaseModel):
     color: str | None = None
     size: float | None = None
     neatness: float = 0.5
+
+
+def _layers(page: Page, have: set[str]) -> Iterator[tuple[str, str | None]]:
+    """The paper and each line as an SVG of its own, named by its content, so that a keystroke redraws only what it changed."""
+    for part in [replace(page, lines=()), *(replace(page, lines=(line,), rules=Ink.of([])) for line in page.lines)]:
+        content = (
+            part.ink.points.tobytes() + part.rules.points.tobytes() + repr((part.pen, part.width, part.height)).encode()
+        )
+        name = hashlib.sha256(content).hexdigest()[:16]
+        yield name, None if name in have else Document((part,)).encode("svg", Saving(transparent=True))[0].decode()
 
 
 @router.post("/desks/{tab}")
@@ -67,7 +80,7 @@ def write(tab: str, writing: Writing) -> dict[str, Any]:
         for word in desk.words(writing.page)[writing.again :][:1] if writing.again is not None else []:
             desk.draft.forget(word)
         desk.document = None
-        options = writing.model_dump(exclude={"text", "hand", "page", "again"})
+        options = writing.model_dump(exclude={"text", "hand", "page", "again", "have"})
         desk.document = document = ownhand.write(writing.text, hand, draft=desk.draft, **options)
         page = document.pages[number := min(writing.page, len(document.pages) - 1)]
         size = np.array([page.width, page.height] * 2)
@@ -76,7 +89,8 @@ def write(tab: str, writing: Writing) -> dict[str, Any]:
             for w in desk.words(number)
         ]
     return {
-        "svg": Document((page,)).encode("svg")[0].decode(),
+        "size_mm": [page.width, page.height],
+        "layers": dict(_layers(page, set(writing.have))),
         "words": boxes,
         "page": number,
         "pages": len(document.pages),

@@ -1,6 +1,8 @@
 """Serving the studio on loopback, to this computer's own browser and no other site."""
 
+import signal
 import socket
+import sys
 import webbrowser
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -83,4 +85,5 @@ def serve(port: int | None, open_browser: bool) -> None:
     print(address, flush=True)
     if open_browser:
         webbrowser.open(address)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it has stopped
     uvicorn.Server(uvicorn.Config(application(), log_level="warning")).run([listener])

@@ -134,9 +134,9 @@ def _tastes(forms: list[Form], users: list[list[str]]) -> Array:
         np.add.at(uses[:, index], [writers[writer] for writer in own], 1)
     chars = np.array([form.char for form in forms])
     for char in np.unique(chars):
-        own = uses[:, chars == char]
-        expected = own.sum(1, keepdims=True) * own.sum(0) / own.sum()
-        uses[:, chars == char] = (own - expected) / np.sqrt((own.sum(1, keepdims=True) + 2) * (expected + 1))
+        seen = uses[:, chars == char]
+        expected = seen.sum(1, keepdims=True) * seen.sum(0) / seen.sum()
+        uses[:, chars == char] = (seen - expected) / np.sqrt((seen.sum(1, keepdims=True) + 2) * (expected + 1))
     tastes = np.linalg.svd(uses, full_matrices=False)[2][:TASTES].T
     return tastes / (np.linalg.norm(tastes, axis=1, keepdims=True) + 0.03)
 

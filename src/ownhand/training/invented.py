@@ -39,7 +39,9 @@ def _hand(rng: np.random.Generator) -> Hand:
     )
     joins = bank().joins.shifted(rng.normal(-1, 4))
     return Hand(
-        "", (), Model(borrowed(manner, rng.normal(0, 0.5, bank().tastes.shape[1]), joins.share, []), joins, manner)
+        "",
+        (),
+        Model(borrowed(manner, 0.5 * rng.standard_normal([bank().tastes.shape[1]]), joins.share, []), joins, manner),
     )
 
 

@@ -121,10 +121,8 @@ def train(pool: list[Lesson], run: Run) -> None:
         strips = np.stack([np.pad(strip, ((0, 0), (0, width - strip.shape[1]))) for _, strip in batch])
         scores = net(torch.from_numpy(strips)[:, None].to(DEVICE)).transpose(0, 1)
         targets = torch.tensor([ALPHABET.index(char) for text, _ in batch for char in text])
-        lengths = [len(text) for text, _ in batch]
-        losses = functional.ctc_loss(
-            scores, targets, [len(scores)] * len(batch), lengths, reduction="sum", zero_infinity=True
-        )
-        return losses / sum(lengths)
+        lengths, frames = torch.tensor([len(text) for text, _ in batch]), torch.full([len(batch)], len(scores))
+        losses = functional.ctc_loss(scores, targets, frames, lengths, reduction="sum", zero_infinity=True)
+        return losses / len(targets)
 
     optimise(net, SIGNATURE, _batches(pool, np.random.default_rng()), loss_of, 3e-4, run)

@@ -56,7 +56,7 @@ def photographed(darkness: Array, rng: np.random.Generator, softness: float = 1.
     grey = cv2.GaussianBlur(grey, (0, 0), softness * rng.uniform(0.3, 1.1))
     scale = min(rng.uniform(0.45, 1.4) / softness, 1)
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    small += rng.standard_normal(small.shape, np.float32) * (contrast * rng.uniform(0, 0.22) ** 2)
+    small = small + rng.standard_normal(small.shape, np.float32) * (contrast * rng.uniform(0, 0.22) ** 2)
     pixels = np.clip(small * 255, 0, 255).astype(np.uint8)
     jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 98))])[1]
     seen = cv2.resize(np.asarray(cv2.imdecode(jpeg, 0)), shape[::-1], interpolation=cv2.INTER_CUBIC)

@@ -38,9 +38,13 @@ def courses_upside_down(darkness: Array) -> list[Course]:
 
 def only_line(darkness: Array) -> Course | None:
     """The course of a picture that holds one word or line and nothing else, which the detector is poor at."""
-    ink = (darkness > max(0.4 * np.percentile(darkness[::2, ::2], 99.8), 0.08)).astype(np.uint8)
+    ink = (darkness > max(0.27 * np.percentile(darkness[::2, ::2], 99.8), 0.08)).astype(np.uint8)
     height, width = ink.shape
-    ink[cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, max(width // 6, height) | 1))) > 0] = 0
+    dashes_closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 7)))
+    rules = cv2.morphologyEx(
+        dashes_closed, cv2.MORPH_OPEN, np.ones((1, max(width // 6, 3 * height) | 1)), borderValue=0
+    )
+    ink[(rules > 0) & (cv2.morphologyEx(rules, cv2.MORPH_OPEN, np.ones((7, 1))) == 0)] = 0
     boxes = cv2.connectedComponentsWithStats(ink)[2][1:]
     boxes = boxes[boxes[:, 4] > 3]
     if not len(boxes):
@@ -50,7 +54,7 @@ def only_line(darkness: Array) -> Course | None:
     tall = float(np.quantile(boxes[:, 3], 0.7, weights=boxes[:, 4], method="inverted_cdf"))
     if tall < max(0.22 * (bottom - top), 5) or right - left < 0.6 * (bottom - top):
         return None
-    if (boxes[:, 3] > (bottom - top) / 80).sum() > 6 * (right - left) / (bottom - top) + 12:
+    if (boxes[:, 3] > max((bottom - top) / 80, 6)).sum() > 6 * (right - left) / (bottom - top) + 12:
         return None  # a frame around a page is as tall as a line's letters are, but a page has far more marks
     profile = cv2.GaussianBlur(ink.sum(1, dtype=np.float32)[:, None], (0, 0), tall / 7)[:, 0]
     walls = np.minimum(np.maximum.accumulate(profile), np.maximum.accumulate(profile[::-1])[::-1])

@@ -6,6 +6,7 @@ import numpy as np
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings
 
+_PALEST = 0.36  # a paler line is a thin one that the camera could not resolve
 _ACROSS = np.linspace(-3, 3, 25)  # in guesses of the width
 
 
@@ -20,6 +21,7 @@ def pen_of(pixels: Array, darkness: Array, ink: Ink, height: float) -> tuple[Arr
     colours = cv2.remap(pixels, x * scale, y * scale, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     core, paper = colours[:, len(reach) // 2], np.percentile(colours[:, [0, -1]], 70, axis=(0, 1))
     core = core[core.sum(1) <= np.percentile(core.sum(1), 35)].mean(0)  # the rest is diluted by blur
-    return np.clip(255 * (core / np.maximum(paper, 1)) ** 1.3, 0, 255) if core.sum() < paper.sum() else np.zeros(
-        3
-    ), width
+    colour = (
+        np.clip(core / np.maximum(paper, 1), 0, 1) ** 1.4 if core.sum() < paper.sum() else np.zeros(3)
+    )  # else chalk
+    return 255 * colour * min(_PALEST / max(colour.mean(), 1e-3), 1), width

@@ -37,6 +37,7 @@ def graph_of(belief: Array, least: float, fine: int) -> list[Edge]:
     """The ridges of `belief`, which is sampled `fine` times for each pixel, as edges in pixels."""
     from skimage.morphology import skeletonize
 
+    marks: Array
     count, marks = cv2.connectedComponents((belief > least).astype(np.uint8))
     sure = np.bincount(marks[belief > _FAINT], minlength=count) > 0
     valleys = (belief < cv2.morphologyEx(belief, cv2.MORPH_CLOSE, np.ones((5, 5))) - 0.12) & (belief < 0.55)

@@ -9,7 +9,7 @@ from ownhand.hand.joins import kind_of
 from ownhand.hand.model import Model
 from ownhand.ink import Array
 
-_AGAINST_HABIT = 3.0  # lifting where this writer would have joined, or the reverse; more for a sure join
+_AGAINST_HABIT = 2.3  # lifting where this writer would have joined, or the reverse; more for a sure join
 _LOOSE_END = 2.6  # a stroke that led to a neighbour, left hanging inside a word
 _LOOSE_EDGE = 1.2  # the same at either end of a word, where it passes for a lead-in or a flourish
 _NEW_JOIN = 0.8  # joining at an end where the sample lifted
@@ -73,7 +73,7 @@ class Chooser:
         lift = _LOOSE_END * loose**2
         rest = second["cost"] + (_TWIN * np.eye(len(head)) if before == char else 0)
         odds = float(self._model.joins.odds[kind_of(before), kind_of(char)])
-        wishes = [(lift, join + _AGAINST_HABIT), (lift + _AGAINST_HABIT * (1 + 1.5 * odds**4), join)]
+        wishes = [(lift, join + _AGAINST_HABIT), (lift + _AGAINST_HABIT * (1 + 2.2 * odds**4), join)]
         if odds < 0.02:  # never a join between digits, or in a printed hand
             wishes = [(lift, join + np.inf)] * 2
         return odds, [(np.minimum(lifted, joined) + rest, joined < lifted) for lifted, joined in wishes]

@@ -6,10 +6,10 @@ from ownhand.hand.forms import MODES, End, Form
 from ownhand.ink import Array
 
 CLIMB = 0.45  # x-heights across that a join takes for each that it must rise or fall
-_JITTER = np.array([0.04, 0.035, 0.04, 0.025, 0.04])  # of a letter's width, height, slant, foot and gap
+_JITTER = np.array([0.03, 0.026, 0.028, 0.018, 0.03])  # of a letter's width, height, slant, foot and gap
 _CLOSEST = -0.08  # x-heights between the ink of unjoined small letters, which may touch
 _CLEAR = 0.28  # and around digits, capitals and signs, where no word helps the reader
-_TRIM = 0.8  # of the last span of a head that has nothing to join
+_TRIM = 0.6  # of the last span of a head that has nothing to join
 
 
 def drawn(forms: list[Form], letter: Array, rng: np.random.Generator, neatness: float) -> tuple[Array, Array, Array]:

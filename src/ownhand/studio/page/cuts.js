@@ -2,7 +2,7 @@
 import { make } from "./page.js";
 
 const COLOURS = ["#233a80", "#c2410c", "#15803d", "#a21caf", "#0e7490"];
-const SCALE = 27; // pixels for each unit of a line's ink
+const SCALE = 22; // pixels for each unit of a line's ink
 
 // The pieces of ink that each letter has, as path data.
 export function pathsOf({ points, ends }, letters) {

@@ -8,19 +8,27 @@ const marker = make("div", { title: "Write this word again" });
 let shown = { page: 0, pages: 1, words: [] };
 let [pointed, waiting, drawing] = [-1, null, null];
 
-function display(blob) {
-  URL.revokeObjectURL($("preview").src);
-  $("preview").src = URL.createObjectURL(blob);
+function display({ layers, size_mm: [width, height] }) {
+  const preview = $("preview");
+  preview.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  for (const layer of [...preview.children]) if (!(layer.id in layers)) layer.remove();
+  for (const [id, svg] of Object.entries(layers).filter(([, svg]) => svg)) {
+    const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+    const layer = make("g", { id }, ...drawing.children);
+    layer.querySelector("desc").textContent ? preview.append(layer) : preview.prepend(layer); // the paper has no text
+  }
+  $("animation").hidden = true;
 }
 
 async function draw(extra) {
   const text = $("text").value;
   const [paper, ruling, pen, neatness] = ["paper", "ruling", "pen", "neatness"].map((name) => fields[name].value);
+  const have = [...$("preview").children].map((layer) => layer.id);
   let problem = text.trim() ? "" : "Type something, and it will be written here.";
   if (!problem) {
     try {
-      shown = await get(desk, { text, hand: shelf.chosen.key, page: shown.page, paper, ruling, pen: pen || null, neatness, ...chosen, ...extra });
-      display(new Blob([shown.svg], { type: "image/svg+xml" }));
+      shown = await get(desk, { text, hand: shelf.chosen.key, page: shown.page, have, paper, ruling, pen: pen || null, neatness, ...chosen, ...extra });
+      display(shown);
       [fields.color.value, fields.size.value] = [shown.color, chosen.size ?? shown.size];
     } catch (error) {
       problem = sentence(error.message.replace(/, or use --skip.*/, ""));
@@ -88,7 +96,9 @@ $("page-back").onclick = () => update({ page: Math.max(shown.page - 1, 0) });
 $("page-on").onclick = () => update({ page: shown.page + 1 });
 $("watch").onclick = async () => {
   if ($("watch").textContent !== "Watch it write") return update();
-  display(await (await ask(`${desk}/svg?animate=1&page=${shown.page}`)).blob());
+  URL.revokeObjectURL($("animation").src);
+  $("animation").src = URL.createObjectURL(await (await ask(`${desk}/svg?animate=1&page=${shown.page}`)).blob());
+  $("animation").hidden = false;
   $("watch").textContent = "Show it whole";
 };
 $("download").onclick = async () => {
