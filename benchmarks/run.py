@@ -124,7 +124,8 @@ def merge() -> None:
 
 
 KEYSTROKE = """async () => {
-    const [text, preview, start] = [document.getElementById("text"), document.getElementById("preview"), performance.now()];
+    const [text, preview] = ["text", "preview"].map((id) => document.getElementById(id));
+    const start = performance.now();
     const loaded = new Promise((done) => new MutationObserver(done).observe(preview, { childList: true }));
     text.value = text.value.slice(0, 40) + "e" + text.value.slice(40);
     text.dispatchEvent(new Event("input"));

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, TextError
 
 if TYPE_CHECKING:
+    from ownhand.api.comparing import Likeness, compare
     from ownhand.api.correcting import drop_letter, drop_line, move_cut, retype
     from ownhand.api.fixing import Fixed, fix
     from ownhand.api.fonts import Font, make_font
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from ownhand.api.merging import merge
     from ownhand.api.reading import Reading, read
     from ownhand.api.sheets import sheet
-    from ownhand.api.showing import built_in_hands, describe, saved_hands, specimen
+    from ownhand.api.showing import built_in_hands, describe, measure, saved_hands, specimen
     from ownhand.api.writing import write
     from ownhand.formats.plotters import Plotter
     from ownhand.hand.hand import Hand
@@ -40,6 +41,9 @@ _HOMES = {
     "drop_line": "api.correcting",
     "move_cut": "api.correcting",
     "retype": "api.correcting",
+    "measure": "api.showing",
+    "compare": "api.comparing",
+    "Likeness": "api.comparing",
     "write": "api.writing",
     "built_in_hands": "api.showing",
     "describe": "api.showing",
@@ -50,35 +54,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Document",
-    "Draft",
-    "FileError",
-    "Fixed",
-    "Font",
-    "Hand",
-    "Ink",
-    "OptionError",
-    "OwnhandError",
-    "Plotter",
-    "Reading",
-    "SampleError",
-    "Saving",
-    "TextError",
-    "built_in_hands",
-    "describe",
-    "drop_letter",
-    "drop_line",
-    "fix",
-    "learn",
-    "make_font",
-    "merge",
-    "move_cut",
-    "read",
-    "retype",
-    "saved_hands",
-    "sheet",
-    "specimen",
-    "write",
+    "Document", "Draft", "FileError", "Fixed", "Font", "Hand", "Ink", "Likeness", "OptionError", "OwnhandError",
+    "Plotter", "Reading", "SampleError", "Saving", "TextError", "built_in_hands", "compare", "describe",
+    "drop_letter", "drop_line", "fix", "learn", "make_font", "measure", "merge", "move_cut", "read", "retype",
+    "saved_hands", "sheet", "specimen", "write",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -1,4 +1,7 @@
-"""Running one function over many jobs: here, on every core, or on a Dask cluster. Jobs and results carry all their data."""
+"""Running one function over many jobs: here, on every core, or on a Dask cluster.
+
+Jobs and results carry all their data.
+"""
 
 import os
 import signal

@@ -43,7 +43,8 @@ def test_channels_are_found_through_a_context():
 def test_resolution_highlighters_and_continued_traces():
     assert strokes("""<ink><context><inkSource><channelProperties>
         <channelProperty channel="X" name="resolution" value="100" units="1/cm"/>
-        <channelProperty channel="Y" name="resolution" value="20" units="1/mm"/></channelProperties></inkSource></context>
+        <channelProperty channel="Y" name="resolution" value="20" units="1/mm"/>
+        </channelProperties></inkSource></context>
         <definitions><brush id="h"><brushProperty name="rasterOp" value="maskPen"/></brush></definitions>
         <trace brushRef="#h">0 0, 5 5</trace><trace continuation="begin">10 20</trace>
         <trace continuation="end">20 40</trace></ink>""") == [[[1, 1], [2, 2]]]

@@ -64,7 +64,8 @@ def test_two_columns():
 
 
 def test_short_uneven_lines_keep_their_order():
-    words = "apples bread cheese dates eggs flour grapes honey jam lemons milk nuts onions pears rice salt tea water yeast wine"
+    words = "apples bread cheese dates eggs flour grapes honey jam lemons milk nuts onions "
+    words += "pears rice salt tea water yeast wine"
     lines = [" " * (index * 7 % 5) + "some " + word for index, word in enumerate(words.split())]
     lines[6] += " " * 9 + "today"
     text = ownhand.read(picture_of(ownhand.write("\n".join(lines), "neat", seed=1, paper="a5"))).text

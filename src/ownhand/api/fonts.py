@@ -44,5 +44,8 @@ class Font:
 
 
 def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold: bool = False) -> Font:
-    """A font of `hand`, called `name` or else as the hand is. A regular and a bold of one name install as one family."""
+    """A font of `hand`, called `name` or else as the hand is.
+
+    A regular and a bold of one name install as one family.
+    """
     return Font(face_of(Hand.given(hand), name, bold))

@@ -71,7 +71,8 @@ def merge(
 ) -> list[Path]:
     """Writes the text `template` once for each row of a CSV or XLSX `table`, and returns the files that it made.
 
-    The letters go into one PDF, `output`, or into `out_dir` as `0001.pdf` or by the pattern `name`. Every row is checked
+    The letters go into one PDF, `output`, or into `out_dir` as `0001.pdf` or by the pattern `name`. Every row is
+    checked
     before any is written. `resume` passes over letters that are there. `seed` repeats a run, however it is shared out.
     More than one of `workers` needs the usual `if __name__ == "__main__":` guard. `options` are those of `write`.
     """

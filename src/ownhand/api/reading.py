@@ -28,7 +28,10 @@ def format_of(path: PathLike) -> str:
 
 @dataclass(frozen=True)
 class Reading:
-    """Pages of lines of words, each word with its box and confidence. Formats that show the page open `source` again."""
+    """Pages of lines of words, each word with its box and confidence.
+
+    Formats that show the page open `source` again.
+    """
 
     pages: tuple[ReadPage, ...]
     source: Source = field(repr=False, compare=False)

@@ -1,16 +1,24 @@
-"""`ownhand.describe` and `ownhand.specimen`."""
+"""`ownhand.describe`, `ownhand.measure` and `ownhand.specimen`."""
 
+import math
 import string
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from ownhand.alphabet import FALLING, RISING
 from ownhand.api.writing import write
 from ownhand.hand import shelf
 from ownhand.hand.builtin import RECIPES
 from ownhand.hand.hand import Hand
 from ownhand.hand.report import report
+from ownhand.ink import Array
 from ownhand.ink.page import Line
 from ownhand.layout.document import Document
+from ownhand.layout.specimen import SIZE, endpoints_of, form_rows, own_forms
 
 _BORROWED = (214, 120, 40)  # the ink of characters that are not the writer's own
 _ROWS = (
@@ -38,14 +46,50 @@ def describe(hand: Hand) -> str:
     return report(hand)
 
 
+def measure(hand: Hand) -> dict[str, Any]:
+    """A hand's measurements as plain data. Lengths are in x-heights, with y downward from the baseline."""
+    manner, forms = hand.model.manner, hand.model.forms_of
+
+    def usual(chars: str, extent: Callable[[Array], float]) -> float:
+        chosen = [min(forms(char), key=lambda form: form.cost) for char in chars]
+        return round(float(np.median([extent(form.ink.points) for form in chosen])), 2)
+
+    letters = {
+        char: {"samples": len(own), "forms": len({form.style for form in own})}
+        | dict(zip(("starts", "ends"), (points.astype(float).round(2).tolist() for points in endpoints_of(own))))
+        for char, own in own_forms(hand.model).items()
+    }
+    return {
+        "name": hand.name,
+        "slant": round(math.degrees(math.atan(manner.slant)), 1),
+        "proportions": {
+            "width": usual("aceonu", lambda points: np.ptp(points[:, 0])),
+            "ascender": usual(RISING, lambda points: -points[:, 1].min()),
+            "descender": usual(FALLING, lambda points: points[:, 1].max()),
+            "capital": usual("AEHST", lambda points: -points[:, 1].min()),
+        },
+        "spacing": {"letters": round(manner.letter_gap, 2), "words": round(manner.word_gap, 2)},
+        "joined": round(hand.model.joins.share, 2),
+        "borrowed": hand.borrowed,
+        "letters": letters,
+    }
+
+
 def specimen(hand: Hand) -> Document:
-    """One page with a sentence and every character. In a learned hand, borrowed characters are orange."""
-    heading = ["The quick brown fox jumps over the lazy dog."]
-    heading += ["Blue is your own. Orange is borrowed."] * bool(hand.samples)
-    text = "\n".join([*heading, "", *(" ".join(row) for row in _ROWS)])
+    """One page: every character, with borrowed ones in orange; the measurements; and each letter's forms and endpoints."""
+    facts = measure(hand)
+    ratios, gaps = facts["proportions"], facts["spacing"]
+    text = [
+        "The quick brown fox jumps over the lazy dog.",
+        f"Slant {facts['slant']:.0f}°, joined {facts['joined']:.0%}. In x-heights: width {ratios['width']:.1f}, "
+        f"ascenders {ratios['ascender']:.1f}, descenders {ratios['descender']:.1f}, spaces {gaps['words']:.1f}.",
+        *["Blue is your own. Orange is borrowed."] * bool(hand.samples),
+        *(" ".join(row) for row in _ROWS),
+        *["Your forms. Strokes start at green and end at red."] * bool(hand.samples),
+    ]
     spacing = min(1.4 / hand.model.manner.word_gap, 1.0)
     page = write(
-        text, hand, seed=1, size=3, pen="ballpoint", paper="210x400mm", margin=12, word_spacing=spacing, line_spacing=13
+        "\n".join(text), hand, seed=1, size=SIZE, pen="ballpoint", paper="210x900mm", margin=12, word_spacing=spacing
     ).pages[0]
     orange = replace(page.pen, colour=_BORROWED) if hand.samples else None
 
@@ -53,4 +97,5 @@ def specimen(hand: Hand) -> Document:
         words = (replace(w, pen=orange) if len(w.text) == 1 and not hand.owns(w.text) else w for w in line.words)
         return replace(line, words=tuple(words))
 
-    return Document((replace(page, lines=tuple(map(marked, page.lines)), height=round(page.lines[-1].baseline + 16)),))
+    lines = (*map(marked, page.lines), *form_rows(hand.model, 12, 198, page.lines[-1].baseline + 8))
+    return Document((replace(page, lines=lines, height=round(lines[-1].baseline + 16)),))

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ownhand.cli import fix, font, hands, read, studio, train, write
+from ownhand.cli import classic, fix, font, hands, read, studio, train, write
 from ownhand.cli.terminal import complain
 from ownhand.errors import OptionError, OwnhandError
 
@@ -16,6 +16,7 @@ for command in (
     read.read,
     hands.show,
     hands.sheet,
+    hands.compare,
     font.font,
     write.merge,
     fix.fix,
@@ -23,6 +24,7 @@ for command in (
     train.train,
 ):
     app.command()(command)
+app.add_typer(classic.app, name="classic")
 
 
 @app.callback(invoke_without_command=True)

@@ -1,5 +1,6 @@
-"""`ownhand learn` and `ownhand show`."""
+"""`ownhand learn`, `show`, `sheet` and `compare`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -45,11 +46,12 @@ def show(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Save a specimen: .png, .pdf, .svg.")
     ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the measurements as JSON.")] = False,
 ) -> None:
     """Tell what a hand has learned and what it borrows. Alone, list the built-in hands."""
     if hand is None:
-        if output:
-            raise OptionError("a specimen needs a hand; name one, as in: ownhand show flowing -o specimen.png")
+        if output or as_json:
+            raise OptionError("that needs a hand; name one, as in: ownhand show flowing -o specimen.png")
         for name, description in ownhand.built_in_hands().items():
             print(f"{name:10}{description}")
         for name in ownhand.saved_hands():
@@ -60,7 +62,7 @@ def show(
         refuse_overwriting([hand], [output])
         ownhand.specimen(loaded).save(output)
         say(f"Saved {output}")
-    print(ownhand.describe(loaded))
+    print(json.dumps(ownhand.measure(loaded)) if as_json else ownhand.describe(loaded))
 
 
 def sheet(
@@ -70,3 +72,14 @@ def sheet(
     """Make a page to print, copy out and photograph."""
     ending_of(output, ["pdf"])
     save({output: ownhand.sheet(paper)})
+
+
+def compare(
+    sample: Annotated[str, Argument(metavar="SAMPLE", help="A hand, photo, PDF or pen recording.")],
+    candidates: Annotated[list[str], Argument(metavar="CANDIDATE...", help="Hands or samples.")],
+) -> None:
+    """Rank hands or samples by how alike they are to one, the likest first. It is no forensic evidence."""
+    with progress_bar() as progress:
+        ranked = ownhand.compare(sample, candidates, progress=progress)
+    for likeness in ranked:
+        print(f"{likeness.name}\t{likeness.distance:.3f}\t{'; '.join(likeness.differences)}")

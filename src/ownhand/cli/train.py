@@ -9,9 +9,9 @@ from ownhand.errors import OptionError, needing, one_of, within
 
 
 def train(
-    recipe: Annotated[str, Argument(metavar="RECIPE", help="tracer, labeller, recogniser, bank or lexicon.")],
+    recipe: Annotated[str, Argument(metavar="RECIPE", help="tracer, labeller, recogniser, bank, lexicon or digits.")],
     output: Annotated[Path, Option("--output", "-o", metavar="PATH", help="The model; a folder for the lexicon.")],
-    data: Annotated[Path, Option(metavar="DIR", help="Parquet tables, or samples with transcripts.")] = Path(),
+    data: Annotated[Path, Option(metavar="DIR", help="Parquet tables, samples with transcripts, or MNIST.")] = Path(),
     minutes: Annotated[float, Option(metavar="N", help="How long to train a network.")] = 20,
     resume: Annotated[str | None, Option(metavar="FILE|shipped", help="Go on from these weights.")] = None,
 ) -> None:

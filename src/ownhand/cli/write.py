@@ -71,7 +71,8 @@ def merge(
     protect, saving = (template, options["plotter"] or template), take_saving(options)
     with progress_bar() as progress:
         made = ownhand.merge(
-            files.load_text(template), table, hand, output=output, out_dir=out_dir, format=kind, name=name, resume=resume,
-            saving=saving, workers=workers or cores(), cluster=cluster, protect=protect, progress=progress, **options,
+            files.load_text(template), table, hand, output=output, out_dir=out_dir, format=kind, name=name,
+            resume=resume, saving=saving, workers=workers or cores(), cluster=cluster, protect=protect,
+            progress=progress, **options,
         )  # fmt: skip
     say(f"Saved {output}" if output else f"Saved {len(made)} file{'s' * (len(made) != 1)} in {out_dir}")

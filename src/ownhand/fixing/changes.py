@@ -29,7 +29,10 @@ Planned = list[tuple[transcript.Word, str | None]]
 
 
 def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -> str | None:
-    """`word` as it should be, keeping its capital and its punctuation; None to leave it. `wanted` has lower-case keys."""
+    """`word` as it should be, keeping its capital and its punctuation; None to leave it.
+
+    `wanted` has lower-case keys.
+    """
     before, core, after = _CORE.fullmatch(word).groups()  # type: ignore[union-attr]
     if word.lower() in wanted and core != word:
         return wanted[word.lower()]
@@ -59,7 +62,10 @@ def _respelt(word: str, lexicon: Lexicon) -> str | None:
 def planned_words(
     lines: list[Frames], text: str | None, wanted: dict[str, str], lexicon: Lexicon | None, spelling: bool
 ) -> list[Planned]:
-    """Each line's words with their replacements. The language model mends slips as it reads, so the ink is asked too."""
+    """Each line's words with their replacements.
+
+    The language model mends slips as it reads, so the ink is asked too.
+    """
     checker = lexicon if spelling else None
     if text is not None:
         given = transcript.as_transcribed(lines, clean(text))

@@ -17,7 +17,10 @@ _TIGHTEST = 0.45  # of their width that a line's spaces may shrink to, to keep i
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """A line's `ink`, with each stroke's word in `owner`. A word is moved by its row of `shifts`, or replaced by `new` ink."""
+    """A line's `ink`, with each stroke's word in `owner`.
+
+    A word is moved by its row of `shifts`, or replaced by `new` ink.
+    """
 
     ink: Ink
     owner: Array
@@ -58,7 +61,8 @@ def rewritten(
     written: dict[int, tuple[str, Written | None]],
     extent: Array | None,
 ) -> Edit:
-    """`traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `standing` the sample upright.
+    """`traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `standing` the sample
+    upright.
 
     `written` has the new text and ink of some words. Nothing may leave the page's `extent`, if it has one.
     """

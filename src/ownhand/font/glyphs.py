@@ -51,7 +51,9 @@ def name_of(char: str, alternate: int = 0, entry: int = 0, exit: int = 0) -> str
 
 @dataclass(frozen=True)
 class Joining:
-    """`followers` has the letters that each joins on to, `level` the height that it leaves at, and `heights` their y."""
+    """`followers` has the letters that each joins on to, `level` the height that it leaves at, and `heights`
+    their y.
+    """
 
     followers: dict[str, str]
     level: dict[str, int]
@@ -108,8 +110,10 @@ def joins(model: Model, char: str) -> bool:
 
 
 def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Form]:
+    usual = np.median([form.sides[1] for form in forms])
+
     def cost(form: Form) -> float:
-        total = form.cost
+        total = form.cost + 3 * max(form.sides[1] - usual - 0.25, 0)  # a flourish would come inside words too
         for level, end, at in ((entry, form.head, 0), (exit, form.tail, form.tip)):
             if level:
                 dx, dy = np.diff(form.controls.points[max(at - 1, 0) :][:2], axis=0).sum(0)

@@ -18,7 +18,8 @@ def encode(face: Face) -> bytes:
             glyphs.append(
                 f'<glyph unicode={quoteattr(glyph.char)} horiz-adv-x="{glyph.advance * face.x_height:.0f}" d="{path}"/>'
             )
-    metrics = f'units-per-em="{EM}" ascent="800" descent="-200" cap-height="{1.9 * face.x_height:.0f}" x-height="{face.x_height:.0f}"'
+    metrics = f'units-per-em="{EM}" ascent="800" descent="-200"'
+    metrics += f' cap-height="{1.9 * face.x_height:.0f}" x-height="{face.x_height:.0f}"'
     parts = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<svg xmlns="http://www.w3.org/2000/svg" version="1.1"><metadata>Made with Ownhand</metadata><defs>',

@@ -34,7 +34,7 @@ def html(name: str, ttf: bytes) -> bytes:
 <meta name="generator" content="Ownhand"><title>{escape(name)}</title>
 <style>
 @font-face {{ font-family: hand; src: url(data:font/ttf;base64,{base64.b64encode(ttf).decode()}) }}
-body {{ max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system-ui; color: #555; background: #fdfbf6 }}
+body {{ max-width: 52rem; margin: auto; padding: 1rem; font-family: system-ui; color: #555; background: #fdfbf6 }}
 h2 {{ font-size: 1rem; font-weight: 500 }}
 h1, p {{ font: 2rem hand; color: #182a7a; overflow-wrap: anywhere }}
 .off {{ font-feature-settings: "calt" 0, "kern" 0 }}

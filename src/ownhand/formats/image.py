@@ -19,7 +19,10 @@ _AMPLE = 2800  # pixels a side; a larger JPEG is decoded at a fraction of its si
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """RGB `pixels`, which are `scale` times fewer across than the file's. `dpi` is that of the file's, where it is known."""
+    """RGB `pixels`, which are `scale` times fewer across than the file's.
+
+    `dpi` is that of the file's, where it is known.
+    """
 
     pixels: Array
     scale: float = 1.0
@@ -64,3 +67,9 @@ def pixels_of(image: Image.Image) -> Array:
         white_ink = 0 < len(shown) < pixels.size / 16 and shown.mean() > 200
         image = Image.alpha_composite(Image.new("RGBA", image.size, "black" if white_ink else "white"), image)
     return np.asarray(image.convert("RGB"))
+
+
+def png_of(pixels: Array) -> bytes:
+    """Grey or RGB bytes as a PNG."""
+    Image.fromarray(pixels).save(out := io.BytesIO(), "PNG")
+    return out.getvalue()

@@ -34,7 +34,7 @@ def rules(page: Page) -> list[str]:
 
 def pen_group(page: Page) -> str:
     """Opens a group for strokes of one width."""
-    return f'<g {_ROUND} stroke="#{bytes(page.pen.colour).hex()}" stroke-width="{(page.pen.thinnest + page.pen.thickest) / 2:.2f}">'
+    return f'<g {_ROUND} stroke="#{bytes(page.pen.colour).hex()}" stroke-width="{page.pen.width:.2f}">'
 
 
 def write(page: Page, transparent: bool) -> bytes:

@@ -34,7 +34,10 @@ class ReadLine:
 
 @dataclass(frozen=True)
 class ReadPage:
-    """`unit` is `pixel` for a picture, and `ink` for pen input. `turns` is the quarter turns anticlockwise that right it."""
+    """`unit` is `pixel` for a picture, and `ink` for pen input.
+
+    `turns` is the quarter turns anticlockwise that right it.
+    """
 
     box: Box
     unit: str

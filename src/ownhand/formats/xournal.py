@@ -45,7 +45,7 @@ def pages(root: xml.Element) -> list[Ink]:
 def write(pages: list[Page]) -> bytes:
     parts = ['<?xml version="1.0" standalone="no"?>', '<xournal creator="Ownhand" fileversion="4">']
     for page in pages:
-        width = (page.pen.thinnest + page.pen.thickest) / 2 * POINTS
+        width = page.pen.width * POINTS
         pen = f'<stroke tool="pen" color="#{bytes(page.pen.colour).hex()}ff" width="{width:.2f}">'
         parts.append(f'<page width="{page.width * POINTS:.2f}" height="{page.height * POINTS:.2f}">')
         parts.append('<background type="solid" color="#ffffffff" style="plain"/><layer>')

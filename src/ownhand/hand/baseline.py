@@ -15,7 +15,9 @@ _REACH = 3.5  # spreads over which the baseline is taken to be straight
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """The lines' ink, the x-height that each had, the slant that was taken out, and how far the baselines wandered, in x-heights."""
+    """The lines' ink, the x-height that each had, the slant that was taken out, and how far the baselines
+    wandered, in x-heights.
+    """
 
     inks: list[Ink]
     sizes: list[float]

@@ -57,7 +57,7 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
         own += varied(forms, outlines, [bank().forms[index] for index in like])
         nearest += like
     manner = proportioned(manner, own, nearest)
-    own = [in_proportion(form, manner) for form in own]
+    own = [in_proportion(form, manner) for form in _narrowed(own, letters)]
     belief = np.concatenate([sample.belief for sample in samples])
     dropped = {
         "in words that were unsure or crossed out": int((belief == 0).sum()),
@@ -147,7 +147,9 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
 
 
 def _legible(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[list[Letter], list[Form]]], int]:
-    """Those of each character that can still be read when shuffled, each with the cost of the doubt; and how many cannot."""
+    """Those of each character that can still be read when shuffled, each with the cost of the doubt; and how
+    many cannot.
+    """
     if not plain:
         return {}, 0
     forms = _dotted([form for _, form in plain])
@@ -160,6 +162,20 @@ def _legible(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[list[Let
             kept[form.char][0].append(letter)
             kept[form.char][1].append(replace(form, cost=-_DOUBT * float(np.log(reads[at] * np.sqrt(letter.belief)))))
     return kept, int((~clear).sum())
+
+
+def _narrowed(forms: list[Form], letters: list[Letter]) -> list[Form]:
+    """The letters that read best are the widest, and a hand made of them would sprawl. This restores the usual width."""
+    widths = defaultdict(list)
+    for letter in letters:
+        widths[letter.char].append(letter.sides[1] - letter.sides[0])
+    small = [form for form in forms if form.char in LOWER and widths[form.char]]
+    if not small:
+        return forms
+    weights = np.exp([-form.cost for form in small])
+    usual, ours = np.array([(np.mean(widths[form.char]), form.sides[1] - form.sides[0]) for form in small]).T
+    factor = np.clip((weights @ usual + 1) / (weights @ ours + 1), 0.88, 1)
+    return [form.at(form.controls.points * [factor, 1]) if form.char in LOWER else form for form in forms]
 
 
 def _dotted(forms: list[Form]) -> list[Form]:

@@ -22,6 +22,7 @@ from ownhand.vision.sheet import SENTENCES, writing_on_sheet
 from ownhand.vision.strips import traced
 from ownhand.vision.trace import full_contrast
 
+MOST_LINES = 1000  # in one sample
 _POOR_LINE = 0.35  # mean belief below which a line's ink and text do not belong together
 _PRINTED = 0.016  # unevenness of small letters' tops and feet, in x-heights, that no hand gets below
 _COARSEST = 4.5  # pixels of a photo for the middle 60% of a line's ink
@@ -43,6 +44,8 @@ def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
     lines = []
     for page in pages_of(source):
         sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
+        if len(lines) > MOST_LINES:
+            raise SampleError(f"it has over {MOST_LINES} lines, and a few pages are enough; give fewer")
         seen = see(sheet or page, progress)
         lines += [
             replace(_traced(line, sheet or page), on_sheet=bool(sheet)) for line in counted(seen, "Tracing", progress)
@@ -102,7 +105,9 @@ def sample_of(words: list[Word], ink: Ink) -> Sample | None:
 
 
 def unevenness(sample: Sample) -> float:
-    """How much neighbouring letters of one height differ at top and foot, as a share of it; infinite if they are few."""
+    """How much neighbouring letters of one height differ at top and foot, as a share of it; infinite if they
+    are few.
+    """
     chars, boxes = letters_of(sample.text), letter_boxes(sample)
     kinds = [[char in SHORT for char in chars], [char.isupper() or char.isdigit() for char in chars]]
     own = boxes[np.array(max(kinds, key=sum)) & (boxes[:, 2] > boxes[:, 1]), 1:]

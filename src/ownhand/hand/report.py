@@ -15,8 +15,8 @@ _SENTENCES = (
     "A vague joke might do.",
 )
 _PLACES = (
-    "Athens Berlin Cairo Dublin Egypt France Ghana Hanoi India Japan Kenya Lima Malta Norway Oslo Peru Qatar Rome Spain "
-    "Tokyo Utah Venice Wales Xiamen York Zurich"
+    "Athens Berlin Cairo Dublin Egypt France Ghana Hanoi India Japan Kenya Lima Malta Norway Oslo Peru Qatar Rome "
+    "Spain Tokyo Utah Venice Wales Xiamen York Zurich"
 ).split()
 _MOST_PLACES = 7  # that fit a line
 
@@ -36,7 +36,8 @@ def prompts_for(missing: str) -> list[str]:
 
 def report(hand: Hand) -> str:
     model = hand.model
-    habits = f"Slant {round(math.degrees(math.atan(model.manner.slant)))}°, {model.joins.share:.0%} of pairs of letters joined"
+    slant = round(math.degrees(math.atan(model.manner.slant)))
+    habits = f"Slant {slant}°, {model.joins.share:.0%} of pairs of letters joined"
     if not hand.samples:
         return f"{hand.name}: built in\n{habits}"
     letters = sum(len(sample.belief) for sample in hand.samples)

@@ -7,6 +7,7 @@ import numpy as np
 from ownhand.hand.letters import Letter, Pair
 
 _PRIOR = 3.0  # pairs that the hand's usual gap counts as, against one character's own
+_OVERHANGS = 0.1  # of a usual space, which the engines give back by counting loops and bars at the ends of words
 _KEPT = 0.35  # of one letter's own odd gap, which goes with it when it is written again
 
 
@@ -39,5 +40,5 @@ def word_gaps(pairs: list[Pair], prior: float) -> tuple[float, float]:
     """The usual gap between words, and its scatter as a share of it."""
     gaps = [pair.gap for pair in pairs if pair.spaced and pair.first.char.isalnum() and pair.second.char.isalnum()]
     low, usual, high = np.percentile([*gaps, 0.8 * prior, 1.2 * prior], [25, 50, 75])
-    usual = np.clip(usual, 0.6, 6)
+    usual = np.clip(usual - _OVERHANGS, 0.6, 6)
     return float(usual), float(np.clip((high - low) / 1.35 / usual, 0.08, 0.3))

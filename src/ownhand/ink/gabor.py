@@ -42,7 +42,10 @@ def peaks(stroke: Array, period: float) -> list[int]:
 
 
 def main_points(stroke: Array) -> list[int]:
-    """The ends and the peaks of the largest scale that has any. Head, body and tail part at the second and last but one."""
+    """The ends and the peaks of the largest scale that has any.
+
+    Head, body and tail part at the second and last but one.
+    """
     inner = next((found for period in SCALES if (found := peaks(stroke, period))), [])
     return sorted({0, *inner, len(stroke) - 1})
 

@@ -25,6 +25,10 @@ class Pen:
     shading: float  # weight gained on a downstroke
     grain: float  # weight that comes and goes from point to point
 
+    @property
+    def width(self) -> float:
+        return (self.thinnest + self.thickest) / 2
+
 
 PENS = {
     "ballpoint": Pen((24, 42, 122), 0.2, 0.42, 0.3, 0.2, 0.05),
@@ -45,7 +49,10 @@ class Marks:
 
 
 def marks_of(ink: Ink, pen: Pen) -> list[Marks]:
-    """`ink` in millimetres as round-capped curves, lightest first. Each point steers one curve between its midpoints."""
+    """`ink` in millimetres as round-capped curves, lightest first.
+
+    Each point steers one curve between its midpoints.
+    """
     if not len(ink):
         return []
     before, after = neighbours(ink)

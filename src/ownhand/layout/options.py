@@ -30,7 +30,10 @@ _PEN_SIZE = 2.5  # the x-height, in millimetres, that the pens' widths suit
 
 @dataclass(frozen=True)
 class Sheet:
-    """Where and how large to write. `box` is the left, top, right and bottom of the writing. `align` runs from 0 for left to 1 for right."""
+    """Where and how large to write.
+
+    `box` is the left, top, right and bottom of the writing. `align` runs from 0 for left to 1 for right.
+    """
 
     width: float
     height: float
@@ -84,10 +87,13 @@ def box_of(
 
 
 def pen_of(name: str | None, color: str | None, size: float, manner: Manner) -> Pen:
-    """A pen that grows more slowly than the writing does, as a person would choose one. With no `name`, the hand's own."""
+    """A pen that grows more slowly than the writing does, as a person would choose one.
+
+    With no `name`, the hand's own.
+    """
     pen, scale = PENS[one_of("pen", name or "ballpoint", PENS)], (size / _PEN_SIZE) ** 0.7
     if name is None and manner.pen_width:
-        scale = manner.pen_width * manner.size * (size / manner.size) ** 0.7 / ((pen.thinnest + pen.thickest) / 2)
+        scale = manner.pen_width * manner.size * (size / manner.size) ** 0.7 / pen.width
         pen = replace(pen, colour=(round(manner.red), round(manner.green), round(manner.blue)))
     pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
     if color is None:

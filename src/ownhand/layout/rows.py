@@ -12,7 +12,7 @@ from ownhand.layout.options import Sheet
 from ownhand.layout.text import Piece
 
 _WANDER = np.array([0.035, 0.035, 0.06])  # of a word's size, slant and foot, in x-heights
-_LEAST_SPACE = 0.6  # x-heights by which a space is wider than the gaps inside words, however cramped the writer
+_LEAST_SPACE = 0.7  # x-heights by which a space is wider than the gaps inside words, however cramped the writer
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ def sized(piece: Piece, take: Take, size: float, manner: Manner, sheet: Sheet) -
     slant = float(np.tan(np.clip(np.arctan(manner.slant) + np.radians(sheet.slant), -1.1, 1.1))) + leaned
     points = written.ink.points @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += lifted * size
-    least = max(manner.letter_gap, 0.1) + (_LEAST_SPACE if piece.text[0].islower() else 1.5 * _LEAST_SPACE)
+    least = max(manner.letter_gap, 0.1) + (_LEAST_SPACE if piece.text[0].islower() else 1.3 * _LEAST_SPACE)
     space = max(manner.word_gap * np.exp(manner.word_scatter * looseness * noise[3]), least) * sheet.word_spacing
     gap = size * (piece.spaces * space if piece.spaces else max(manner.letter_gap, 0.25))
     return Set(piece, written.ink.at(points), written.width * scale, gap, float(points[:, 0].max()))

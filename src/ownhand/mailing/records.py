@@ -41,7 +41,7 @@ def records_of(path: PathLike, names: dict[str, str]) -> list[Record]:
     for number, row in enumerate(grid[top + 1 :], top + 2):
         if any(cell.strip() for cell in row[len(headings) :]):
             raise FileError(
-                f"{path}: row {number} has more cells than there are headings; put quotes around a cell with a separator in it"
+                f"{path}: row {number} has more cells than headings; put quotes around a cell that holds a separator"
             )
         if any(cell.strip() for cell in row) and row != grid[top]:
             given = dict(zip(headings, row))
@@ -65,12 +65,13 @@ def check(
             )
             if strange:
                 faults.append(
-                    f"row {record.row}: “{names[key]}” has “{strange[0]}” (U+{ord(strange[0]):04X}), which cannot be written"
+                    f"row {record.row}: “{names[key]}” has “{strange[0]}” (U+{ord(strange[0]):04X}), not writable"
                 )
             elif not cell and key in required:
                 faults.append(f"row {record.row}: “{names[key]}” is empty")
     if faults:
         more = f"; and {len(faults) - _REPORTED} more" * (len(faults) > _REPORTED)
         raise TextError(
-            f"{'; '.join(faults[:_REPORTED])}{more}. Correct the rows, mark a field as {{optional?}}, or use --skip-unknown"
+            f"{'; '.join(faults[:_REPORTED])}{more}. "
+            "Correct the rows, mark a field as {optional?}, or use --skip-unknown"
         )

@@ -18,7 +18,10 @@ def key_of(name: str) -> str:
 
 
 class Template:
-    """`{Name}` must have a value. `{Name?}` may be empty, and takes its line with it if it stood alone. `{{` is a brace."""
+    """`{Name}` must have a value.
+
+    `{Name?}` may be empty, and takes its line with it if it stood alone. `{{` is a brace.
+    """
 
     def __init__(self, text: str) -> None:
         self._text = clean(text)

@@ -11,7 +11,10 @@ _ORDERS = [order + digits for order in _ORDERS for digits in ("0123456789", "123
 
 
 def alphabet_in(line: Frames) -> str | None:
-    """The characters of `line`, if they run in order. Letters out of context are often misread, and most of all their case."""
+    """The characters of `line`, if they run in order.
+
+    Letters out of context are often misread, and most of all their case.
+    """
     seen, best, most = "".join(filter(str.isalnum, line.text)), None, 0.0
     for order in _ORDERS if 4 <= len(seen) <= 70 else []:
         blocks = SequenceMatcher(None, seen.lower(), order.lower(), False).get_matching_blocks()[:-1]

@@ -1,4 +1,7 @@
-"""Cutting a line of ink into the letters of its text. Stroke order plays no part, so late dots and bars need no care."""
+"""Cutting a line of ink into the letters of its text.
+
+Stroke order plays no part, so late dots and bars need no care.
+"""
 
 from dataclasses import replace
 
@@ -40,7 +43,10 @@ def belief_in(text: str, labels: Array, beliefs: Array) -> Array:
 
 
 def label(view: Ink, text: str, beliefs: Array, offsets: Array) -> Array | None:
-    """The letter of each point. Points are ranked by the centre that they vote for, divided, and tidied along strokes."""
+    """The letter of each point.
+
+    Points are ranked by the centre that they vote for, divided, and tidied along strokes.
+    """
     letters, steps = letters_of(text), view.steps
     step = float(np.median(steps[steps > 0])) if steps.any() else 1.0
     fit = np.maximum(beliefs[:, classes_of(letters)], _FLOOR)

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ownhand.ink import Array
 
-# Length of each letter's path, as a share of an average letter's. It parts doubled letters and stops any from vanishing.
+# Each letter's length of path, against an average letter's. It parts doubled letters and stops any from vanishing.
 _LENGTHS = {".": 0.08, ",'`": 0.22, ':;-"': 0.3, "i!1|/\\_": 0.55, "cr()lI": 0.75, "bdfghkpqwy": 1.3, "m": 1.6}
 _LENGTH_OF = {char: length for chars, length in _LENGTHS.items() for char in chars}
 _SLACK = 0.2  # of an average letter; keeps the lengths of dots from being compared as ratios

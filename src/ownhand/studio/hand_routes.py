@@ -1,18 +1,17 @@
 """The routes that list, teach, check and keep hands."""
 
-import io
 import time
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from fastapi import APIRouter, Body, Form, Request, Response, UploadFile
-from PIL import Image
 from pydantic import BaseModel, Field, FiniteFloat
 
 import ownhand
 from ownhand import Hand
 from ownhand.alphabet import letters_of
+from ownhand.formats.image import png_of
 from ownhand.hand.report import prompts_for
 from ownhand.hand.sample import Sample
 from ownhand.studio import keeping, tasks
@@ -91,8 +90,7 @@ def _line(sample: Sample) -> dict[str, Any]:
     }
     if sample.picture is None:
         return line
-    Image.fromarray(255 - sample.picture).save(out := io.BytesIO(), "PNG")
-    return line | {"picture": tasks.as_address(out.getvalue(), "image/png")}
+    return line | {"picture": tasks.as_address(png_of(255 - sample.picture), "image/png")}
 
 
 @router.post("/learn")

@@ -45,7 +45,10 @@ def _desk(tab: str) -> _Desk:
 
 
 class Writing(BaseModel):
-    """`again` is the number of a word on the page shown, to be written anew. The browser already has the layers in `have`."""
+    """`again` is the number of a word on the page shown, to be written anew.
+
+    The browser already has the layers in `have`.
+    """
 
     text: str
     hand: str
@@ -62,7 +65,9 @@ class Writing(BaseModel):
 
 
 def _layers(page: Page, have: set[str]) -> Iterator[tuple[str, str | None]]:
-    """The paper and each line as an SVG of its own, named by its content, so that a keystroke redraws only what it changed."""
+    """The paper and each line as an SVG of its own, named by its content, so that a keystroke redraws only what
+    it changed.
+    """
     for part in [replace(page, lines=()), *(replace(page, lines=(line,), rules=Ink.of([])) for line in page.lines)]:
         content = (
             part.ink.points.tobytes() + part.rules.points.tobytes() + repr((part.pen, part.width, part.height)).encode()

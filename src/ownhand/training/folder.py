@@ -19,7 +19,10 @@ from ownhand.vision.strips import strip_of
 
 @cache
 def transcribed_lines(folder: Path) -> list[tuple[str, str, Ink | Array]]:
-    """Writer, text, and pen ink or darkness. A sample's folder stands for its writer. A bad sample is named and passed."""
+    """Writer, text, and pen ink or darkness.
+
+    A sample's folder stands for its writer. A bad sample is named and passed.
+    """
     found, forms = [], {path.stem: path for path in folder.rglob("*.txt")}
     for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in ENDINGS):
         try:

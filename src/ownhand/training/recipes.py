@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ownhand.errors import FileError
-from ownhand.training import bank, corpus, labeller, labeller_lessons, lexicon, recogniser, tracer
+from ownhand.training import bank, corpus, digits, labeller, labeller_lessons, lexicon, recogniser, tracer
 from ownhand.training.loop import Run
 
 
@@ -32,6 +32,7 @@ RECIPES: dict[str, Callable[[Path, Run], None]] = {
     "tracer": lambda data, run: tracer.train(_pen_lines(data), run),
     "labeller": _labeller,
     "recogniser": lambda data, run: recogniser.train(recogniser.lessons(data), run),
+    "digits": digits.train,
     "bank": _bank,
     "lexicon": lambda data, run: lexicon.build(run.out),
 }

@@ -11,7 +11,10 @@ _ACROSS = np.linspace(-3, 3, 25)  # in guesses of the width
 
 
 def pen_of(pixels: Array, darkness: Array, ink: Ink, height: float) -> tuple[Array, float]:
-    """The ink's RGB on white paper, and its width at half strength. `ink` and the line's `height` are in `darkness` pixels."""
+    """The ink's RGB on white paper, and its width at half strength.
+
+    `ink` and the line's `height` are in `darkness` pixels.
+    """
     points, normals = (part[:: 1 + len(ink.points) // 1500] for part in (ink.points, headings(ink)[:, ::-1] * [-1, 1]))
     reach = _ACROSS * max(height / 25, 1.5)
     x, y = (points[:, None] + reach[:, None] * normals[:, None]).astype(np.float32).transpose(2, 0, 1)

@@ -37,11 +37,10 @@ def graph_of(belief: Array, least: float, fine: int) -> list[Edge]:
     """The ridges of `belief`, which is sampled `fine` times for each pixel, as edges in pixels."""
     from skimage.morphology import skeletonize
 
-    marks: Array
     count, marks = cv2.connectedComponents((belief > least).astype(np.uint8))
     sure = np.bincount(marks[belief > _FAINT], minlength=count) > 0
     valleys = (belief < cv2.morphologyEx(belief, cv2.MORPH_CLOSE, np.ones((5, 5))) - 0.12) & (belief < 0.55)
-    thin = skeletonize(sure[marks] & ~valleys)  # valleys keep the eyes of narrow loops open
+    thin = skeletonize(sure[marks.astype(np.intp)] & ~valleys)  # valleys keep the eyes of narrow loops open
     edges = [Edge(e.start, e.end, (e.points + 0.5) / fine - 0.5) for e in _edges(thin)]
     return _without_bridges(_without_spurs(edges))
 

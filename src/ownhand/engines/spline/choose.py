@@ -12,6 +12,7 @@ from ownhand.ink import Array
 _AGAINST_HABIT = 2.3  # lifting where this writer would have joined, or the reverse; more for a sure join
 _LOOSE_END = 2.6  # a stroke that led to a neighbour, left hanging inside a word
 _LOOSE_EDGE = 1.2  # the same at either end of a word, where it passes for a lead-in or a flourish
+_FLOURISH = 6.0  # for each x-height of a last letter's long tail, if it is used inside a word
 _NEW_JOIN = 0.8  # joining at an end where the sample lifted
 _TWIN = 6.0  # one form twice running
 _STEP_SIGMA = 0.22  # x-heights between the tips of a tail and a head
@@ -46,12 +47,14 @@ class Chooser:
         forms = self._model.forms_of(char)
         head, tail, cost = np.array([(form.head, form.tail, form.cost) for form in forms]).T
         ends = np.array([form.controls.points[[0, min(1, form.tip), max(form.tip - 1, 0), form.tip]] for form in forms])
+        rights = np.array([form.sides[1] for form in forms])
         entering, leaving = ends[:, 1] - ends[:, 0], ends[:, 3] - ends[:, 2]
         return {
             "head": head,
             "tail": tail,
             "cost": self._care * cost,
             "as_first": _LOOSE_EDGE * (head == End.JOINED) * (1.3 + (ends[:, 0, 1] < -0.6)),
+            "as_inner": _FLOURISH * np.maximum(rights - np.median(rights) - 0.25, 0) * (tail != End.JOINED),
             "as_last": _LOOSE_EDGE * (tail == End.JOINED),
             "head_y": ends[:, 0, 1],
             "tail_y": ends[:, 3, 1],
@@ -60,7 +63,9 @@ class Chooser:
         }
 
     def _pair_costs(self, before: str, char: str) -> tuple[float, list[tuple[Array, Array]]]:
-        """The odds of a join; and when a lift, then a join, is wished for, each pair of forms' cost and whether it joins."""
+        """The odds of a join; and when a lift, then a join, is wished for, each pair of forms' cost and whether
+        it joins.
+        """
         first, second = self._traits(before), self._traits(char)
         tail, head = first["tail"][:, None], second["head"]
         step, turn = second["head_y"] - first["tail_y"][:, None], second["head_angle"] - first["tail_angle"][:, None]
@@ -71,7 +76,7 @@ class Chooser:
         join = np.where((tail > 0) & (head > 0), strain + _NEW_JOIN * (2 * End.JOINED - tail - head), np.inf)
         loose = (tail == End.JOINED).astype(float) + (head == End.JOINED)
         lift = _LOOSE_END * loose**2
-        rest = second["cost"] + (_TWIN * np.eye(len(head)) if before == char else 0)
+        rest = first["as_inner"][:, None] + second["cost"] + (_TWIN * np.eye(len(head)) if before == char else 0)
         odds = float(self._model.joins.odds[kind_of(before), kind_of(char)])
         wishes = [(lift, join + _AGAINST_HABIT), (lift + _AGAINST_HABIT * (1 + 2.2 * odds**4), join)]
         if odds < 0.02:  # never a join between digits, or in a printed hand

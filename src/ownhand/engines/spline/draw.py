@@ -5,18 +5,22 @@ import numpy as np
 from ownhand.hand.forms import MODES, End, Form
 from ownhand.ink import Array
 
-CLIMB = 0.45  # x-heights across that a join takes for each that it must rise or fall
+CLIMB = 0.25  # x-heights across that a join takes for each that it must rise or fall
+SNUG = 0.04  # taken from each gap, since clearances and climbs only ever widen it
 _JITTER = np.array([0.03, 0.026, 0.028, 0.018, 0.03])  # of a letter's width, height, slant, foot and gap
-_CLOSEST = -0.08  # x-heights between the ink of unjoined small letters, which may touch
+_CLOSEST = -0.15  # x-heights between the ink of unjoined small letters, which may touch
 _CLEAR = 0.28  # and around digits, capitals and signs, where no word helps the reader
 _TRIM = 0.6  # of the last span of a head that has nothing to join
 
 
 def drawn(forms: list[Form], letter: Array, rng: np.random.Generator, neatness: float) -> tuple[Array, Array, Array]:
-    """Eq. 4: structural noise, then an affine transform. Gives the control points, the sides and a nudge for each gap."""
+    """Eq.
+
+    4: structural noise, then an affine transform. Gives the control points, the sides and a nudge for each gap.
+    """
     scatter = 1.25 - neatness
     noise = np.clip(rng.standard_normal((len(forms), MODES + len(_JITTER))), -2, 2) * scatter
-    noise[:, :MODES] *= np.array([0.6 if form.own else 1.0 for form in forms])[:, None]  # real samples differ already
+    noise[:, :MODES] *= np.array([0.5 if form.own else 1.0 for form in forms])[:, None]  # real samples differ already
     points = np.concatenate([form.controls.points + 0.5 * neatness**2 * form.pull for form in forms])
     points = points + np.einsum("nk,knd->nd", noise[letter, :MODES], np.concatenate([form.modes for form in forms], 1))
     wider, taller, slant, foot, nudges = (noise[:, MODES:] * _JITTER).T
@@ -42,5 +46,7 @@ def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array
     small, alnum = np.array([(form.char.islower(), form.char.isalnum()) for form in forms]).T
     touching = (contours[first, 1] - contours[second, 0]).max(-1)
     clearance = np.where(small[second] & alnum[first], np.where(small[first], _CLOSEST, 0.05), _CLEAR)
-    gaps = np.maximum(after[first] + before[second] + nudges, np.where(alnum[second], -0.1, 0.1))
+    gaps = np.maximum(
+        after[first] + before[second] + nudges - SNUG * small[second], np.where(alnum[second], -0.18, 0.1)
+    )
     return np.maximum(sides[first, 1] + gaps - sides[second, 0], touching + clearance)

@@ -1,4 +1,6 @@
-"""Writing words (Wang et al., figure 5): choose forms, draw each from its Gaussian, set them in a row, and join them."""
+"""Writing words (Wang et al., figure 5): choose forms, draw each from its Gaussian, set them in a row, and join
+them.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +9,7 @@ import numpy as np
 from ownhand.engines import Written
 from ownhand.engines.spline.choose import Chooser
 from ownhand.engines.spline.deform import deformed
-from ownhand.engines.spline.draw import CLIMB, drawn, lifted_advances, trimmed
+from ownhand.engines.spline.draw import CLIMB, SNUG, drawn, lifted_advances, trimmed
 from ownhand.hand.forms import Form
 from ownhand.hand.joins import ENTRY_CLASS, EXIT_CLASS, kind_of
 from ownhand.hand.model import Model
@@ -75,11 +77,13 @@ def _advances(
     across, down = (tails[previous] - heads).T
     widths = sides[:, 1] - sides[:, 0]
     extra = (spacing - 1) * (0.2 + (widths + widths[previous]) / 2)
-    return np.where(joined, across + CLIMB * np.abs(down) + nudges / 2, lifted) + extra
+    return np.where(joined, across + CLIMB * np.abs(down) - SNUG + nudges / 2, lifted) + extra
 
 
 def _pen_order(forms: list[Form], joined: Array, starts: Array) -> tuple[Array, Array, Array]:
-    """The points in writing order, with dots and bars put off until the pen lifts; their strokes' ends; and the joins."""
+    """The points in writing order, with dots and bars put off until the pen lifts; their strokes' ends; and the
+    joins.
+    """
     strokes: list[tuple[int, int]] = []
     waiting: list[tuple[int, int]] = []
     meetings = []

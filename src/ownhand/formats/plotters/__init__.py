@@ -90,7 +90,7 @@ class Plotter:
         if over > 0:
             bed = f"{self.bed[0]:g} x {self.bed[1]:g} mm"
             raise OptionError(
-                f"the writing would leave the plotter's bed of {bed} by {over:.1f} mm; use smaller paper or a wider margin"
+                f"the writing would leave the bed of {bed} by {over:.1f} mm; use smaller paper or a wider margin"
             )
 
     def _gcode(self, ink: Ink) -> list[str]:

@@ -1,0 +1,1 @@
+"""The segment, describe and classify pipeline of Shah et al."""
