@@ -54,7 +54,7 @@ def labelled(*sources: PathLike) -> tuple[Array, Array]:
             own, text = segment(source).images, letters_of(clean(files.load_text(beside)))
             if len(own) != len(text):
                 raise SampleError(
-                    f"{source}: it has {len(own)} separate marks and its transcript {len(text)} characters; let none touch"
+                    f"{source}: it has {len(own)} marks and its transcript {len(text)} characters; let none touch"
                 )
             images += list(own)
             labels += text

@@ -76,7 +76,7 @@ def measure(hand: Hand) -> dict[str, Any]:
 
 
 def specimen(hand: Hand) -> Document:
-    """One page: every character, with borrowed ones in orange; the measurements; and each letter's forms and endpoints."""
+    """One page: the measurements, every character with borrowed ones in orange, and each letter's forms."""
     facts = measure(hand)
     ratios, gaps = facts["proportions"], facts["spacing"]
     text = [

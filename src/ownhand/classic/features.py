@@ -47,7 +47,7 @@ def _neighbours(images: Array) -> tuple[Array, list[Array]]:
 
 
 def direction(images: Array) -> Array:
-    """96 values: in each of twelve 10 x 10 zones, how many pixels of the skeleton have a neighbour in each direction."""
+    """96 values: in twelve 10 x 10 zones, how many pixels of the skeleton have a neighbour in each direction."""
     parts = []
     for start in range(0, len(images), _BATCH):
         thin, around = _neighbours(images[start : start + _BATCH])

@@ -165,7 +165,7 @@ def _legible(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[list[Let
 
 
 def _narrowed(forms: list[Form], letters: list[Letter]) -> list[Form]:
-    """The letters that read best are the widest, and a hand made of them would sprawl. This restores the usual width."""
+    """The letters that read best are the widest, and a hand made of them would sprawl. This undoes that."""
     widths = defaultdict(list)
     for letter in letters:
         widths[letter.char].append(letter.sides[1] - letter.sides[0])

@@ -33,7 +33,7 @@ class Traits:
 
 
 def _shape(ink: Ink) -> Array:
-    """How much of a letter's ink runs in each direction at each place. Stroke order plays no part, so photos compare too."""
+    """How much of a letter's ink runs in each direction at each place. Stroke order plays no part."""
     (x, y), (dx, dy) = ink.points.T, headings(ink).T
     column = np.clip(np.rint((x - x.mean()) / 0.2 + 8), 0, 16)
     row = np.rint(np.interp(y, [-4, -1.2, 0.2, 3], [0, 8, 15, 23]))  # finer about the x-height
