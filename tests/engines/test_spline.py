@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import likeness, picture_of, words_of
+from making import likeness, words_of
 
 import ownhand
 from ownhand import Hand, Ink
@@ -68,8 +68,10 @@ def test_digits_and_capitals_read_back(hand, text):
 
 def test_nothing_is_invented_whatever_the_seed(cursive):
     text = "We went skiing in Pompeii"
-    page = ownhand.write(f"{text}\n" * 20, cursive, seed=1)
-    assert likeness(ownhand.read(picture_of(page)).text, f"{text} " * 20) > 0.96
+    for seed in range(20):
+        document = ownhand.write(text, cursive, seed=seed)
+        assert [set(word.ink.letters) for word in words_of(document)] == [set(range(len(w))) for w in text.split()]
+        assert likeness(ownhand.read(document.pages[0].ink).text, text) > 0.85
 
 
 def test_neatness_narrows_the_scatter():

@@ -15,12 +15,12 @@ UNSEEN = "silver moonlight trembled across distant meadows while children whispe
 
 
 def test_two_writers_stay_themselves(cursive):
-    printer = ownhand.learn(picture_of(ownhand.write(PROSE, "italic", seed=1, paper="a5")), text=PROSE)
+    printer = ownhand.learn(picture_of(ownhand.write(PROSE, "narrow", seed=1, paper="a5")), text=PROSE)
     assert joined_share(ownhand.write(UNSEEN, cursive, seed=1)) > 0.85
     assert joined_share(ownhand.write(UNSEEN, printer, seed=1)) < 0.15
     assert printer.model.manner.slant == pytest.approx(0.27, abs=0.1)
     assert cursive.model.manner.slant == pytest.approx(0.03, abs=0.1)
-    assert printer.model.manner.ascender < cursive.model.manner.ascender + 0.1
+    assert printer.model.manner.width < cursive.model.manner.width
 
 
 def test_eighty_words_are_enough_to_write_unseen_words_fluently(cursive):

@@ -24,7 +24,7 @@ def retouched(pixels: Array, edit: Edit, others: Ink) -> Array:
 
     own, foreign = distance(edit.ink), distance(others)
     profile = _profile(seen, np.where(own < foreign, own, np.inf))
-    reach = 1.5 + float(_PROFILE[np.argmax(profile.mean(1) < 0.06 * profile[0].mean())])
+    reach = 1.5 + float(_PROFILE[np.argmax(profile.mean(1) < 0.035 * profile[0].mean())])
     across = np.ptp(edit.ink.points[:, 0]) > np.ptp(edit.ink.points[:, 1])
     paper = _paper(seen, np.minimum(own, foreign) < reach + 1, reach, bool(across))
     absorbed = np.log(paper / seen)

@@ -18,7 +18,7 @@ from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
 
 ALTERNATES = 3
-_NEATNESS = 0.55
+_NEATNESS = 0.4
 _LOOSE_END = 2.0  # the cost of a stroke that led to a neighbour, in a glyph that has none
 _REUSED = 1.5  # and of making another alternate from the same form
 _STEP_SIGMA = 0.25  # x-heights between a form's tip and the height that it must meet at
@@ -110,10 +110,10 @@ def joins(model: Model, char: str) -> bool:
 
 
 def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Form]:
-    usual = np.median([form.sides[1] for form in forms])
+    usual = np.percentile([form.sides[1] for form in forms], 25)
 
     def cost(form: Form) -> float:
-        total = form.cost + 3 * max(form.sides[1] - usual - 0.25, 0)  # a flourish would come inside words too
+        total = form.cost + 5 * max(form.sides[1] - usual - 0.3, 0)  # a flourish would come inside words too
         for level, end, at in ((entry, form.head, 0), (exit, form.tail, form.tip)):
             if level:
                 dx, dy = np.diff(form.controls.points[max(at - 1, 0) :][:2], axis=0).sum(0)

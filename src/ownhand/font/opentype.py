@@ -42,7 +42,6 @@ def encode(face: Face, kind: str) -> bytes:
     )
     style = "Bold" if face.bold else "Regular"
     postscript = f"{postscript_name(face.name)}-{style}"
-    bounds = np.array([path.controlPointBounds for path, _ in drawings.values()])
     if builder.isTTF:
         builder.setupGlyf({name: _quadratic(path) for name, (path, _) in drawings.items()})
         lefts = [getattr(builder.font["glyf"][name], "xMin", 0) for name in drawings]
@@ -52,7 +51,9 @@ def encode(face: Face, kind: str) -> bytes:
     builder.setupHorizontalMetrics(
         {name: (advance, left) for (name, (_, advance)), left in zip(drawings.items(), lefts)}
     )
-    top, bottom = int(bounds[:, 3].max()) + 2, int(bounds[:, 1].min()) - 2
+    heights = np.concatenate([face.placed(glyph).points[:, 1] for glyph in face.glyphs])
+    reach = 0.16 * face.x_height + 12  # of the boldest dot, so that a family has one line spacing
+    top, bottom = int(heights.max() + reach), int(heights.min() - reach)
     builder.setupHorizontalHeader(ascent=top, descent=bottom)
     names = {"familyName": face.name, "styleName": style, "fullName": f"{face.name} {style}", "psName": postscript}
     made = {"uniqueFontIdentifier": f"Ownhand:{postscript}", "version": "Version 1.000", "manufacturer": "Ownhand"}
@@ -75,7 +76,7 @@ def encode(face: Face, kind: str) -> bytes:
         yStrikeoutPosition=round(face.x_height / 2),
     )
     builder.setupPost(
-        keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.pen)
+        keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.x_height / 8)
     )
     builder.font.flavor = "woff2" if kind == "woff2" else None
     builder.save(out := io.BytesIO())
@@ -88,5 +89,5 @@ def _quadratic(path: pathops.Path) -> object:
 
 
 def _cubic(path: pathops.Path, advance: int) -> object:
-    path.draw(Qu2CuPen(pen := T2CharStringPen(advance, None), max_err=1.5, reverse_direction=True))
+    path.draw(Qu2CuPen(pen := T2CharStringPen(advance, None), max_err=3, reverse_direction=True))
     return pen.getCharString()

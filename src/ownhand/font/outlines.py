@@ -6,8 +6,8 @@ import shapely
 
 from ownhand.ink import Array, Ink
 
-_FIRST_TRY = 14  # between a curve's chord and the true outline
-_TOLERANCE = 2.8  # and between the curve itself and the outline
+_FIRST_TRY = 20  # between a curve's chord and the true outline
+_TOLERANCE = 3.8  # and between the curve itself and the outline
 _CORNER = 0.8  # cosine of the sharpest turn that is still a curve
 _PINHOLE = 60  # square units: a smaller counter is filled
 

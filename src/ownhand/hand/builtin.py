@@ -26,7 +26,7 @@ RECIPES = {
     "round": Recipe(
         "wide print with short stems", -12, 2, Manner(-0.08, 0.22, 1.3, 0.1, 0.05, 1.12, 0.65, 0.7, 0.82, 0.88)
     ),
-    "italic": Recipe("narrow, leaning print", -12, 3, Manner(0.27, 0.22, 1.15, 0.1, 0.05, 0.8, 1.05, 1.05, 1.0, 0.98)),
+    "narrow": Recipe("tall, leaning print", -12, 3, Manner(0.27, 0.22, 1.15, 0.1, 0.05, 0.8, 1.05, 1.05, 1.0, 0.98)),
     "everyday": Recipe("partly joined", 0, 4, Manner(0.12, 0.22, 1.4, 0.13, 0.07)),
     "brisk": Recipe("quick and mostly joined", 1.6, 5, Manner(0.32, 0.22, 1.7, 0.18, 0.1, 1.12, 1.1, 1.15, 1.05, 1.0)),
     "school": Recipe("upright cursive", 6, 6, Manner(0.03, 0.2, 1.2, 0.1, 0.04, 1.0, 1.15, 1.1, 1.08, 1.0)),

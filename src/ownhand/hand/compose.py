@@ -68,8 +68,9 @@ _CROSSED = {
     "ł": ("l", [[(-0.3, 0.62), (1.3, 0.38)]]),
     "Ł": ("L", [[(-0.25, 0.65), (0.55, 0.38)]]),
 }
+_RARE = "ĈĉĔĕĜĝĤĥĨĩĬĭĴĵŎŏŜŝŨũŬŭ"  # left out to keep fonts small
 ACCENTED = "".join(
-    char for char in [*map(chr, range(0xC0, 0x180)), *"ȘșȚțẀẁẂẃẄẅỲỳ"] if accents_of(char) in ABOVE | BELOW
+    char for char in [*map(chr, range(0xC0, 0x180)), *"ȘșȚț"] if accents_of(char) in ABOVE | BELOW and char not in _RARE
 )
 COMPOSED = "".join([*_DRAWN, *_SAME, *_RESHAPED, *_PAIRS, *_CROSSED, *ACCENTED])
 

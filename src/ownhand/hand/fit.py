@@ -1,33 +1,22 @@
 """From labelled samples to a model (Wang et al., figure 3). A doubtful letter is dropped rather than learned."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from ownhand.alphabet import LOWER, SHORT, ZONES, accents_of, base_of
-from ownhand.hand import accents
 from ownhand.hand.bank import bank
 from ownhand.hand.baseline import stand
 from ownhand.hand.borrow import borrowed, in_proportion, proportioned, taste_of
 from ownhand.hand.correspondence import outline_of
-from ownhand.hand.forms import Form, form_of
 from ownhand.hand.joins import fit_joins
 from ownhand.hand.letters import Letter, Pair, letters_in
 from ownhand.hand.manner import Manner
 from ownhand.hand.model import Model
-from ownhand.hand.readback import legibility
-from ownhand.hand.sample import Sample
+from ownhand.hand.sample import CUT_WELL, Sample
+from ownhand.hand.sift import legible_forms, narrowed, plain_forms, with_dots
 from ownhand.hand.spacing import Gaps, word_gaps
 from ownhand.hand.styles import varied
-from ownhand.ink import Ink
 from ownhand.progress import Progress, counted
-
-MOST_FORMS = 32  # of one character; more only slow the choosing
-_CUT_WELL = 0.45  # the least belief in a letter where it stood
-_LEGIBLE = 0.4  # and away from there, where no word helps the reader
-_DOUBT = 4.0  # cost for each unit of log-belief lost
-_EVENED = 0.4  # of a letter's departure from the usual height and foot, taken out of it
 
 
 def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
@@ -37,10 +26,10 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
     for number, (sample, ink) in enumerate(zip(samples, standing.inks)):
         own_letters, own_pairs = letters_in(ink, sample.text, sample.belief, number)
         letters += [
-            letter for letter in own_letters if letter.belief > _CUT_WELL and letter.place[1] not in sample.dropped
+            letter for letter in own_letters if letter.belief > CUT_WELL and letter.place[1] not in sample.dropped
         ]
         spelt_out = len(sample.belief) < 2 * len(sample.text.split())  # an alphabet shows nothing of spacing or joins
-        pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > _CUT_WELL / 2 and not spelt_out]
+        pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > CUT_WELL / 2 and not spelt_out]
     gaps = Gaps(pairs, Manner.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
     manner = _with_pen(
@@ -48,8 +37,8 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
     )
     inside = [pair for pair in pairs if not pair.spaced]
     joins = fit_joins(inside, bank().joins) if inside else bank().joins.shifted(-12)
-    plain, marks, misshapen = _plain(letters, gaps)
-    legible, unclear = _legible(plain)
+    plain, marks, misshapen = plain_forms(letters, gaps)
+    legible, unclear = legible_forms(plain)
     own, nearest = [], []
     for char, (sources, forms) in counted(list(legible.items()), "Fitting", progress):
         outlines = np.stack([outline_of(letter.ink) for letter in sources])
@@ -57,17 +46,17 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
         own += varied(forms, outlines, [bank().forms[index] for index in like])
         nearest += like
     manner = proportioned(manner, own, nearest)
-    own = [in_proportion(form, manner) for form in _narrowed(own, letters)]
+    own = [in_proportion(form, manner) for form in narrowed(own, letters)]
     belief = np.concatenate([sample.belief for sample in samples])
     dropped = {
         "in words that were unsure or crossed out": int((belief == 0).sum()),
-        "hard to cut from their neighbours": int(((belief > 0) & (belief <= _CUT_WELL)).sum()),
+        "hard to cut from their neighbours": int(((belief > 0) & (belief <= CUT_WELL)).sum()),
         "of an odd size": misshapen,
         "hard to read alone": unclear,
         "that you removed": sum(len(sample.dropped) for sample in samples),
     }
     return Model(
-        [*_dotted(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner, dropped
+        [*with_dots(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner, dropped
     )
 
 
@@ -82,110 +71,3 @@ def _with_pen(manner: Manner, samples: list[Sample], sizes: list[float]) -> Mann
     known = pens[(pens[:, 4] > 1.2) & (pens[:, 4] < 6), 4]  # beyond these, the file was wrong about its size
     size = float(np.median(known)) if len(known) else manner.size
     return replace(manner, red=red, green=green, blue=blue, pen_width=float(np.clip(width, 0.07, 0.3)), size=size)
-
-
-def _plain(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, Form]], list[Form], int]:
-    """The best samples of each plain character, the accents taken off them, and how many were misshapen."""
-    by_char, marks = defaultdict(list), []
-    for letter in letters:
-        base, accent, (before, after) = base_of(letter.char), accents_of(letter.char), gaps.around(letter)
-        if accent:
-            if accent not in accents.ABOVE or not (parts := accents.parted(letter)):
-                continue
-            letter = parts[0]
-            if _is_accent(parts[1], accent):
-                marks.append(replace(form_of(Letter(accent, parts[1])), own=True))
-        if base and (accent or letter.char in ZONES or letter.char in "’”"):
-            by_char[base].append((replace(letter, char=base), before, after))
-    plain, misshapen = [], 0
-    for own in by_char.values():
-        own = sorted(own, key=lambda item: -item[0].belief)[: MOST_FORMS * 3 // 2]
-        for even, (_, before, after) in zip(_evened([letter for letter, _, _ in own]), own):
-            misshapen += even is None
-            if even:
-                plain.append((even, replace(form_of(even), before=before, after=after, own=True)))
-    return plain, marks, misshapen
-
-
-def _is_accent(ink: Ink, accent: str) -> bool:
-    """Whether `ink` is as whole and as clear as that accent has to be."""
-    x, y = (ink.points - ink.points.mean(0)).T
-    slope = {"\u0300": 1, "\u0301": -1}.get(accent, 0)
-    sloped = not slope or slope * (x @ y) > 0.5 * np.sqrt((x @ x) * (y @ y))
-    return len(ink) == len(accents.ABOVE[accent]) and 0.25 < np.hypot(np.ptp(x), np.ptp(y)) < 1.3 and bool(sloped)
-
-
-def _evened(letters: list[Letter]) -> list[Letter | None]:
-    """Samples of one character brought nearer to their usual height and foot; None for one far from either."""
-    char = letters[0].char
-    if not char.isalnum():
-        zone, boxes = ZONES[char], [(letter.ink.points.min(0), letter.ink.points.max(0)) for letter in letters]
-        fits = [
-            abs((low[1] + high[1] + zone.top + zone.bottom) / 2) < 0.8
-            and high[0] - low[0] < 1.5 * zone.widest + 0.2
-            and 0.4 * (zone.top - zone.bottom) - 0.1 < high[1] - low[1] < 1.6 * (zone.top - zone.bottom) + 0.15
-            for low, high in boxes
-        ]
-        return [
-            letter if fit and not letter.entered and not letter.left else None for letter, fit in zip(letters, fits)
-        ]
-    bodies = [letter.ink.points[~accents.floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
-    feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
-    usual_foot = np.median(np.r_[feet, -ZONES[char].bottom])
-    lengths = np.array([len(letter.ink.points) for letter in letters]) / heights
-    out: list[Letter | None] = []
-    for letter, foot, odd, long in zip(letters, feet, np.median(heights) / heights, lengths / np.median(lengths)):
-        points = letter.ink.points * np.clip(odd, 0.6, 1.6) ** _EVENED
-        points[:, 1] += _EVENED * (usual_foot - foot) * (ZONES[char].bottom == 0)
-        sound = (
-            0.5 < long < 1.9
-            and (0.64 if char in SHORT else 0.55) < odd < 1.8
-            and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
-        )
-        out.append(replace(letter, ink=letter.ink.at(points)) if sound else None)
-    return out
-
-
-def _legible(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[list[Letter], list[Form]]], int]:
-    """Those of each character that can still be read when shuffled, each with the cost of the doubt; and how
-    many cannot.
-    """
-    if not plain:
-        return {}, 0
-    forms = _dotted([form for _, form in plain])
-    reads = legibility(forms, [form for form in forms if form.char in LOWER], readings=3)
-    clear = reads > [_LEGIBLE if form.char in LOWER else 1.4 * _LEGIBLE for form in forms]
-    kept: dict[str, tuple[list[Letter], list[Form]]] = defaultdict(lambda: ([], []))
-    for at in np.argsort(-reads):
-        letter, form = plain[at]
-        if clear[at] and len(kept[form.char][0]) < MOST_FORMS:
-            kept[form.char][0].append(letter)
-            kept[form.char][1].append(replace(form, cost=-_DOUBT * float(np.log(reads[at] * np.sqrt(letter.belief)))))
-    return kept, int((~clear).sum())
-
-
-def _narrowed(forms: list[Form], letters: list[Letter]) -> list[Form]:
-    """The letters that read best are the widest, and a hand made of them would sprawl. This undoes that."""
-    widths = defaultdict(list)
-    for letter in letters:
-        widths[letter.char].append(letter.sides[1] - letter.sides[0])
-    small = [form for form in forms if form.char in LOWER and widths[form.char]]
-    if not small:
-        return forms
-    weights = np.exp([-form.cost for form in small])
-    usual, ours = np.array([(np.mean(widths[form.char]), form.sides[1] - form.sides[0]) for form in small]).T
-    factor = np.clip((weights @ usual + 1) / (weights @ ours + 1), 0.88, 1)
-    return [form.at(form.controls.points * [factor, 1]) if form.char in LOWER else form for form in forms]
-
-
-def _dotted(forms: list[Form]) -> list[Form]:
-    """`forms`, with a dot over any `i` or `j` whose own is lost or has strayed."""
-    dot = accents.drawn(accents.DOT, accents.ABOVE[accents.DOT])
-
-    def dotted(form: Form) -> Form:
-        above = form.controls.boxes[accents.floating(form.controls)]
-        if len(above) == 1 and form.sides[0] - 0.3 < above[0, ::2].mean() < form.sides[1] + 0.3:
-            return form
-        return replace(accents.marked(accents.undotted(form), dot), cost=form.cost + 0.5)
-
-    return [dotted(form) if form.char in "ij" else form for form in forms]

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ownhand.alphabet import SHORT, clean, letters_of
+from ownhand.alphabet import clean
 from ownhand.errors import SampleError
 from ownhand.formats.image import Picture
 from ownhand.formats.samples import Source, pages_of
-from ownhand.hand.baseline import letter_boxes
+from ownhand.hand.printed import handwritten
 from ownhand.hand.sample import STEP, Sample
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level, resample, smooth
@@ -24,7 +24,6 @@ from ownhand.vision.trace import full_contrast
 
 MOST_LINES = 1000  # in one sample
 _POOR_LINE = 0.35  # mean belief below which a line's ink and text do not belong together
-_PRINTED = 0.016  # unevenness of small letters' tops and feet, in x-heights, that no hand gets below
 _COARSEST = 4.5  # pixels of a photo for the middle 60% of a line's ink
 
 
@@ -83,8 +82,8 @@ def samples_of(lines: list[Traced], transcript: str | None, progress: Progress |
     words = as_read(frames) if transcript is None else as_transcribed(frames, clean(transcript))
     found = [(sample_of(own, line.ink), line) for own, line in counted(list(zip(words, lines)), "Cutting", progress)]
     samples = [replace(sample, picture=line.picture, pen=line.pen) for sample, line in found if sample]
-    written = [sample for sample in samples if sample.picture is None or not _is_printed(sample)]
-    if sum(len(sample.belief) for sample in written) < 0.15 * sum(len(sample.belief) for sample in samples):
+    written = handwritten(samples)
+    if samples and not written:
         raise SampleError("its text is printed, not handwritten; use a page of your own writing")
     if not written:
         advice = "put its text in a .txt file beside it" if transcript is None else "use a sharper or larger sample"
@@ -102,17 +101,3 @@ def sample_of(words: list[Word], ink: Ink) -> Sample | None:
         return None
     trusted = np.repeat([word.trusted for word in words], [len(word.text) for word in words])
     return Sample(text, result[0], (result[1] * trusted).astype(np.float32))
-
-
-def unevenness(sample: Sample) -> float:
-    """How much neighbouring letters of one height differ at top and foot, as a share of it; infinite if they
-    are few.
-    """
-    chars, boxes = letters_of(sample.text), letter_boxes(sample)
-    kinds = [[char in SHORT for char in chars], [char.isupper() or char.isdigit() for char in chars]]
-    own = boxes[np.array(max(kinds, key=sum)) & (boxes[:, 2] > boxes[:, 1]), 1:]
-    return float(np.median(np.abs(np.diff(own, axis=0))) / np.median(own[:, 1] - own[:, 0])) if len(own) > 5 else np.inf
-
-
-def _is_printed(sample: Sample) -> bool:
-    return unevenness(sample) < _PRINTED

@@ -8,12 +8,11 @@ from scipy.ndimage import gaussian_filter
 
 from ownhand.hand.baseline import stand
 from ownhand.hand.letters import letters_in
-from ownhand.hand.sample import Sample
+from ownhand.hand.sample import CUT_WELL, Sample
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, lean
 
 _MOST = 14  # samples of one letter
-_CUT_WELL = 0.45
 _SCATTER = np.array([0.1, 0.15, 0.25, 0.08])  # of each habit within one writer
 _HABITS = [
     ("leans further left", "leans further right"),
@@ -48,7 +47,7 @@ def traits_of(samples: list[Sample]) -> Traits:
         letters, own = letters_in(ink, sample.text, sample.belief)
         pairs += own
         for letter in letters:
-            if letter.belief > _CUT_WELL and letter.char.isalnum() and len(shapes[letter.char]) < _MOST:
+            if letter.belief > CUT_WELL and letter.char.isalnum() and len(shapes[letter.char]) < _MOST:
                 shapes[letter.char].append(_shape(letter.ink.at(lean(letter.ink.points, standing.slant))))
     inside, space = [pair for pair in pairs if not pair.spaced], np.median([1.5, *(p.gap for p in pairs if p.spaced)])
     joined, gap = np.mean([0.5, *(pair.joined for pair in inside)]), np.median([0.1, *(pair.gap for pair in inside)])

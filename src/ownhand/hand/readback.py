@@ -28,7 +28,7 @@ _TWINS = [
 
 
 def legibility(forms: list[Form], company: list[Form], readings: int = 2) -> Array:
-    """The labeller's mean belief in each form, set in random rows among small letters drawn from `company`."""
+    """The labeller's mean belief in each form, set in random rows among others drawn from `company`."""
     rng, sums = np.random.default_rng(0), np.zeros(len(forms))
     inks = {form: resample(form.ink, 0.12) for form in [*forms, *company]}
     for _ in range(readings):

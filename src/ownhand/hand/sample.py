@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ownhand.ink import Array, Ink
 
 STEP = 0.07  # between a sample's points, in spreads
+CUT_WELL = 0.45  # the least belief in a letter that is learned
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,8 @@ class Ink:
     @classmethod
     def of(cls, strokes: Iterable[ArrayLike]) -> Ink:
         """Ink from strokes of (x, y) points. Empty strokes are left out."""
-        parts = [part for stroke in strokes if len(part := np.asarray(stroke, np.float32).reshape(-1, 2))]
+        with np.errstate(over="ignore"):  # a file's absurd number becomes infinite, and is refused as that
+            parts = [part for stroke in strokes if len(part := np.asarray(stroke, np.float32).reshape(-1, 2))]
         points = np.concatenate(parts) if parts else np.zeros((0, 2), np.float32)
         return cls(points, np.cumsum([len(part) for part in parts], dtype=np.int64))
 

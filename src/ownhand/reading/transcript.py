@@ -12,7 +12,7 @@ from ownhand.reading.decode import decode
 from ownhand.reading.frames import Frames
 from ownhand.reading.lexicon import lexicon_for
 
-_SURE = 0.5  # the least confidence in a word that has no transcript; each of its letters is checked again
+_SURE = 0.4  # the least confidence in a word that has no transcript; each of its letters is checked again
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
 _SLIP = 5.5  # mean loss of log-probability for each character, above which the page says another word
 _LEAST_FOUND = 0.25  # of the shorter of reading and transcript

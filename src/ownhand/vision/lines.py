@@ -9,6 +9,7 @@ from ownhand.models import session
 from ownhand.vision.strips import Course
 
 _FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
+_CROP = 200  # pixels: a picture no higher than this may be a single line, and need no detector
 _CLOSEST_LOOK = 1920
 _BEST_CORE = 11.0  # pixels: the thickness of its marks at which the detector does best
 _CORE_TO_HEIGHT = 2.5  # the detector marks only the core of a line
@@ -16,7 +17,7 @@ _CORE_TO_HEIGHT = 2.5  # the detector marks only the core of a line
 
 def courses_of(darkness: Array) -> list[Course]:
     """The lines in reading order, if the page is not upside down. It may lie on its side."""
-    if whole := only_line(darkness):
+    if darkness.shape[0] <= max(_CROP, darkness.shape[1] / 5) and (whole := only_line(darkness)):
         return [whole]
     scale = min(_FIRST_LOOK / max(darkness.shape), 1.5)
     runs, upright = _runs(darkness, scale)
@@ -24,7 +25,9 @@ def courses_of(darkness: Array) -> list[Course]:
     if not upright or not 0.7 < core / _BEST_CORE < 2.5:
         scale = min(scale * _BEST_CORE / core, _CLOSEST_LOOK / max(darkness.shape))
         runs, _ = _runs(darkness if upright else np.rot90(darkness), scale)
-    courses = [_course([runs[index] for index in row]) for row in rows_of(runs)] if runs else []
+    if not runs:
+        return [whole] if (whole := only_line(darkness)) else []
+    courses = [_course([runs[index] for index in row]) for row in rows_of(runs)]
     if upright:
         return courses
     return [Course(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in courses]

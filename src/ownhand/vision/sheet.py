@@ -12,7 +12,7 @@ SENTENCES = (
     "We will meet in Oslo or Zurich on Friday.",
     "Can you join us for a big quiz next week?",
     "I loved Peru, Kenya, India and New York.",
-    "Dear Max, Quebec isn't very far (just six stops).",
+    "Dear Max, Quebec isn't very far (just six stops up).",
     "Add 10, 24, 35, 68 and 79: that equals 216.",
     "By June, Eva had seen Rome, Lima and Utah.",
     "Good Heavens - Xmas is off! She said so.",

@@ -54,7 +54,7 @@ class Chooser:
             "tail": tail,
             "cost": self._care * cost,
             "as_first": _LOOSE_EDGE * (head == End.JOINED) * (1.3 + (ends[:, 0, 1] < -0.6)),
-            "as_inner": _FLOURISH * np.maximum(rights - np.median(rights) - 0.25, 0) * (tail != End.JOINED),
+            "as_inner": _FLOURISH * np.maximum(rights - np.percentile(rights, 25) - 0.35, 0) * (tail != End.JOINED),
             "as_last": _LOOSE_EDGE * (tail == End.JOINED),
             "head_y": ends[:, 0, 1],
             "tail_y": ends[:, 3, 1],

@@ -8,6 +8,8 @@ from ownhand.ink import Array
 CLIMB = 0.25  # x-heights across that a join takes for each that it must rise or fall
 SNUG = 0.04  # taken from each gap, since clearances and climbs only ever widen it
 _JITTER = np.array([0.03, 0.026, 0.028, 0.018, 0.03])  # of a letter's width, height, slant, foot and gap
+_OWN = np.repeat([0.5, 1], [MODES, len(_JITTER)])  # real samples differ already
+_BORROWED = np.repeat([1.1, 1.6], [MODES, len(_JITTER)])
 _CLOSEST = -0.15  # x-heights between the ink of unjoined small letters, which may touch
 _CLEAR = 0.28  # and around digits, capitals and signs, where no word helps the reader
 _TRIM = 0.6  # of the last span of a head that has nothing to join
@@ -20,7 +22,7 @@ def drawn(forms: list[Form], letter: Array, rng: np.random.Generator, neatness: 
     """
     scatter = 1.25 - neatness
     noise = np.clip(rng.standard_normal((len(forms), MODES + len(_JITTER))), -2, 2) * scatter
-    noise[:, :MODES] *= np.array([0.5 if form.own else 1.0 for form in forms])[:, None]  # real samples differ already
+    noise *= np.where([[form.own] for form in forms], _OWN, _BORROWED)
     points = np.concatenate([form.controls.points + 0.5 * neatness**2 * form.pull for form in forms])
     points = points + np.einsum("nk,knd->nd", noise[letter, :MODES], np.concatenate([form.modes for form in forms], 1))
     wider, taller, slant, foot, nudges = (noise[:, MODES:] * _JITTER).T

@@ -43,23 +43,15 @@ class Plotter:
         text = load_text(path)
         with naming(profile):
             try:
-                plotter = cls(**{key.lower(): value for key, value in tomllib.loads(text).items()})
-                numbers = [
-                    *plotter.bed,
-                    plotter.units,
-                    plotter.drawing_speed,
-                    plotter.travel_speed,
-                    plotter.lift_seconds + 1,
-                ]
-                sound = np.isfinite([*numbers, *plotter.paper_corner]).all() and min(numbers) > 0
-                commands = plotter.start + plotter.pen_up + plotter.pen_down + plotter.end
-                sound = sound and len(plotter.bed) == len(plotter.paper_corner) == 2 and commands.isascii()
-            except (ValueError, TypeError, AttributeError) as error:
-                raise FileError(
-                    f"it is no plotter profile ({str(error).rpartition('() ')[2]}); see docs/plotters.md"
-                ) from error
-            if not sound or plotter.language not in ("svg", *USUAL):
-                raise FileError("its language must be gcode, hpgl or svg, and its sizes and speeds above 0")
+                values = {key.lower(): value for key, value in tomllib.loads(text).items()}
+                plotter = cls(**values | {"language": str(values.get("language")).lower()})
+            except (ValueError, TypeError) as error:
+                cause = str(error).rpartition("() ")[2]
+                raise FileError(f"it is no plotter profile ({cause}); see docs/plotters.md") from error
+            if plotter.language not in ("svg", *USUAL):
+                raise FileError("its language is not known; set it to gcode, hpgl or svg")
+            if wrong := [key for key, value in values.items() if not _suits(key, value)]:
+                raise FileError(f"its {wrong[0]} is out of range or of the wrong kind; see docs/plotters.md")
             if plotter.language == "gcode" and not (plotter.pen_up and plotter.pen_down):
                 raise FileError("a G-code profile must say how to move the pen; add pen_up and pen_down")
         return plotter
@@ -110,6 +102,20 @@ class Plotter:
     def _hpgl(self, ink: Ink) -> list[str]:
         strokes = ink.split(np.rint(ink.points * self.units))
         return [*(f"PU{polyline(s[:1], '%d,%d', '')};PD{polyline(s[1:], '%d,%d', ',')};" for s in strokes), "PU;"]
+
+
+def _suits(key: str, value: object) -> bool:
+    """Whether a profile's `key` may have `value`."""
+    if key in ("language", "start", "pen_up", "pen_down", "end"):
+        return isinstance(value, str) and value.isascii()
+    numbers, least = (
+        value if isinstance(value, list) else [value],
+        {"paper_corner": -1e6, "lift_seconds": 0}.get(key, 1e-3),
+    )
+    paired = (
+        isinstance(value, list) and len(value) == 2 if key in ("bed", "paper_corner") else not isinstance(value, list)
+    )
+    return paired and all(isinstance(number, int | float) and least <= number < 1e6 for number in numbers)
 
 
 def _svg(page: Page, ink: Ink) -> bytes:
