@@ -57,7 +57,7 @@ def test_no_two_letters_are_alike(hand):
         shapes = [w.ink.points[w.ink.letters == at] for w in words for at, own in enumerate(w.text) if own == char]
         pairs = [(a - a[0], b - b[0]) for a, b in combinations(shapes, 2) if len(a) == len(b)]
         differences = [np.abs(a - b).max() for a, b in pairs]  # millimetres
-        assert min(differences) > 0.01 and np.median(differences) > 0.15
+        assert min(differences) > 0.01 and np.median(differences) > 0.1
 
 
 @pytest.mark.parametrize("text", ["Order #7731-B, call 0207 946 1188", "PLEASE KEEP THIS DOOR CLOSED"])

@@ -48,7 +48,8 @@ def segment(source: Source) -> Segmented:
 
 def labelled(*sources: PathLike) -> tuple[Array, Array]:
     """Characters (n, 40, 30) and their labels, from MNIST or from pictures with transcripts beside them."""
-    images, labels = [], []
+    images: list[Array] = []
+    labels: list[str] = []
     for source in sources:
         if beside := transcript_beside(source):
             own, text = segment(source).images, letters_of(clean(files.load_text(beside)))

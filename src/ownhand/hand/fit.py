@@ -28,8 +28,7 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
         letters += [
             letter for letter in own_letters if letter.belief > CUT_WELL and letter.place[1] not in sample.dropped
         ]
-        spelt_out = len(sample.belief) < 2 * len(sample.text.split())  # an alphabet shows nothing of spacing or joins
-        pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > CUT_WELL / 2 and not spelt_out]
+        pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > CUT_WELL / 2 and not sample.spelt_out]
     gaps = Gaps(pairs, Manner.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
     manner = _with_pen(

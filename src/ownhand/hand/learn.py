@@ -40,7 +40,7 @@ class Traced:
 
 
 def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
-    lines = []
+    lines: list[Traced] = []
     for page in pages_of(source):
         sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
         if len(lines) > MOST_LINES:

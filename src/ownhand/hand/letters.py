@@ -94,7 +94,7 @@ def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: flo
     index = place[1]
     longest = max(pieces, key=lambda piece: piece.length)
     if char.isascii() and char.isalnum() and char not in "ij":
-        pieces = [piece for piece in pieces if piece is longest or not _is_dirt(piece, longest)]
+        pieces = [piece for piece in pieces if piece is longest or not _is_dirt(piece, pieces, char)]
     heads = [at for at, piece in enumerate(pieces) if piece.before == index - 1 and not first]
     tails = [at for at, piece in enumerate(pieces) if piece.after == index + 1 and not last]
     head, tail = (max(ends, key=lambda at: pieces[at].length, default=None) for ends in (heads, tails))
@@ -110,9 +110,13 @@ def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: flo
     return Letter(char, ink, head is not None, tail is not None, order.index(closing), belief, place)
 
 
-def _is_dirt(piece: _Piece, body: _Piece) -> bool:
-    """A speck, or a neighbour's dot."""
-    return piece.length < 0.3 and np.hypot(*(body.points - piece.points.mean(0)).T).min() > 0.25
+def _is_dirt(piece: _Piece, pieces: list[_Piece], char: str) -> bool:
+    """A speck, a neighbour's dot, or the tip of a loop from another line. A bar may stand clear of its stem."""
+    width, height = np.ptp(piece.points, axis=0)
+    if piece.length > (0.8 if char.islower() and (char not in "ft" or height > width) else 0.3):
+        return False
+    rest = np.vstack([other.points for other in pieces if other is not piece])
+    return bool(np.linalg.norm(rest[:, None] - piece.points, axis=2).min() > 0.22)
 
 
 def letters_in(line: Ink, text: str, belief: Array, number: int = 0) -> tuple[list[Letter], list[Pair]]:

@@ -26,7 +26,9 @@ def looseness(sample: Sample) -> float:
 
 def handwritten(samples: list[Sample]) -> list[Sample]:
     """Those of one source's lines that are not printed. Pen ink never is."""
-    values = np.array([np.nan if sample.picture is None else looseness(sample) for sample in samples])
+    values = np.array(
+        [np.nan if sample.picture is None or sample.spelt_out else looseness(sample) for sample in samples]
+    )
     known = values[~np.isnan(values)]
     if not len(known):
         return samples

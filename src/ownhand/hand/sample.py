@@ -28,6 +28,11 @@ class Sample:
     corrected: bool = False
 
     @property
+    def spelt_out(self) -> bool:
+        """Whether it is single letters, as in an alphabet, which show nothing of spacing or joins."""
+        return len(self.belief) < 2 * len(self.text.split())
+
+    @property
     def key(self) -> str:
         """The same for the same ink, however it is labelled."""
         return hashlib.sha256(self.ink.points.tobytes()).hexdigest()[:16]

@@ -71,7 +71,5 @@ def check(
                 faults.append(f"row {record.row}: “{names[key]}” is empty")
     if faults:
         more = f"; and {len(faults) - _REPORTED} more" * (len(faults) > _REPORTED)
-        raise TextError(
-            f"{'; '.join(faults[:_REPORTED])}{more}. "
-            "Correct the rows, mark a field as {optional?}, or use --skip-unknown"
-        )
+        advice = "Correct the rows, or allow for them with {Field?} or --skip-unknown"
+        raise TextError(f"{'; '.join(faults[:_REPORTED])}{more}. {advice}")

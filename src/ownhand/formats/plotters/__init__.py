@@ -44,7 +44,8 @@ class Plotter:
         with naming(profile):
             try:
                 values = {key.lower(): value for key, value in tomllib.loads(text).items()}
-                plotter = cls(**values | {"language": str(values.get("language")).lower()})
+                values["language"] = str(values.get("language")).lower()
+                plotter = cls(**values)
             except (ValueError, TypeError) as error:
                 cause = str(error).rpartition("() ")[2]
                 raise FileError(f"it is no plotter profile ({cause}); see docs/plotters.md") from error

@@ -31,7 +31,7 @@ export function cutsOf(line, move) {
     const [first, last] = [cuts[index - 1] ?? 0, cuts[index + 1] ?? points.length];
     const label = `Cut between ${chars[letters[point - 1]]} and ${chars[letters[point]]}`;
     const range = { "aria-valuemin": first, "aria-valuemax": last, "aria-valuenow": point, "aria-label": label };
-    const handle = make("circle", { class: "cut", r: 0.17, cx: xs[point], cy: ys[point], role: "slider", tabindex: index ? -1 : 0, ...range });
+    const handle = make("circle", { class: "cut", r: 0.22, cx: xs[point], cy: ys[point], role: "slider", tabindex: index ? -1 : 0, ...range });
     let to = point;
     const place = (wanted) => {
       to = Math.max(first, Math.min(last, wanted));
