@@ -73,8 +73,7 @@ def fix(
 ) -> Fixed:
     """Replaces whole words of a note in the note's own hand, and moves the rest of each line to fit.
 
-    Capitals and punctuation are kept. `spelling` also corrects English or French words that are one slip from a
-    common one.
+    Capitals and punctuation are kept. `spelling` also corrects English or French words with one slip in them.
     """
     wanted = {clean(old).strip().lower(): " ".join(clean(new).split()) for old, new in (replacements or {}).items()}
     if not wanted and not spelling:

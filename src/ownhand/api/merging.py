@@ -72,9 +72,9 @@ def merge(
     """Writes the text `template` once for each row of a CSV or XLSX `table`, and returns the files that it made.
 
     The letters go into one PDF, `output`, or into `out_dir` as `0001.pdf` or by the pattern `name`. Every row is
-    checked
-    before any is written. `resume` passes over letters that are there. `seed` repeats a run, however it is shared out.
-    More than one of `workers` needs the usual `if __name__ == "__main__":` guard. `options` are those of `write`.
+    checked before any is written. `resume` passes over letters that are there. `seed` repeats a run, however it is
+    shared out. More than one of `workers` needs the usual `if __name__ == "__main__":` guard. `protect` names more
+    files that must not be replaced. `options` are those of `write`.
     """
     if (output is None) == (out_dir is None):
         raise OptionError("give either -o for one PDF, or --out-dir for a file for each row")
@@ -127,7 +127,7 @@ def merge(
 
 
 def _checked(letter: Template, pattern: Template, table: PathLike, known: str | None) -> list[Record]:
-    if not letter.names:
+    if not letter.names and not pattern.names:
         raise TextError("the template has no fields; put a column's heading in braces, as in {First name}")
     if known and (unknown := {char for char in letter.own_text if not char.isspace()} - set(known)):
         with naming("the template"):

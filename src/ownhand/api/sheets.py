@@ -39,7 +39,8 @@ def sheet(paper: str = "a4") -> bytes:
         WIDTH / 2, -9.5, "Copy each sentence on the line below it, at your usual size and speed. Cross out any slip."
     )
     canvas.drawCentredString(WIDTH / 2, 4 - HEIGHT, "Then photograph the page with all four corner marks in view.")
-    canvas.setFillGray(0.25)
+    canvas.setFont("Helvetica", 4)
+    canvas.setFillGray(0.2)
     canvas.setStrokeGray(0.72)
     canvas.setLineWidth(0.15)
     for row, sentence in enumerate(SENTENCES):

@@ -58,8 +58,7 @@ def write(
 ) -> Document:
     """Writes `text` in `hand`: a `Hand`, a `.hand` file or the name of a built-in hand.
 
-    Lengths are millimetres, or strings with a unit. `size` is the x-height. The margin is 20 mm, or less on small
-    paper.
+    Lengths are millimetres, or strings with a unit. `size` is the x-height. The margin is 20 mm, less on small paper.
     The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
     Size, pen and colour are those of the sample where they are known, and else 2.5 mm and a blue ballpoint.
     `background` is a picture or PDF to write on, and `box` is where to write: X, Y, width and height.

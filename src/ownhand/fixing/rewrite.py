@@ -61,10 +61,10 @@ def rewritten(
     written: dict[int, tuple[str, Written | None]],
     extent: Array | None,
 ) -> Edit:
-    """`traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `standing` the sample
-    upright.
+    """The edit that puts the `written` text and ink in the place of some words.
 
-    `written` has the new text and ink of some words. Nothing may leave the page's `extent`, if it has one.
+    `traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `standing` the sample upright.
+    Nothing may leave the page's `extent`, if it has one.
     """
     texts = sample.text.split()
     word = np.repeat(np.arange(len(texts)), list(map(len, texts)))[sample.ink.letters]

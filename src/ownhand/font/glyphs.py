@@ -51,9 +51,7 @@ def name_of(char: str, alternate: int = 0, entry: int = 0, exit: int = 0) -> str
 
 @dataclass(frozen=True)
 class Joining:
-    """`followers` has the letters that each joins on to, `level` the height that it leaves at, and `heights`
-    their y.
-    """
+    """For each letter, the `followers` that it joins on to and the `level` that it leaves at; and each level's y."""
 
     followers: dict[str, str]
     level: dict[str, int]

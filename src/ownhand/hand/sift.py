@@ -82,9 +82,7 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
 
 
 def legible_forms(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[list[Letter], list[Form]]], int]:
-    """Those of each character that can still be read when shuffled, each with the cost of the doubt; and how
-    many cannot.
-    """
+    """Those that can be read when shuffled, by character and with the cost of the doubt; and how many cannot."""
     if not plain:
         return {}, 0
     forms = with_dots([form for _, form in plain])

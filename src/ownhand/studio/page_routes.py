@@ -65,9 +65,7 @@ class Writing(BaseModel):
 
 
 def _layers(page: Page, have: set[str]) -> Iterator[tuple[str, str | None]]:
-    """The paper and each line as an SVG of its own, named by its content, so that a keystroke redraws only what
-    it changed.
-    """
+    """The paper and each line as an SVG named by its content, so that a keystroke redraws only what it changed."""
     for part in [replace(page, lines=()), *(replace(page, lines=(line,), rules=Ink.of([])) for line in page.lines)]:
         content = (
             part.ink.points.tobytes() + part.rules.points.tobytes() + repr((part.pen, part.width, part.height)).encode()

@@ -63,9 +63,7 @@ class Chooser:
         }
 
     def _pair_costs(self, before: str, char: str) -> tuple[float, list[tuple[Array, Array]]]:
-        """The odds of a join; and when a lift, then a join, is wished for, each pair of forms' cost and whether
-        it joins.
-        """
+        """The odds of a join. Then, for a wished lift and a wished join, each pair's cost and whether it joins."""
         first, second = self._traits(before), self._traits(char)
         tail, head = first["tail"][:, None], second["head"]
         step, turn = second["head_y"] - first["tail_y"][:, None], second["head_angle"] - first["tail_angle"][:, None]

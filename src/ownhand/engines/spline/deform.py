@@ -12,8 +12,7 @@ _ALPHA = 1.0  # eq. 12's weight of the join against the letters
 
 
 def deformed(controls: Ink, give: Array, tips: Array, means: Array, covariance: Array) -> Array:
-    """The control points of least energy. Point `tips[i]` ends a tail, and the next point begins the head that it
-    meets.
+    """The control points of least energy. Point `tips[i]` ends a tail, and the next begins the head that it meets.
 
     `means` (joins, axis, step) and `covariance` (axis, step, step) are the Gaussians of the joins. Every term is
     quadratic and spans at most four neighbouring points, so one banded solve for each axis does all the words.

@@ -81,9 +81,7 @@ def _advances(
 
 
 def _pen_order(forms: list[Form], joined: Array, starts: Array) -> tuple[Array, Array, Array]:
-    """The points in writing order, with dots and bars put off until the pen lifts; their strokes' ends; and the
-    joins.
-    """
+    """The points in writing order, with dots and bars put off until a lift; their strokes' ends; and the joins."""
     strokes: list[tuple[int, int]] = []
     waiting: list[tuple[int, int]] = []
     meetings = []
