@@ -78,3 +78,9 @@ def test_the_pen_goes_straight_through_a_crossing():
     cv2.line(belief, (10, 50), (50, 10), 1, 3)
     strokes = walk(graph_of(belief.astype(np.float32), 0.3, 1), np.zeros((2, 60, 60)), np.zeros((60, 60)))
     assert len(strokes) == 2 and all(np.abs(stroke[-1] - stroke[0]).min() > 35 for stroke in strokes)
+
+
+def test_a_crop_of_one_line_ignores_the_edges_of_its_neighbours(note):
+    page = ownhand.write(note[0], "neat", seed=1, paper="110x60mm", line_spacing=5.5)
+    baseline = page.pages[0].lines[1].baseline * 200 / 25.4
+    assert ownhand.read(picture_of(page).crop((0, baseline - 60, 860, baseline + 36))).text == note[0].splitlines()[1]

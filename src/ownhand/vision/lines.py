@@ -12,7 +12,7 @@ _FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
 _CROP = 200  # pixels: a picture no higher than this may be a single line, and need no detector
 _CLOSEST_LOOK = 1920
 _BEST_CORE = 11.0  # pixels: the thickness of its marks at which the detector does best
-_CORE_TO_HEIGHT = 2.5  # the detector marks only the core of a line
+_CORE_TO_HEIGHT = 2.3  # the detector marks only the core of a line
 
 
 def courses_of(darkness: Array) -> list[Course]:
@@ -29,8 +29,15 @@ def courses_of(darkness: Array) -> list[Course]:
         return [whole] if (whole := only_line(darkness)) else []
     courses = [_course([runs[index] for index in row]) for row in rows_of(runs)]
     if upright:
-        return courses
+        return _without_cropped(courses, darkness.shape[0])
     return [Course(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in courses]
+
+
+def _without_cropped(courses: list[Course], height: int) -> list[Course]:
+    """A tight crop of one line shows parts of its neighbours, cut through by its edges."""
+    middles = [course.middle[:, 1].mean() for course in courses]
+    whole = [course for course, y in zip(courses, middles) if min(y, height - y) > 0.22 * height]
+    return whole if len(whole) == 1 and whole[0].height > 0.45 * height else courses
 
 
 def courses_upside_down(darkness: Array) -> list[Course]:

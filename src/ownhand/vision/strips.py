@@ -62,7 +62,7 @@ class Tracing:
 
 
 def traced(darkness: Array, course: Course) -> Tracing:
-    span = course.height * trace.HEIGHT / trace.SPREAD / 3.6  # a line is about 3.6 spreads high
+    span = course.height * trace.HEIGHT / trace.SPREAD / 3.4  # a line is about 3.4 spreads high
     rows, _ = np.nonzero(trace.planes_of(strip_of(darkness, course, span, trace.HEIGHT))[0] > 0.5)
     if len(rows) > 50:
         across = course.middle[-1] - course.middle[0]
