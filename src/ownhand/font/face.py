@@ -39,7 +39,7 @@ def face_of(hand: Hand, name: str | None, bold: bool) -> Face:
         raise OptionError(f"a font's name needs 1 to {LONGEST_NAME} characters; choose another")
     manner, joining = hand.model.manner, joining_of(hand.model)
     x_height = float(np.clip(1.05 * EM / (1 + manner.ascender + manner.descender), 250, 430))
-    space = round(x_height * max(manner.word_gap - max(manner.letter_gap, 0), 1.15))
+    space = round(x_height * max(manner.word_gap - max(manner.letter_gap, 0), 0.9))
     glyphs = glyphs_of(hand.model, hand.characters, joining)
     return Face(
         family[:LONGEST_NAME].strip() or "My hand", bold, glyphs, joining, x_height, _PENS[bold] * x_height, space

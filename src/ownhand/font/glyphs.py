@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from ownhand.alphabet import LOWER, base_of
-from ownhand.engines.spline.draw import CLIMB, drawn, trimmed
+from ownhand.engines.spline.draw import CLIMB, SNUG, drawn, trimmed
 from ownhand.hand.forms import End, Form
 from ownhand.hand.joins import kind_of
 from ownhand.hand.model import Model
@@ -18,7 +18,7 @@ from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
 
 ALTERNATES = 3
-_NEATNESS = 0.4
+_NEATNESS = 0.6
 _LOOSE_END = 2.0  # the cost of a stroke that led to a neighbour, in a glyph that has none
 _REUSED = 1.5  # and of making another alternate from the same form
 _STEP_SIGMA = 0.25  # x-heights between a form's tip and the height that it must meet at
@@ -135,7 +135,7 @@ def _bent(points: Array, give: Array, tip: int, side: int, height: float, slope:
     reach = np.abs(body - tip).min() if len(body) else max(len(give) // 2, 1)
     unit = np.where((side * (tip - index) >= 0) & (np.abs(tip - index) < reach), give, 0)
     unit[tip] = 1
-    points = points + np.outer(unit, [side * CLIMB * abs(rise), rise])
+    points = points + np.outer(unit, [side * (CLIMB * abs(rise) - SNUG), rise])
     if reach > 1:
         span = min(float(np.hypot(*(points[tip] - points[tip - side]))), 0.2)
         points[tip - side] = points[tip] - side * span * np.array([np.cos(slope), -np.sin(slope)])
