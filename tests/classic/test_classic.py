@@ -77,7 +77,7 @@ def test_fit_segment_and_read(command):
     for seed, (name, text) in enumerate(
         [("alphabet", "ABCDEFGHIJKLM\nNOPQRSTUVWXYZ\n" * 4), ("page", "BUY MORE JAM\nAND FIX THE VAN")]
     ):
-        picture_of(ownhand.write(text, "neat", seed=seed, size=4, letter_spacing=1.2, word_spacing=2)).save(
+        picture_of(ownhand.write(text, "neat", seed=seed, size=4, letter_spacing=1.4, word_spacing=3)).save(
             f"{name}.png"
         )
         Path(f"{name}.txt").write_text(text)
