@@ -1,8 +1,6 @@
 """Times the commands, the API and the studio, and prints a Markdown table. Name parts to run only those.
 
-    python benchmarks/run.py [write learn read font merge studio] [all]
-
-`all` adds the merge of 10,000 letters, which takes some minutes.
+    python benchmarks/run.py [write learn read font merge studio]
 
 Commands are timed from a cold start, as the median of a few runs where they are quick. Linux and macOS only.
 """
@@ -107,19 +105,11 @@ def font() -> None:
 
 
 def merge() -> None:
-    Path("letter.txt").write_text("Dear {Name},\n" + " ".join(prose(900).split()[:98]))
-    for count in (1000, 10_000) if "all" in sys.argv else (1000,):
-        Path("people.csv").write_text("Name\n" + "".join(f"Guest {number}\n" for number in range(count)))
-        command(
-            f"`merge` {count:,} letters of 100 words",
-            "merge",
-            "letter.txt",
-            "people.csv",
-            "--hand",
-            "me.hand",
-            "--out-dir",
-            "out",
-        )
+    for count, length in ((1000, 100), (1000, 10), (10_000, 10)):
+        Path("letter.txt").write_text("Dear {Name},\n" + " ".join(prose(900).split()[: length - 2]))
+        Path("people.csv").write_text("Name\n" + "".join(f"Guest{number}\n" for number in range(count)))
+        words = "merge", "letter.txt", "people.csv", "--hand", "me.hand", "--out-dir", "out"
+        command(f"`merge` {count:,} letters of {length} words", *words)
         shutil.rmtree("out")
 
 
