@@ -19,7 +19,6 @@ from ownhand.reading.page import NO_WRITING, PenLine, SeenLine, see
 from ownhand.reading.transcript import Word, as_read, as_transcribed
 from ownhand.vision.pen import pen_of
 from ownhand.vision.sheet import SENTENCES, writing_on_sheet
-from ownhand.vision.strips import traced
 from ownhand.vision.trace import full_contrast
 
 MOST_LINES = 1000  # in one sample
@@ -61,16 +60,15 @@ def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
 def _traced(line: SeenLine, page: Ink | Picture) -> Traced:
     if isinstance(line, PenLine) or isinstance(page, Ink):
         return Traced(line.frames, line.strokes())
-    tracing = traced(line.darkness, line.course)
+    tracing = line.tracing
     if not tracing.ink.steps.any():
         return Traced(line.frames, tracing.ink)
     levelled = level(tracing.ink)
     spread = tracing.on_page.steps.sum() / levelled.steps.sum()
     colour, width = pen_of(page.pixels, line.darkness, tracing.on_page, line.course.height)
     size = spread * line.scale * 25.4 / page.dpi if page.dpi else np.nan
-    picture = (np.rint(full_contrast(tracing.strip).clip(0, 1) * 15) * 17).astype(
-        np.uint8
-    )  # few greys pack far smaller
+    greys = np.rint(full_contrast(tracing.strip).clip(0, 1) * 15)  # a few pack far smaller
+    picture = (17 * greys).astype(np.uint8)
     return Traced(line.frames, tracing.ink, picture, np.r_[colour, width / spread, size], spread)
 
 

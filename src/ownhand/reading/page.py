@@ -1,7 +1,7 @@
 """The lines of a page, photographed or recorded, each with what the recogniser made of it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ownhand.reading.lexicon import LANGUAGES, lexicon
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
 from ownhand.vision.lines import courses_of, courses_upside_down
 from ownhand.vision.paper import darkness_of
-from ownhand.vision.strips import Course, on_page, strip_of, traced
+from ownhand.vision.strips import Course, Tracing, on_page, strip_of, traced
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
 _SURELY_UPRIGHT = 0.5  # sureness above which the page is not tried upside down
@@ -36,8 +36,12 @@ class PenLine:
 
     def ink_on_page(self) -> tuple[Ink, Array]:
         """The ink in the page's units, and how far along the line each point is, from 0 to 1."""
+        return self.ink, self._along
+
+    @cached_property
+    def _along(self) -> Array:
         x = level(self.ink).points[:, 0]
-        return self.ink, (x - x.min()) / max(float(np.ptp(x)), 1e-9)
+        return (x - x.min()) / max(float(np.ptp(x)), 1e-9)
 
     def outline(self, start: float, end: float) -> Array:
         """Points of the page that bound the stretch between two shares of the line."""
@@ -55,14 +59,17 @@ class PhotoLine:
     course: Course
     scale: float
 
+    @cached_property
+    def tracing(self) -> Tracing:
+        """Made on first use: reading alone never needs it."""
+        return traced(self.darkness, self.course)
+
     def strokes(self) -> Ink:
-        return traced(self.darkness, self.course).ink
+        return self.tracing.ink
 
     def ink_on_page(self) -> tuple[Ink, Array]:
-        tracing = traced(self.darkness, self.course)
-        return tracing.on_page.at(tracing.on_page.points * self.scale), tracing.ink.points[:, 0] / tracing.strip.shape[
-            1
-        ]
+        ink, along = self.tracing.on_page, self.tracing.ink.points[:, 0] / self.tracing.strip.shape[1]
+        return ink.at(ink.points * self.scale), along
 
     def outline(self, start: float, end: float) -> Array:
         down = np.array([-0.45, -0.45, 0.45, 0.45]) * self.course.height
