@@ -1,160 +1,126 @@
-"""Times the commands, the API and the studio, and prints a Markdown table. Name parts to run only those.
+"""Times every command, its call in Python and the studio, and prints Markdown tables. Name parts to run only those.
 
-    python benchmarks/run.py [write learn read font merge studio]
-
-Commands are timed from a cold start, as the median of a few runs where they are quick. Linux and macOS only.
+python benchmarks/run.py [write learn read fix font show classic merge studio limits peers]
 """
 
-import io
 import os
-import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-from wordfreq import top_n_list
-
-import ownhand
-
-# A process's peak memory starts at its parent's, so commands are started from a small one.
-MEASURE = (
-    "import os, subprocess, sys, time; start = time.perf_counter();"
-    "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL); _, status, used = os.wait4(child.pid, 0);"
-    "print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss); sys.exit(bool(status))"
-)
-OWNHAND = [sys.executable, "-m", "ownhand"]
-PAGE = 1900  # characters
+from inputs import make_inputs
+from measuring import OWNHAND, call, command, cost_of, heading, row
 
 
-def prose(characters: int, seed: int = 0) -> str:
-    """Sentences of English words at about their real frequencies."""
-    rng, words = (
-        np.random.default_rng(seed),
-        [word for word in top_n_list("en", 8000) if word.isascii() and word.isalnum()],
-    )
-    odds = 1 / np.arange(8, len(words) + 8)
-    drawn = rng.choice(words, (characters // 30 + 1, 12), p=odds / odds.sum())
-    return " ".join(" ".join(row).capitalize() + "." for row in drawn)[:characters]
+def writing(what: str, text: str, kind: str) -> tuple[str, str, str]:
+    code = f"ownhand.write(Path('{text}.txt').read_text(), hand).save('out.{kind}')"
+    return f"`write` {what} to {kind}", f"write --file {text}.txt --hand me.hand -o out.{kind}", code
 
 
-def row(what: str, wall: float, cpu: float | None = None, memory: float | None = None, note: str = "") -> None:
-    print(
-        f"| {what} | {wall:.3g} | {f'{cpu:.3g}' if cpu else ''} | {f'{memory:.0f}' if memory else ''} | {note} |",
-        flush=True,
-    )
+def learning(what: str, name: str) -> tuple[str, str, str]:
+    return f"`learn` {what}", f"learn {name} -o new.hand --force", f"ownhand.learn('{name}')"
 
 
-def command(what: str, *words: object, runs: int = 1, characters: int = 0) -> None:
-    start = [sys.executable, "-c", MEASURE, *OWNHAND, *map(str, words)]
-    wall, cpu, memory = np.median([np.array(subprocess.check_output(start).split(), float) for _ in range(runs)], 0)
-    note = f"{characters / cpu:,.0f} characters a CPU-second" if characters else ""
-    row(what, wall, cpu, memory / (2**20 if sys.platform == "darwin" else 2**10), note)
+def reading(what: str, name: str, kind: str = "txt") -> tuple[str, str, str]:
+    return f"`read` {what} to {kind}", f"read {name} -o out.{kind}", f"ownhand.read('{name}').save('out.{kind}')"
 
 
-def call(what: str, work, runs: int = 7) -> None:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    row(what, statistics.median(once() for _ in range(runs)))
+def fixing(what: str, name: str) -> tuple[str, str, str]:
+    code = f"ownhand.fix('{name}', {{'and': 'or'}}).save('out.pdf')"
+    return f"`fix` {what}", f"fix {name} --replace and=or -o out.pdf", code
 
 
-def make_samples() -> None:
-    document = ownhand.write(prose(1300), "brisk", seed=1, ruling="lined")
-    document.save("page.inkml")
-    for name, dpi in (("page.jpg", 200), ("large.jpg", 355)):
-        Image.open(io.BytesIO(document.encode("png", ownhand.Saving(dpi))[0])).convert("RGB").save(name, quality=90)
-    ownhand.learn("page.inkml").save("me.hand")
+def merging(rows: int, words: int, called: bool = False) -> tuple[str, str, str]:
+    code = f"ownhand.merge(Path('letter{words}.txt').read_text(), '{rows}.csv', hand, out_dir='out')"
+    line = f"merge letter{words}.txt {rows}.csv --hand me.hand --out-dir out"
+    return f"`merge` {rows:,} letters of {words} words", line, code * called
 
 
-def write() -> None:
-    command("`--help`", "--help", runs=5)
-    for kind in ("svg", "pdf", "png"):
-        command(f"`write` one line to {kind}", "write", prose(60), "--hand", "me.hand", "-o", f"a.{kind}", runs=5)
-    for pages, kind in ((10, "svg"), (10, "pdf"), (100, "svg")):
-        Path("long.txt").write_text(text := prose(pages * PAGE))
-        words = "write", "--file", "long.txt", "--hand", "me.hand", "-o", f"b.{kind}"
-        command(f"`write` {len(text):,} characters to {kind}", *words, characters=len(text))
-    hand, line = ownhand.Hand.load("me.hand"), prose(60)
-    call("API: one line to svg, warm", lambda: ownhand.write(line, hand).encode("svg"))
+def comparing(count: int) -> tuple[str, str, str]:
+    line, code = "compare photo.jpg" + " me.hand" * count, f"ownhand.compare('photo.jpg', ['me.hand'] * {count})"
+    return f"`compare` a photo with {count} hands", line, code
 
 
-def learn() -> None:
-    for what, name in (("a pen page", "page.inkml"), ("a scan", "page.jpg"), ("a 12-megapixel photo", "large.jpg")):
-        command(f"`learn` {what} of 1,300 characters", "learn", name, "-o", "new.hand", "--force")
+# For each part: what is timed, its command, and its call. The first call warms up the others.
+JOBS = {
+    "write": [
+        *(writing("a line", "line", kind) for kind in ("svg", "pdf", "png", "gif")),
+        *(writing("10 pages", "10", kind) for kind in ("svg", "pdf", "png", "inkml", "xopp", "gcode", "hpgl")),
+        writing("100 pages", "100", "pdf"),
+    ],
+    "learn": [
+        learning("a pen page", "note1.inkml"),
+        learning("10 pen pages", "note10.inkml"),
+        learning("a 12-megapixel photo", "photo.jpg"),
+    ],
+    "read": [
+        reading("a pen page", "note1.inkml"),
+        reading("10 pen pages", "note10.inkml"),
+        *(reading("a 12-megapixel photo", "photo.jpg", kind) for kind in ("txt", "pdf", "inkml")),
+        reading("10 full pages of PDF", "note10.pdf"),
+        reading("100 pages of short notes", "notes100.pdf"),
+    ],
+    "fix": [
+        fixing("a pen page", "note1.inkml"),
+        fixing("10 pen pages", "note10.inkml"),
+        fixing("a photo", "photo.jpg"),
+    ],
+    "font": [
+        (f"`font` as {kind}", f"font --hand me.hand -o me.{kind}", f"ownhand.make_font(hand).encode('{kind}')")
+        for kind in ("ttf", "otf", "woff2")
+    ],
+    "show": [
+        ("`show` with a specimen", "show me.hand -o out.png", "ownhand.specimen(hand).save('out.png')"),
+        ("`sheet`", "sheet -o out.pdf", "ownhand.sheet()"),
+        comparing(2),
+        comparing(20),
+        ("`--help`", "--help", ""),
+    ],
+    "classic": [
+        ("`classic fit` 240 characters", "classic fit marks.png -o out.npz", ""),
+        ("`classic read` them", "classic read marks.png --classifier out.npz", ""),
+        ("`classic segment` them", "classic segment marks.png --out-dir out", ""),
+        ("`classic endpoints` of them", "classic endpoints marks.png -o out.png", ""),
+    ],
+    "merge": [merging(100, 10, called=True), merging(1000, 10), merging(10_000, 10), merging(1000, 100)],
+}
 
 
-def read() -> None:
-    command("`read` a 12-megapixel photo", "read", "large.jpg")
-    call("API: read a scan, warm", lambda: ownhand.read("page.jpg"), 3)
-    ownhand.write(prose(200) + "\n" * 40 + ("\n" * 40).join(prose(200, seed) for seed in range(99)), seed=1).save(
-        "book.pdf"
-    )
-    command("`read` a 100-page PDF of short notes", "read", "book.pdf")
+def commands(parts: list[str]) -> None:
+    heading("what", "command, s", "CPU-seconds", "peak MB", "Python, warm, s", "peak MB")
+    for part in parts:
+        for what, words, code in JOBS[part]:
+            cost = command(words)
+            row(what, cost.seconds, cost.cpu, cost.megabytes, *(call(code, JOBS[part][0][2]) if code else ["", ""]))
 
 
-def font() -> None:
-    for kind in ("ttf", "otf", "woff2"):
-        command(f"`font` as {kind}", "font", "--hand", "me.hand", "-o", f"me.{kind}")
+def limits() -> None:
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    from oversize import OVERSIZE
+
+    heading("refused under a cap of 1 GB", "seconds", "peak MB")
+    Path("letter.txt").write_text("Dear {Name}")
+    for name, (make, words, cause) in OVERSIZE.items():
+        Path("big").write_bytes(make())
+        cost = cost_of([*OWNHAND, *words.format("big").split()], cap=10**9, status=1)
+        assert cause in cost.errors, cost.errors
+        row(name, cost.seconds, cost.megabytes)
 
 
-def merge() -> None:
-    for count, length in ((1000, 100), (1000, 10), (10_000, 10)):
-        Path("letter.txt").write_text("Dear {Name},\n" + " ".join(prose(900).split()[: length - 2]))
-        Path("people.csv").write_text("Name\n" + "".join(f"Guest{number}\n" for number in range(count)))
-        words = "merge", "letter.txt", "people.csv", "--hand", "me.hand", "--out-dir", "out"
-        command(f"`merge` {count:,} letters of {length} words", *words)
-        shutil.rmtree("out")
+def main(wanted: list[str]) -> None:
+    from peers import peers
+    from studio import studio
 
-
-KEYSTROKE = """async () => {
-    const [text, preview] = ["text", "preview"].map((id) => document.getElementById(id));
-    const start = performance.now();
-    const loaded = new Promise((done) => new MutationObserver(done).observe(preview, { childList: true }));
-    text.value = text.value.slice(0, 40) + "e" + text.value.slice(40);
-    text.dispatchEvent(new Event("input"));
-    await loaded;
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    return (performance.now() - start) / 1000;
-}"""
-
-
-def studio() -> None:
-    from playwright.sync_api import sync_playwright
-
-    start, home = [*OWNHAND, "studio", "--port", "0", "--no-browser"], {"OWNHAND_HOME": str(Path.cwd())}
-    with (
-        subprocess.Popen(start, stdout=subprocess.PIPE, text=True, env=os.environ | home) as server,
-        sync_playwright() as tools,
-    ):
-        try:
-            quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-            page = tools.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
-            page.goto(server.stdout.readline().strip())
-            page.select_option("[name=paper]", "a4")
-            page.fill("#text", prose(PAGE))
-            for what in ("", ", while learning"):
-                if what:
-                    page.set_input_files("#teach-files", ["large.jpg"] * 5)
-                page.wait_for_timeout(1500)
-                times = [(page.evaluate(KEYSTROKE), page.wait_for_timeout(150))[0] for _ in range(11)]
-                assert page.is_visible("#busy") == bool(what)
-                row(f"studio: keystroke to a full A4 preview{what}", statistics.median(times))
-        finally:
-            server.terminate()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    make_inputs()
+    if parts := [part for part in JOBS if part in wanted or not wanted]:
+        commands(parts)
+    for part in (studio, limits, peers):
+        if part.__name__ in wanted or not wanted:
+            part()
 
 
 if __name__ == "__main__":
-    parts = [write, learn, read, font, merge, studio]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        make_samples()
-        print("| what | seconds | CPU-seconds | peak MB | |\n|---|---|---|---|---|")
-        for part in [part for part in parts if part.__name__ in sys.argv] or parts:
-            part()
+        main(sys.argv[1:])

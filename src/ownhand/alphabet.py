@@ -8,6 +8,9 @@ from typing import NamedTuple
 PLAIN = "".join(map(chr, range(33, 127)))
 """The 94 shapes that the labeller tells apart and the bank holds. Every other character is built from them."""
 
+COMMON = string.ascii_letters + string.digits + ".,'\"-!?()"
+"""Those that the corpora show often enough inside words for a network to know them there."""
+
 SHORT = "acemnorsuvwxz"
 RISING = "bdhkl"
 FALLING = "gpqy"

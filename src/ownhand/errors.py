@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from errno import EFBIG, ENOSPC
 
 
 class OwnhandError(Exception):
@@ -55,4 +56,5 @@ def naming(name: object, kind: type[OwnhandError] = OwnhandError) -> Iterator[No
     except kind as error:
         raise type(error)(f"{name}: {error}") from error
     except OSError as error:
-        raise FileError(f"{name}: {(error.strerror or str(error)).lower()}; check the path") from error
+        advice = "make room, and try again" if error.errno in (ENOSPC, EFBIG) else "check the path"
+        raise FileError(f"{name}: {(error.strerror or str(error)).lower()}; {advice}") from error

@@ -86,7 +86,7 @@ def test_an_optional_field_takes_its_line_with_it():
 
 @given(st.lists(st.text("aA./\\ :\0é") | st.just("CON"), max_size=8))
 def test_file_names_are_safe_and_distinct(names):
-    stems = file_stems(names)
+    stems = list(file_stems(names))
     assert len({stem.casefold() for stem in stems}) == len(names)
     assert all(stem and Path(stem).name == stem and stem[0] != "." and stem != "CON" for stem in stems)
 

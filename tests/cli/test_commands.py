@@ -29,7 +29,7 @@ def test_learn_write_show_and_read(command, sample):
     assert "Borrowed" in command("show", "me.hand", "-o", "specimen.png")[1] and Image.open("specimen.png").width > 1000
     assert command("learn", "page.jpg", "-o", "me.hand")[0] == 2
     assert command("learn", "page.jpg", "-o", "me.hand", "--add")[0] == 0
-    assert len(command("show")[1].splitlines()) >= 6
+    assert len(command("show")[1].splitlines()) >= 12
 
 
 def test_pages_are_numbered_and_it_says_so(command):
@@ -96,7 +96,7 @@ def test_reading_a_folder_goes_on_past_a_bad_file(command, note):
     }
 
 
-def test_writing_from_standard_input_loads_nothing_that_reads(tmp_path):
+def test_writing_from_standard_input_loads_nothing_that_it_does_not_need(tmp_path):
     start = [sys.executable, "-X", "importtime", "-m", "ownhand", "write", "-", "-o", tmp_path / "a.svg"]
     imports = subprocess.run(start, input="Zoë".encode(), capture_output=True, check=True).stderr.decode().split()
-    assert "Zoë" in (tmp_path / "a.svg").read_text("utf-8") and not {"cv2", "onnxruntime", "torch"} & set(imports)
+    assert "Zoë" in (tmp_path / "a.svg").read_text("utf-8") and not {"skimage", "rapidocr", "torch"} & set(imports)

@@ -10,6 +10,7 @@ from ownhand.formats import inkml, xournal
 from ownhand.formats.inkml_trace import values_of
 from ownhand.formats.samples import pages_of
 from ownhand.ink import Ink
+from ownhand.ink.lines import lines_of
 from ownhand.ink.page import Line, Page, Word
 from ownhand.ink.pens import PENS
 
@@ -81,12 +82,19 @@ def test_an_entity_is_never_fetched(tmp_path):
         "<ink><trace>1 two</trace></ink>",
         "<ink><trace>1e99 2</trace></ink>",
         '<ink><context id="a" contextRef="#a"/><trace>1 2</trace></ink>',
+        "<ink><trace>1e999 2, 3 4</trace></ink>",
         "<html/>",
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_bad_ink_is_refused(xml):
     with pytest.raises(ownhand.FileError):
         strokes(xml)
+
+
+def test_a_stroke_far_beyond_the_rest_is_survived():
+    near, far = "<trace>10 10, 12 13, 15 15</trace>" * 9, "<trace>11e10 10, 11e10 15</trace>"
+    assert sum(map(len, lines_of(*pages_of(f"<ink>{near}{far}{near}</ink>".encode())))) == 19
 
 
 @pytest.mark.parametrize("write", [inkml.write, xournal.write])

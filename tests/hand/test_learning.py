@@ -85,6 +85,27 @@ def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
             assert "me.hand" in str(error)
 
 
+@pytest.mark.parametrize(
+    ("member", "at", "patch"),
+    [
+        ("model/codes", 18, b"er'er"),  # a header that does not parse
+        ("model/char", 130, b"\x7f\x7f"),
+        ("model/exit", 128, b"\x7f"),
+        ("model/codes", 128, b"\xff"),
+        ("model/covariance", 135, b"\xbf"),
+        ("samples/0/points", 130, b"\x7f\x7f"),
+    ],
+)
+def test_a_hand_whose_arrays_make_no_sense_is_refused(cursive, tmp_path, member, at, patch):
+    cursive.save(path := tmp_path / "me.hand")
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            own = old.read(name)
+            new.writestr(name, own[:at] + patch + own[at + len(patch) :] if name == f"{member}.npy" else own)
+    with pytest.raises(ownhand.FileError, match="damaged"):
+        Hand.load(path)
+
+
 def test_a_hand_of_format_1_opens_whole():
     hand = Hand.load(Path(__file__).parents[1] / "fixtures" / "format-1.hand")
     assert [sample.text for sample in hand.samples] == ["Ownhand wrote these words", "to test its own hand files"]

@@ -29,13 +29,13 @@ def test_a_photo_of_the_sheet_needs_no_transcript_and_gives_the_true_size(paper,
     width, height = np.array(blank.pixels.shape[1::-1]) * 25.4 / blank.dpi
     first = (height - sheet.HEIGHT) / 2 + sheet.FIRST_PROMPT + sheet.PROMPT_TO_RULE
     box = 18, first - 7, width - 22, height - first
-    options = {"size": 3, "line_spacing": sheet.PITCH, "box": box, "background": ownhand.sheet(paper)}
-    filled = picture_of(ownhand.write("\n".join(sheet.SENTENCES), "everyday", seed=1, **options))
+    options = {"size": 2.7, "line_spacing": sheet.PITCH, "box": box, "background": ownhand.sheet(paper)}
+    filled = picture_of(ownhand.write("\n".join(sheet.SENTENCES), "school", seed=1, **options))
     pixels = np.asarray(filled.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=(90, 60, 40)))
     tilt = np.array([[1, 0.05, 0], [0, 1, 0], [3e-5, 4e-5, 1]])
     hand = ownhand.learn(Image.fromarray(cv2.warpPerspective(pixels, tilt, pixels.shape[1::-1])))
     assert [letters_of(sample.text) for sample in hand.samples] == list(map(letters_of, sheet.SENTENCES))
-    assert sum(map(hand.owns, WANTED)) > 54 and hand.model.manner.size == pytest.approx(3, abs=0.3)
+    assert sum(map(hand.owns, WANTED)) > 54 and hand.model.manner.size == pytest.approx(2.7, abs=0.3)
 
 
 def test_a_plain_alphabet():

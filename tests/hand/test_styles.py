@@ -46,7 +46,8 @@ def test_a_writer_with_two_kinds_of_h_keeps_both():
     others = [form for form in neat.forms if form.char != "h"]
     text, lines = "he has her hat here and his home", []
     for row, kind in enumerate(kinds * 2):
-        ink = ownhand.write(text, Hand("", (), Model([*others, kind], neat.joins, neat.manner)), seed=row).pages[0].ink
+        writer = Hand("", (), Model([*others, kind], neat.joins, neat.manner))
+        ink = ownhand.write(text, writer, engine="spline", seed=row).pages[0].ink
         lines.append(ink.at(ink.points + np.array([0, 12 * row])))
     hand = ownhand.learn(Ink.chain(lines), text=f"{text} " * 4)
     styles = {

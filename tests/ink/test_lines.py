@@ -45,6 +45,6 @@ def test_every_pen_changes_its_width_along_a_word():
 def test_a_corner_stays_sharp_and_a_bend_is_smoothed():
     def reaches(middle):
         curves = np.vstack([marks.curves for marks in marks_of(Ink.of([[(0, 0), middle, (2, 0)]]), PENS["marker"])])
-        return np.isclose(curves[:, 2], middle).all(1).any()
+        return np.isclose(curves[:, 3], middle).all(1).any()
 
     assert reaches((1, 5)) and not reaches((1, 0.2))

@@ -1,16 +1,22 @@
 """A tiny run of each recipe, on lines that Ownhand wrote."""
 
+from pathlib import Path
+
 import numpy as np
 import onnxruntime
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import torch
 from making import PROSE, picture_of, saved
+from scipy.stats import multivariate_normal
+from torch.nn import functional
 
 import ownhand
 from ownhand import Ink
+from ownhand.hand.tracks import CODES
 from ownhand.models import session
-from ownhand.training import corpus
+from ownhand.training import baseline, baseline_writing, corpus, hands, mixture
 
 TEXT = "the harbour every morning"
 
@@ -49,6 +55,52 @@ def test_a_network_resumes_from_the_shipped_weights(command, tables, recipe):
         net.run(None, inputs)[0].ravel() for net in (onnxruntime.InferenceSession("net.onnx"), session(recipe))
     )
     assert not np.array_equal(ours, shipped) and np.corrcoef(ours, shipped)[0, 1] > 0.8
+
+
+def test_the_writer_resumes_from_the_shipped_weights(command, tables):
+    assert (
+        command("train", "writer", "--data", tables, "--minutes", 0.01, "--resume", "shipped", "-o", "w.onnx")[0] == 0
+    )
+    shown = ownhand.Hand.load("neat").model.references
+    inputs = {"rows": shown.rows[None].astype(np.float32), "codes": shown.codes[None].astype(np.int64)}
+    ours, shipped = (
+        net.run(None, inputs)[0] for net in (onnxruntime.InferenceSession("w-study.onnx"), session("writer-study"))
+    )
+    assert 0 < np.abs(ours - shipped).mean() < 0.1 and Path("w-pen.onnx").exists()
+
+
+def test_the_baseline_trains_and_writes_primed(command, tables):
+    assert command("train", "baseline", "--data", tables, "--minutes", 0.02, "-o", "net.onnx")[0] == 0
+    primer = baseline.line_of(ownhand.learn(ownhand.write(TEXT, seed=1).pages[0].ink, text=TEXT).samples[0])
+    network, rng = onnxruntime.InferenceSession("net.onnx"), np.random.default_rng(0)
+    short, long = baseline_writing.write(network, ["a", "a longer line"], rng, primer=primer)
+    assert len(short.points) < len(long.points) and np.isfinite(long.points).all()
+
+
+def test_the_baselines_one_step_agrees_with_its_training_pass():
+    torch.manual_seed(0)
+    net, pens, text = baseline.Baseline(), torch.randn(5, 2, 3), torch.tensor([[3, 4, 0], [5, 0, -1]])
+    state = [functional.one_hot(text[:, 0], CODES).float(), torch.zeros(2, 10), torch.zeros(2, 6, 400)]
+    for pen, wanted in zip(pens, net.whole(pens, text)[0]):
+        mixture, *state, _ = net(pen, text, *state)
+        assert torch.allclose(mixture, wanted, atol=1e-5)
+
+
+def test_the_loss_is_that_of_a_bivariate_gaussian():
+    outputs = torch.tensor([0, 1, 2, np.log(0.5 - 0.008), np.log(2 - 0.008), np.arctanh(0.5 / 0.97), 0, 0])
+    nats = mixture.surprise(outputs.repeat_interleave(20)[None], torch.tensor([[1.3, 0.5]]), torch.tensor([1]))
+    assert nats.item() == pytest.approx(
+        np.log(2) - multivariate_normal([1, 2], [[0.25, 0.5], [0.5, 4]]).logpdf([1.3, 0.5])
+    )
+
+
+def test_a_built_in_hand_blends_several_writers(tmp_path, monkeypatch):
+    writers = [ownhand.Hand.load(name).model.references for name in ownhand.built_in_hands()]
+    monkeypatch.setattr(hands, "RECIPES", {"one": hands.RECIPES["neat"]})
+    hands.invent(writers, tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {"one.npz", "anyone.npz"}
+    with pytest.raises(ownhand.FileError, match="fewer than 6"):
+        hands.invent(writers[:5], tmp_path)
 
 
 def test_the_bank_holds_only_forms_that_many_writers_share(command, tables):

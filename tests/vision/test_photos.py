@@ -68,7 +68,7 @@ def test_short_uneven_lines_keep_their_order():
     words += "pears rice salt tea water yeast wine"
     lines = [" " * (index * 7 % 5) + "some " + word for index, word in enumerate(words.split())]
     lines[6] += " " * 9 + "today"
-    text = ownhand.read(picture_of(ownhand.write("\n".join(lines), "neat", seed=1, paper="a5"))).text
+    text = ownhand.read(picture_of(ownhand.write("\n".join(lines), "neat", seed=1, paper="148x260mm"))).text
     assert len(text.splitlines()) == 20 and likeness(text, " ".join(lines)) > 0.97
 
 

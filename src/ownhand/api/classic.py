@@ -16,7 +16,7 @@ from ownhand.errors import FileError, SampleError, naming
 from ownhand.formats import files, mnist
 from ownhand.formats.files import PathLike
 from ownhand.formats.image import Picture
-from ownhand.formats.samples import Source, name_of, pages_of, transcript_beside
+from ownhand.formats.samples import Source, name_of, pages_of, transcript_of
 from ownhand.ink import Array
 from ownhand.progress import Progress
 
@@ -51,8 +51,8 @@ def labelled(*sources: PathLike) -> tuple[Array, Array]:
     images: list[Array] = []
     labels: list[str] = []
     for source in sources:
-        if beside := transcript_beside(source):
-            own, text = segment(source).images, letters_of(clean(files.load_text(beside)))
+        if transcript := transcript_of(source):
+            own, text = segment(source).images, letters_of(clean(transcript))
             if len(own) != len(text):
                 raise SampleError(
                     f"{source}: it has {len(own)} marks and its transcript {len(text)} characters; let none touch"

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ownhand.api.writing import write
 from ownhand.errors import naming
-from ownhand.formats.files import load_text
-from ownhand.formats.samples import Source, name_of, transcript_beside
+from ownhand.formats.samples import Source, name_of, transcript_of
 from ownhand.hand.hand import Hand
 from ownhand.hand.learn import lines_in, samples_of
 from ownhand.hand.likeness import Traits, compared, traits_of
@@ -34,7 +33,7 @@ def _traits(given: Hand | Source) -> Traits:
         text: str | None = " ".join(SENTENCES)
         given = write(" ".join(SENTENCES), given, seed=0, size=2.5).pages[0].ink
     else:
-        text = load_text(beside) if (beside := transcript_beside(given)) else None
+        text = transcript_of(given)
     with naming(name_of(given)):
         return traits_of(samples_of(lines_in(given, None), text, None))
 

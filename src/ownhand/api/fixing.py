@@ -17,7 +17,7 @@ from ownhand.formats import files, pdf
 from ownhand.formats.background import background_of
 from ownhand.formats.files import PathLike
 from ownhand.formats.image import Picture
-from ownhand.formats.samples import Source, name_of, pages_of, transcript_beside
+from ownhand.formats.samples import Source, name_of, pages_of, transcript_of
 from ownhand.ink import Ink
 from ownhand.ink.geometry import despike
 from ownhand.ink.page import A4_LENGTH, Page
@@ -80,12 +80,9 @@ def fix(
         raise OptionError("there is nothing to fix; give --replace OLD=NEW or --spelling")
     if any(len(old.split()) != 1 for old in wanted):
         raise OptionError("only single words can be replaced; give --replace for each")
-    language, beside = one_of("language", language, ("auto", *LANGUAGES)), transcript_beside(source)
-    text = files.load_text(beside) if beside else None
+    language, text = one_of("language", language, ("auto", *LANGUAGES)), transcript_of(source)
     with naming(name_of(source)):
-        pages = [page for page, _ in zip(pages_of(source), range(MOST_PAGES + 1))]
-        if len(pages) > MOST_PAGES:
-            raise SampleError(f"it has over {MOST_PAGES} pages; split it")
+        pages = list(pages_of(source, MOST_PAGES))
         lines = [(number, line) for number, page in enumerate(pages) for line in see(page, progress)]
         if not lines:
             raise SampleError(NO_WRITING)

@@ -4,8 +4,8 @@ import numpy as np
 
 from ownhand.alphabet import letters_of
 from ownhand.errors import OptionError, SampleError, naming
-from ownhand.formats.files import load_text
-from ownhand.formats.samples import Source, name_of, transcript_beside
+from ownhand.formats.limits import MOST_CHARACTERS
+from ownhand.formats.samples import Source, name_of, transcript_of
 from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
 from ownhand.hand.learn import lines_in, samples_of
@@ -33,13 +33,13 @@ def learn(
     given = [source for item in sources for source in (item if isinstance(item, list) else [item])]
     if not given:
         raise OptionError("there is no sample; give a photo, a PDF or a pen recording")
+    if text is not None and not 0 < len(text.strip()) <= MOST_CHARACTERS:
+        fault = f"has over {MOST_CHARACTERS:,} characters" if text.strip() else "is empty"
+        raise SampleError(f"{name_of(given[0])}: the transcript {fault}; give just what the pages say")
     samples: list[Sample] = list(add_to.samples) if add_to else []
     seen = 0
     for group in [given] if text is not None else [[source] for source in given]:
-        beside = transcript_beside(group[0]) if text is None else None
-        transcript, lines = load_text(beside) if beside else text, []
-        if transcript is not None and not transcript.strip():
-            raise SampleError(f"{beside or name_of(group[0])}: the transcript is empty; fill it in or remove it")
+        transcript, lines = text or transcript_of(group[0]), []
         for source in group:
             with naming(name_of(source)):
                 lines += lines_in(source, progress)

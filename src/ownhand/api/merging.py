@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout.document import FORMATS, Saving, numbered
 from ownhand.layout.text import refuse
-from ownhand.mailing.records import Record, check, records_of
+from ownhand.mailing.records import Records, checked, records_of
 from ownhand.mailing.template import Template, file_stems
 from ownhand.progress import Progress, counted
 from ownhand.workers import spread
@@ -84,56 +85,60 @@ def merge(
     inputs = [table, *protect, *(given for given in (hand, options.get("background")) if isinstance(given, str | Path))]
     own = Hand.given(hand)
     letter, pattern = Template(template), Template(name or "")
-    records = _checked(letter, pattern, table, None if options.get("skip_unknown") else own.characters)
+    records, count = _checked(letter, pattern, table, None if options.get("skip_unknown") else own.characters)
     if options.get("background") is not None:
         options["background"] = stationery(options["background"], options.get("paper", "a4"))
     write("x", own, seed=seed, **options).encode(kind, saving := saving or Saving())  # a bad option is no row's fault
     base = _Job([], hand_file.encode(own.name, (), own.model), options, kind, saving)
     run = np.random.SeedSequence(seed).entropy
 
-    def letters(numbers: list[int]) -> Iterator[list[bytes]]:
-        def of(number: int) -> tuple[int, str, int]:
-            own_seed = np.random.SeedSequence(run, spawn_key=[number]).generate_state(1, np.uint64)[0]
-            return (
-                records[number].row,
-                letter.filled(records[number].cells, options.get("markup", False)),
-                int(own_seed),
-            )
-
-        starts = range(0, len(numbers), _AT_A_TIME)
-        jobs = (replace(base, letters=[of(number) for number in numbers[at : at + _AT_A_TIME]]) for at in starts)
-        results = (pages for batch in spread(_written, jobs, min(workers, len(starts)), cluster) for pages in batch)
-        return (pages for pages, _ in zip(results, counted(numbers, "Writing", progress), strict=True))
+    def letters(wanted: list[bool]) -> Iterator[list[bytes]]:
+        """The pages of each wanted row. The table is read again, so that no more than a few rows are ever held."""
+        texts = (
+            (record.row, letter.filled(record.cells, options.get("markup", False)), _seed_of(run, number))
+            for number, record in compress(enumerate(records), wanted)
+        )
+        jobs = (replace(base, letters=batch) for batch in iter(lambda: list(islice(texts, _AT_A_TIME)), []))
+        done = spread(_written, jobs, min(workers, -(-sum(wanted) // _AT_A_TIME)), cluster)
+        steps = counted(range(sum(wanted)), "Writing", progress)
+        return (pages for pages, _ in zip(chain.from_iterable(done), steps, strict=True))
 
     if output is not None:
         files.refuse_overwriting(inputs, [Path(output)])
-        files.save({Path(output): pdf.joined(pages[0] for pages in letters(list(range(len(records)))))})
+        files.save({Path(output): pdf.joined(pages[0] for pages in letters([True] * count))})
         return [Path(output)]
-    digits = max(4, len(str(len(records))))
-    stems = [
-        pattern.filled(r.cells).removesuffix(f".{kind}") if name else f"{n:0{digits}}" for n, r in enumerate(records, 1)
-    ]
-    paths = [Path(out_dir or "") / f"{stem}.{kind}" for stem in file_stems(stems)]
-    files.refuse_overwriting(inputs, paths)
+    folder = Path(out_dir or "")
+
+    def paths() -> Iterator[Path]:
+        if name:
+            stems = file_stems(pattern.filled(record.cells).removesuffix(f".{kind}") for record in records)
+        else:
+            stems = (str(number + 1).zfill(max(4, len(str(count)))) for number in range(count))
+        return (folder / f"{stem}.{kind}" for stem in stems)
+
+    files.refuse_overwriting(inputs, paths())
     with naming(out_dir):
-        paths[0].parent.mkdir(parents=True, exist_ok=True)
-    numbers, made = [n for n, path in enumerate(paths) if not (resume and path.exists())], []
-    for pages, number in zip(letters(numbers), numbers, strict=True):
-        own_paths = [paths[number], *numbered(paths[number], len(pages), " page ")[1:]]
+        folder.mkdir(parents=True, exist_ok=True)
+    wanted, made = [not (resume and path.exists()) for path in paths()], []
+    for pages, path in zip(letters(wanted), compress(paths(), wanted), strict=True):
+        own_paths = [path, *numbered(path, len(pages), " page ")[1:]]
         files.refuse_overwriting(inputs, own_paths)
         files.save(dict(reversed(list(zip(own_paths, pages)))))  # the first page last: it marks the letter as done
-        made += own_paths
-    return made
+        made += [own.name for own in own_paths]
+    return [folder / own for own in made]
 
 
-def _checked(letter: Template, pattern: Template, table: PathLike, known: str | None) -> list[Record]:
+def _seed_of(run: Any, number: int) -> int:
+    return int(np.random.SeedSequence(run, spawn_key=[number]).generate_state(1, np.uint64)[0])
+
+
+def _checked(letter: Template, pattern: Template, table: PathLike, known: str | None) -> tuple[Records, int]:
     if not letter.names and not pattern.names:
         raise TextError("the template has no fields; put a column's heading in braces, as in {First name}")
     if known and (unknown := {char for char in letter.own_text if not char.isspace()} - set(known)):
         with naming("the template"):
             raise refuse(unknown, letter.own_text)
     names = pattern.names | letter.names
-    records = records_of(table, names)
     with naming(table):
-        check(records, names, letter.required | pattern.required, set(letter.names), known)
-    return records
+        records = records_of(table, names)
+        return records, checked(records, names, letter.required | pattern.required, set(letter.names), known)

@@ -12,7 +12,7 @@ import numpy as np
 from ownhand.alphabet import FALLING, RISING
 from ownhand.api.writing import write
 from ownhand.hand import shelf
-from ownhand.hand.builtin import RECIPES
+from ownhand.hand.builtin import DESCRIPTIONS
 from ownhand.hand.hand import Hand
 from ownhand.hand.report import report
 from ownhand.ink import Array
@@ -33,7 +33,7 @@ _ROWS = (
 
 def built_in_hands() -> dict[str, str]:
     """Each built-in hand's name, and a few words on it."""
-    return {name: recipe.description for name, recipe in RECIPES.items()}
+    return dict(DESCRIPTIONS)
 
 
 def saved_hands() -> dict[str, Path]:

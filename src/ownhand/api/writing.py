@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ownhand.alphabet import clean
-from ownhand.engines import Engine, spline
+from ownhand.engines.mixes import ENGINES
 from ownhand.errors import OptionError, TextError, one_of, within
 from ownhand.formats.files import PathLike
+from ownhand.formats.limits import MOST_CHARACTERS
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout import text as texts
@@ -19,14 +20,13 @@ from ownhand.layout.draft import Draft
 from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, box_of, millimetres, paper_size, pen_of
 from ownhand.layout.pages import lay_out
 from ownhand.layout.rows import Take
-from ownhand.layout.text import MOST_CHARACTERS, Paragraph
+from ownhand.layout.text import Paragraph
 from ownhand.progress import Progress, counted
 
 if TYPE_CHECKING:
     from ownhand.formats.background import Background
     from ownhand.formats.samples import Source
 
-ENGINES: dict[str, Engine] = {"auto": spline.write, "spline": spline.write}
 _WORDS_AT_A_TIME = 4000  # between reports of progress
 
 

@@ -15,7 +15,7 @@ ClusterOption = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask sch
 
 
 def _shared(
-    engine: Annotated[str, Option(metavar="auto|spline")] = "auto",
+    engine: Annotated[str, Option(metavar="auto|spline|neural", help="The default mixes the two.")] = "auto",
     seed: Annotated[int | None, Option(metavar="N", help="Repeat a run exactly.")] = None,
     neatness: Annotated[float, Option(metavar="0..1", help="From hasty to the writer's best.")] = 0.5,
     wrap: Annotated[bool, Option("--wrap/--no-wrap", help="Or keep each line whole, and widen the page.")] = True,

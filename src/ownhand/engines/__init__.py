@@ -1,12 +1,13 @@
 """Words in a hand."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from ownhand.hand.model import Model
-from ownhand.ink import Ink
+from ownhand.ink import Array, Ink
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +23,26 @@ class Engine(Protocol):
         self, model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
     ) -> list[Written]:
         """Writes `words`, each of which has only characters that `model` has forms for."""
+
+
+def divided(ink: Ink, lengths: Sequence[int] | Array) -> list[Ink]:
+    """Words of `lengths` letters, which follow each other in `ink`, each with its own letters counted from 0."""
+    word = np.repeat(np.arange(len(lengths)), lengths)[ink.letters]
+    letters = (ink.letters - (np.cumsum(lengths) - lengths)[word]).astype(np.int16)
+    edges = np.searchsorted(word, np.arange(len(lengths) + 1))
+    strokes = np.searchsorted(ink.ends, edges, "right").tolist()
+    return [
+        Ink(ink.points[start:end], ink.ends[first:last] - start, letters[start:end])
+        for start, end, first, last in zip(edges.tolist(), edges[1:].tolist(), strokes, strokes[1:])
+    ]
+
+
+def in_a_row(parts: list[Written], lengths: list[int], gap: float) -> Written:
+    """`parts` of `lengths` letters, `gap` apart."""
+    if len(parts) == 1:
+        return parts[0]
+    ink, widths = Ink.chain([part.ink for part in parts]), np.array([part.width + gap for part in parts])
+    part_of = np.repeat(np.arange(len(parts)), [len(part.ink.points) for part in parts])
+    ink.points[:, 0] += (np.cumsum(widths) - widths)[part_of]
+    letters = np.concatenate([np.asarray(part.ink.letters) for part in parts]) + (np.cumsum(lengths) - lengths)[part_of]
+    return Written(replace(ink, letters=letters), float(widths.sum() - gap))

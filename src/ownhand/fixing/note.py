@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.engines import Written, spline
+from ownhand.engines import Written, in_a_row
+from ownhand.engines.mixes import ENGINES
 from ownhand.errors import SampleError, TextError
 from ownhand.fixing.changes import Planned
 from ownhand.fixing.rewrite import Edit, rewritten
@@ -61,8 +62,7 @@ def edits_of(
 def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> Written | None:
     if unknown := set(text) - set(hand.characters + " "):
         raise TextError(f"“{min(unknown)}” cannot be written; choose another replacement")
-    inks, left = [], 0.0
-    for word in spline.write(hand.model, text.split(), rng, 0.5, 1.0):
-        inks.append(word.ink.at(word.ink.points + np.array([left, 0])))
-        left += word.width + hand.model.manner.word_gap
-    return Written(Ink.chain(inks), left - hand.model.manner.word_gap) if inks else None
+    if not (words := text.split()):
+        return None
+    written = ENGINES["auto"](hand.model, words, rng, 0.4, 1.0)
+    return in_a_row(written, [len(word) for word in words], hand.model.manner.word_gap)

@@ -3,22 +3,41 @@
 import os
 import sys
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
+from typing import IO
+from zipfile import ZipFile
 
 from ownhand.errors import FileError, OptionError, naming
+from ownhand.formats.limits import MOST_BYTES, MOST_CHARACTERS, at_most
 
 PathLike = str | os.PathLike[str]
-MOST_BYTES = 500_000_000
+_MOST_TEXT = 10_000_000  # bytes
 
 
-def load(path: PathLike) -> bytes:
+def load(path: PathLike, most: int = MOST_BYTES) -> bytes:
     """The bytes of `path`, or of standard input for `-`."""
-    with ExitStack() as stack:
-        data = (sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))).read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise FileError(f"it is over {MOST_BYTES // 10**6} MB; split it")
-    return data
+    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+        if path != "-":
+            at_most(os.fstat(file.fileno()).st_size / 10**6, most // 10**6, "MB")
+        return limited(file, most, "MB")
+
+
+def limited(file: IO[bytes] | BufferedIOBase, most: int, unit: str) -> bytes:
+    """All of `file`, unless that is over `most` bytes. Memory is taken only as the bytes come."""
+    data = BytesIO()
+    while part := file.read(2**20):
+        data.write(part)
+        at_most(data.tell() / 10**6, most // 10**6, unit)
+    return data.getvalue()
+
+
+def unzipped(data: bytes, most: int) -> ZipFile:
+    """A zip that holds no more than `most` bytes."""
+    archive = ZipFile(BytesIO(data))
+    at_most(sum(member.file_size for member in archive.infolist()) / 10**6, most // 10**6, "MB when unpacked")
+    return archive
 
 
 def text_of(data: bytes) -> str:
@@ -33,7 +52,9 @@ def text_of(data: bytes) -> str:
 
 def load_text(path: PathLike) -> str:
     with naming(path):
-        return text_of(load(path))
+        text = text_of(load(path, _MOST_TEXT))
+        at_most(len(text) - text.count("\r\n"), MOST_CHARACTERS, "characters")
+        return text
 
 
 def save(files: Mapping[Path, bytes]) -> None:

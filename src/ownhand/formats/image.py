@@ -9,39 +9,37 @@ import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
 from ownhand.errors import FileError, needing
+from ownhand.formats.limits import MOST_PIXELS, at_most
 from ownhand.ink import Array
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
-MOST_PIXELS = 120_000_000
 _SCANNED = 99  # dpi; cameras and screens claim 72 or 96 whatever they show
 _AMPLE = 2800  # pixels a side; a larger JPEG is decoded at a fraction of its size
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """RGB `pixels`, which are `scale` times fewer across than the file's.
-
-    `dpi` is that of the file's, where it is known.
-    """
+    """RGB `pixels`, `scale` times fewer across than the file's, whose `dpi` may be known."""
 
     pixels: Array
     scale: float = 1.0
     dpi: float | None = None
 
 
-def read_heic(data: bytes) -> Iterator[Picture]:
+def read_heic(data: bytes, most: int) -> Iterator[Picture]:
     with needing("heic"):
         import pillow_heif
     pillow_heif.register_heif_opener()
-    return read(data, ("HEIF",))
+    return read(data, most, ("HEIF",))
 
 
-def read(data: bytes, kinds: tuple[str, ...] = KINDS) -> Iterator[Picture]:
+def read(data: bytes, most: int, kinds: tuple[str, ...] = KINDS) -> Iterator[Picture]:
     """Each page. Only a TIFF has more than one."""
     too_large = f"the picture has over {MOST_PIXELS // 10**6} megapixels; scale it down"
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=kinds)
+        at_most(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1, most, "pages")
         for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
             if frame.width * frame.height > MOST_PIXELS:
                 raise FileError(too_large)

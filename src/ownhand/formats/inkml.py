@@ -10,6 +10,7 @@ import numpy as np
 
 from ownhand.errors import FileError
 from ownhand.formats.inkml_trace import values_of
+from ownhand.formats.limits import few_points
 from ownhand.formats.paths import polyline
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import Page
@@ -38,6 +39,8 @@ def read(root: Element) -> list[Ink]:
     }
     named |= {name: e for e in root.iter("traceFormat") if (name := e.get(_XML_ID) or e.get("id"))}
     viewed = {view.get("traceDataRef", "").lstrip("#") for view in root.iter("traceView")}
+    for page in root.xpath("traceGroup[annotation[@type='type'] = 'page']") or [root]:
+        few_points(sum((trace.text or "").count(",") + 1 for trace in page.iter("trace")))
     pages: list[list[Array]] = [[]]
 
     def visit(parent: Element, context: _Context, drawn: bool) -> None:
@@ -67,6 +70,7 @@ def read(root: Element) -> list[Ink]:
     return [Ink.of(strokes) for strokes in pages if strokes]
 
 
+@np.errstate(all="ignore")  # an absurd number becomes infinite, and is refused as that
 def _points(text: str, context: _Context) -> Array:
     points = values_of(text, list(context.channels)) * context.signs * context.scales
     points = points[~np.isnan(points).any(1)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from ownhand.errors import FileError, naming
 from ownhand.formats import files
+from ownhand.formats.limits import MOST_BYTES
 from ownhand.ink import Array
 
 
@@ -48,7 +49,8 @@ def read(path: Path) -> tuple[Array, Array]:
 
 def _idx(path: Path) -> Array:
     data = files.load(path)
-    data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(files.MOST_BYTES) if data.startswith(b"\x1f\x8b") else data
+    if data.startswith(b"\x1f\x8b"):
+        data = files.limited(gzip.GzipFile(fileobj=io.BytesIO(data)), MOST_BYTES, "MB when unpacked")
     return np.frombuffer(data, np.uint8, offset=4 + 4 * data[3]).reshape(np.frombuffer(data, ">u4", data[3], 4))
 
 

@@ -8,11 +8,11 @@ UNITS = 200  # for each millimetre; whole numbers are short and quick to print
 
 
 def path_data(moves: Array, curves: Array, fresh: Array, move: str, curve: str) -> str:
-    """Each row of `curves` through the template `curve`, after that row of `moves` through `move` where `fresh`."""
-    printed = np.ones((len(fresh), 2 + curves.shape[1]), bool)
+    """Each of `curves` (n, 3, 2) through the template `curve`, after its move through `move` where it is `fresh`."""
+    printed = np.ones((len(fresh), 8), bool)
     printed[:, :2] = fresh[:, None]
     template = "".join(np.array([curve, move + curve], object)[fresh.astype(int)])
-    return template % tuple(np.c_[moves, curves][printed].astype(np.int64).tolist())
+    return template % tuple(np.c_[moves, curves.reshape(-1, 6)][printed].astype(np.int64).tolist())
 
 
 def polyline(points: Array, template: str, separator: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ownhand.errors import FileError
 from ownhand.formats.image import Picture
+from ownhand.formats.limits import at_most
 from ownhand.formats.paths import UNITS, path_data
 from ownhand.ink.page import Page
 from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
@@ -18,18 +19,16 @@ if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
 
 POINTS = 72 / 25.4  # for each millimetre
-MOST_PAGES = 1000
 _LONGEST_SIDE = 2600  # pixels at which a page is read: 220 dpi for A4
 
 
-def read(data: bytes) -> Iterator[Picture]:
+def read(data: bytes, most: int) -> Iterator[Picture]:
     """Each page, the way up that a viewer shows it."""
     import pypdfium2
 
     try:
         with pypdfium2.PdfDocument(data) as document:
-            if len(document) > MOST_PAGES:
-                raise FileError(f"it has over {MOST_PAGES} pages; split it")
+            at_most(len(document), most, "pages")
             for page in document:
                 width, height = page.get_size()
                 scale = min(
@@ -74,7 +73,7 @@ def joined(documents: Iterable[bytes]) -> bytes:
 def write(pages: list[Page]) -> bytes:
     from reportlab.lib.utils import ImageReader
 
-    canvas = canvas_on(out := io.BytesIO())
+    canvas = canvas_on(io.BytesIO())
     for page in pages:
         canvas.setPageSize((page.width * POINTS, page.height * POINTS))
         if page.background:
@@ -89,10 +88,18 @@ def write(pages: list[Page]) -> bytes:
         for marks in page.marks:
             canvas.setStrokeColorRGB(*(part / 255 for part in marks.colour))
             canvas.setLineWidth(marks.width * UNITS)
-            start, control, end = (marks.curves * UNITS).transpose(1, 0, 2)
-            cubic = np.rint(np.c_[(start + 2 * control) / 3, (end + 2 * control) / 3, end])
-            data = path_data(np.rint(start), cubic, marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
+            curves = np.rint(marks.curves * UNITS)
+            data = path_data(curves[:, 0], curves[:, 1:], marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
             canvas.addLiteral(data.removeprefix("S ") + "S")
         canvas.showPage()
-    canvas.save()
-    return out.getvalue()
+        _pack_last_page(canvas)
+    return canvas.getpdfdata()
+
+
+def _pack_last_page(canvas: "Canvas") -> None:
+    """ReportLab would hold every page as text until the end, and then spend most of our time compressing it hard."""
+    from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
+
+    page = canvas._doc.Pages[-1]
+    packed = zlib.compress(page.stream.encode("latin-1"), 2)
+    page.Contents, page.stream = PDFStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed), None

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from ownhand.errors import FileError, needing
+from ownhand.formats.limits import few_points
 from ownhand.ink import Array, Ink
 
 _MILLIMETRES = 25.4 / 226  # for each pixel of the tablet
+_POINT_BYTES = 14
 _TYPED_LINE = 70  # pixels
 _NOT_WRITING = ("ERASE", "HIGHLIGHTER", "SHADER")
 
@@ -20,6 +22,7 @@ def read(data: bytes) -> list[Ink]:
         import rmscene
     if b"version=6" not in data[:43]:
         raise FileError("it is from reMarkable software before version 3; open it on the tablet, or export it as PDF")
+    few_points(len(data) / _POINT_BYTES)
     logging.getLogger("rmscene").setLevel(logging.CRITICAL)  # it remarks on every field that new firmware adds
     try:
         tree = rmscene.read_tree(io.BytesIO(data))

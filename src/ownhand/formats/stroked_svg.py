@@ -7,6 +7,7 @@ import svgelements
 from lxml import etree
 
 from ownhand.errors import FileError
+from ownhand.formats.limits import few_points
 from ownhand.formats.xml import Element
 from ownhand.ink import Array, Ink
 
@@ -17,6 +18,9 @@ _OPAQUE = 0.6  # a fainter stroke is a highlighter's
 
 def read(root: Element) -> list[Ink]:
     etree.strip_elements(root, "use", "image", "text", "metadata", etree.Entity)
+    data = np.frombuffer(" ".join(root.xpath("//@d | //@points")).encode(), np.uint8)
+    numeric = (data >= ord(".")) & (data <= ord("9"))
+    few_points(np.count_nonzero(numeric[1:] > numeric[:-1]) / 2)
     strokes: list[list[Array]] = []
     try:
         for shape in svgelements.SVG.parse(io.BytesIO(etree.tostring(root))).elements():

@@ -41,9 +41,7 @@ def write(page: Page, transparent: bool) -> bytes:
     parts = [*rules(page), f'<g transform="scale({1 / UNITS})" {_ROUND}>']
     for marks in page.marks:
         curves = np.rint(marks.curves * UNITS)
-        data = path_data(
-            curves[:, 0], (curves[:, 1:] - curves[:, :1]).reshape(-1, 4), marks.fresh, "M%d %d", "q%d %d %d %d"
-        )
+        data = path_data(curves[:, 0], curves[:, 1:] - curves[:, :1], marks.fresh, "M%d %d", "c%d %d %d %d %d %d")
         parts.append(
             f'<path stroke="#{bytes(marks.colour).hex()}" stroke-width="{marks.width * UNITS:.1f}" d="{data}"/>'
         )

@@ -1,60 +1,86 @@
-"""The rows of a CSV or XLSX file, as text."""
+"""The rows of a CSV or XLSX file, as text. They are read as they are needed, so a long table takes little memory."""
 
 import csv
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from ownhand.errors import FileError, naming
+from ownhand.errors import FileError
 from ownhand.formats import cells, files
 from ownhand.formats.files import PathLike
+from ownhand.formats.limits import MOST_ROWS, at_most
 
-MOST_ROWS = 200_000
-TITLE_ROWS = 30  # that may stand above the headings
+MOST_BYTES = 100_000_000
 MOST_UNPACKED = 300_000_000  # bytes
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    SyntaxError,
+    TypeError,
+    OSError,
+    RuntimeError,
+)
+_FILLED_LINE = re.compile(rb"[^\s,;|][^\r\n]*")
+_DAMAGED = "it is damaged, or is no .xlsx workbook; save it again"
 
-Grid = list[list[str]]
+
+@dataclass(frozen=True)
+class Grid:
+    """`rows` starts from the top each time. Where cells are `separated` by a sign, one too many shifts the rest."""
+
+    rows: Callable[[], Iterator[list[str]]]
+    separated: bool
 
 
-def grids_of(path: PathLike) -> Iterator[Grid]:
+def grids_of(path: PathLike) -> list[Grid]:
     """The ways to read the file: each visible sheet of a workbook, or a text by each separator."""
-    with naming(path):
-        data = files.load(path)
-        if data.startswith(b"\xd0\xcf\x11\xe0") or Path(path).suffix.lower() in (".ods", ".numbers"):
-            raise FileError("it is locked, or in a format that cannot be read; save it as .xlsx or .csv")
-        for rows in _sheets(data) if data.startswith(b"PK\3\4") else _separated(files.text_of(data)):
-            if len(rows) > MOST_ROWS:
-                raise FileError(f"it has over {MOST_ROWS:,} rows; split it")
-            yield rows
+    data = files.load(path, MOST_BYTES)
+    if data.startswith(b"\xd0\xcf\x11\xe0") or Path(path).suffix.lower() in (".ods", ".numbers"):
+        raise FileError("it is locked, or in a format that cannot be read; save it as .xlsx or .csv")
+    if data.startswith(b"PK\3\4"):
+        return [Grid(partial(_rows_of, sheet), False) for sheet in _sheets(data)]
+    utf8 = files.text_of(data).encode()
+    at_most(sum(1 for _ in islice(_FILLED_LINE.finditer(utf8), MOST_ROWS + 1)), MOST_ROWS, "rows")
+    return [Grid(partial(_separated, utf8, separator), True) for separator in ",;\t|"]
 
 
-def _separated(text: str) -> Iterator[Grid]:
-    for separator in ",;\t|":
-        try:
-            yield list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise FileError("a cell runs on and on; look for a quotation mark that is not closed") from error
+def _separated(utf8: bytes, separator: str) -> Iterator[list[str]]:
+    try:
+        lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    except csv.Error as error:
+        raise FileError("a cell runs on and on; look for a quotation mark that is not closed") from error
 
 
-def _sheets(data: bytes) -> Iterator[Grid]:
+def _sheets(data: bytes) -> list[Any]:
     import openpyxl
 
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_UNPACKED:
-            raise FileError(f"it unpacks to over {MOST_UNPACKED // 10**6} MB; save the rows that you need as .csv")
+        with files.unzipped(data, MOST_UNPACKED) as archive:  # counted here, since cells are slow to parse
+            for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+                at_most(min(xml.count(b"</row>"), xml.count(b"</v>") + xml.count(b"</is>")), MOST_ROWS, "rows")
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in sorted(
-            (s for s in book.worksheets if s.sheet_state == "visible"), key=lambda s: s is not book.active
-        ):
-            sheet.reset_dimensions()  # some programs claim a million rows, and some none
-            rows = [
-                [cells.shown(cell.value, cell.number_format or "General") for cell in row] for row in sheet.iter_rows()
-            ]
-            rows = rows[: max((at + 1 for at, row in enumerate(rows) if any(row)), default=0)]
-            width = max(map(len, rows), default=0)
-            yield [row + [""] * (width - len(row)) if at < TITLE_ROWS else row for at, row in enumerate(rows)]
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, TypeError, OSError) as error:
-        raise FileError("it is damaged, or is no .xlsx workbook; save it again") from error
+        return sorted((s for s in book.worksheets if s.sheet_state == "visible"), key=lambda s: s is not book.active)
+    except _DAMAGE as error:
+        raise FileError(_DAMAGED) from error
+
+
+def _rows_of(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs claim a million rows, and some none
+    try:
+        for row in sheet.iter_rows():
+            yield [cells.shown(cell.value, cell.number_format or "General") for cell in row]
+    except _DAMAGE as error:
+        raise FileError(_DAMAGED) from error

@@ -5,18 +5,26 @@ from typing import TypeAlias
 from lxml import etree
 
 from ownhand.errors import FileError
+from ownhand.formats.limits import MOST_POINTS, at_most
 
+_MOST_MEGABYTES = 250
 Element: TypeAlias = etree._Element
 
 
 def parse(data: bytes) -> Element:
     """The root, with every tag reduced to its local name."""
+    at_most(len(data) / 10**6, _MOST_MEGABYTES, "MB of XML")
+    at_most(data.count(b"<") - data.count(b"</"), MOST_POINTS, "points or other XML elements")
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
+        if "depth" in str(error).lower():
+            raise FileError("its XML is nested over 256 elements deep; export it again") from error
+        if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+            raise FileError("one part of its XML is over 10 MB long; split it") from error
         raise FileError(f"the XML is damaged or cut short at line {error.lineno}; export it again") from error
     for element in root.iter(etree.Element):
         element.tag = element.tag.rpartition("}")[2]

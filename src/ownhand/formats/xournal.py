@@ -8,7 +8,8 @@ import zlib
 import numpy as np
 
 from ownhand.errors import FileError
-from ownhand.formats import xml
+from ownhand.formats import files, xml
+from ownhand.formats.limits import few_points
 from ownhand.formats.paths import polyline
 from ownhand.formats.pdf import POINTS
 from ownhand.ink import Ink
@@ -25,19 +26,19 @@ def read(data: bytes) -> list[Ink]:
             if data.startswith(b"PK")
             else gzip.GzipFile(fileobj=packed) as file
         ):
-            content = file.read(MOST_UNPACKED + 1)
+            content = files.limited(file, MOST_UNPACKED, "MB when unpacked")
     except (OSError, EOFError, KeyError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
         raise FileError("it is damaged, or is an archive but no Xournal++ notebook; save it again") from error
-    if len(content) > MOST_UNPACKED:
-        raise FileError(f"it unpacks to over {MOST_UNPACKED // 10**6} MB; split it")
     return pages(xml.parse(content))
 
 
 def pages(root: xml.Element) -> list[Ink]:
     """The pen's strokes in millimetres, without the highlighter's and the eraser's."""
+    pens = [[s.text or "" for s in page.iter("stroke") if s.get("tool", "pen") == "pen"] for page in root.iter("page")]
+    for page in pens:
+        few_points(sum(text.count(" ") for text in page) / 2)
     try:
-        pens = ([s for s in page.iter("stroke") if s.get("tool", "pen") == "pen"] for page in root.iter("page"))
-        return [Ink.of(np.array((stroke.text or "").split(), float) / POINTS for stroke in page) for page in pens]
+        return [Ink.of(np.array(text.split(), float) / POINTS for text in page) for page in pens]
     except ValueError as error:
         raise FileError("a stroke's coordinates are malformed; save the notebook again") from error
 

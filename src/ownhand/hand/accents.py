@@ -88,15 +88,18 @@ def undotted(form: Form) -> Form:
     )
 
 
-def marked(form: Form, mark: Form) -> Form:
-    """`form` with a mark above or below it, which is added once the pen has lifted."""
-    x, y = form.ink.points.T
+def place_of(mark: Form, letter: Array, char: str) -> tuple[float, float]:
+    """How far to move `mark` so that it stands above, or hangs below, the points of a `letter`."""
+    x, y = letter.T
     low, high = mark.ink.points.min(0), mark.ink.points.max(0)
     if mark.char in BELOW:
-        foot = y > y.max() - 0.08
-        return beside(form, mark, (x[foot].mean() - (low[0] + high[0]) / 2, y.max()))
-    crown = x[y < y.min() + (0.15 if form.char in "ij" else 0.5)]
-    centre = (crown.min() + crown.max()) / 2 + 0.05
+        return x[y > y.max() - 0.08].mean() - (low[0] + high[0]) / 2, y.max()
+    crown = x[y < y.min() + (0.15 if char in "ij" else 0.5)]
+    return (crown.min() + crown.max() - low[0] - high[0]) / 2 + 0.05, y.min() - _CLEARANCE - high[1]
+
+
+def marked(form: Form, mark: Form) -> Form:
+    """`form` with a mark above or below it, which is added once the pen has lifted."""
     wander = mark.modes.copy()
-    wander[-2:] += np.array([[[0.12, 0]], [[0, 0.07]]], np.float32)
-    return beside(form, replace(mark, modes=wander), (centre - (low[0] + high[0]) / 2, y.min() - _CLEARANCE - high[1]))
+    wander[-2:] += np.array([[[0.12, 0]], [[0, 0.07]]], np.float32) * (mark.char not in BELOW)
+    return beside(form, replace(mark, modes=wander), place_of(mark, form.ink.points, form.char))

@@ -6,11 +6,13 @@ import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
 from ownhand.alphabet import letters_of
 from ownhand.errors import FileError
+from ownhand.formats import files
 from ownhand.hand import model
 from ownhand.hand.model import Model
 from ownhand.hand.sample import Sample
@@ -18,6 +20,7 @@ from ownhand.ink import Array, Ink
 
 FORMAT = 1
 MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
+_FURTHEST = 1e4  # spreads
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -28,6 +31,11 @@ _DAMAGE = (
     RuntimeError,
     AttributeError,
     OSError,
+    SystemError,  # a name that is not Unicode
+    SyntaxError,
+    TokenError,  # NumPy tokenises a header that it cannot parse
+    MemoryError,
+    OverflowError,
 )
 
 
@@ -59,12 +67,11 @@ def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
     return out.getvalue()
 
 
+@np.errstate(all="ignore")  # damaged numbers are refused, not remarked on
 def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
     """The name, the samples, and the model if this release fitted it."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
-                raise FileError(f"it unpacks to over {MOST_UNPACKED // 10**6} MB; learn a hand from fewer pages")
+        with files.unzipped(data, MOST_UNPACKED) as archive:
             manifest = json.loads(archive.read("manifest.json"))
             if manifest["format"] > FORMAT:
                 raise FileError("it was saved by a newer Ownhand; upgrade to open it")
@@ -99,8 +106,10 @@ def _sample(text: str, arrays: dict[str, Array]) -> Sample:
     whole = points.shape == (ends[-1], 2) and letters.shape == (ends[-1],) and belief.shape == (len(letters_of(text)),)
     if not (
         whole
-        and np.isfinite(points).all()
+        and np.abs(points).max() < _FURTHEST
+        and (np.abs(belief - 0.5) < 0.501).all()
         and (np.diff(ends, prepend=0) > 0).all()
+        and Ink(points, ends).steps.max() < 1
         and 0 <= letters.min() <= letters.max() < len(belief)
     ):
         raise ValueError("a sample's arrays disagree")

@@ -16,6 +16,7 @@ from ownhand.hand.sample import CUT_WELL, Sample
 from ownhand.hand.sift import legible_forms, narrowed, plain_forms, with_dots
 from ownhand.hand.spacing import Gaps, word_gaps
 from ownhand.hand.styles import varied
+from ownhand.hand.tracks import Tracks, best_of, tracks_of
 from ownhand.progress import Progress, counted
 
 
@@ -23,11 +24,12 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
     standing = stand(samples)
     letters: list[Letter] = []
     pairs: list[Pair] = []
+    tracks = []
     for number, (sample, ink) in enumerate(zip(samples, standing.inks)):
         own_letters, own_pairs = letters_in(ink, sample.text, sample.belief, number)
-        letters += [
-            letter for letter in own_letters if letter.belief > CUT_WELL and letter.place[1] not in sample.dropped
-        ]
+        own_letters = [replace(one, belief=0) if one.place[1] in sample.dropped else one for one in own_letters]
+        letters += [letter for letter in own_letters if letter.belief > CUT_WELL]
+        tracks.append(tracks_of(own_letters, sample.text))
         pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > CUT_WELL / 2 and not sample.spelt_out]
     gaps = Gaps(pairs, Manner.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
@@ -54,9 +56,8 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
         "hard to read alone": unclear,
         "that you removed": sum(len(sample.dropped) for sample in samples),
     }
-    return Model(
-        [*with_dots(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)], joins, manner, dropped
-    )
+    forms = [*with_dots(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)]
+    return Model(forms, joins, manner, dropped, best_of(Tracks.chain(tracks)))
 
 
 def _with_pen(manner: Manner, samples: list[Sample], sizes: list[float]) -> Manner:

@@ -73,6 +73,24 @@ class Form:
         """The index of the control point that the tail ends at."""
         return int(self.controls.ends[self.exit]) - 1
 
+    @property
+    def sound(self) -> bool:
+        """Whether it can be drawn. One from a file may be anything."""
+        points, ends = self.controls.points, self.controls.ends.tolist()
+        shapes = points.shape, self.pull.shape, self.modes.shape, self.give.shape
+        if shapes != ((ends[-1], 2), (ends[-1], 2), (MODES, ends[-1], 2), (ends[-1],)) or not 0 <= self.exit < len(
+            ends
+        ):
+            return False
+        counts = [end - start for start, end in zip([0, *ends], ends)]
+        joinable = min(counts[0], counts[self.exit]) > 1 or self.head == self.tail == End.CLOSED
+        largest = max(
+            abs(self.before), abs(self.after), *(np.abs(own).max() for own in (points, self.modes, self.pull))
+        )
+        return bool(
+            len(self.char) == 1 and min(counts) > 0 and joinable and largest < 100 and {self.head, self.tail} <= {*End}
+        )
+
     def at(self, points: Array) -> Form:
         return replace(self, controls=self.controls.at(points))
 

@@ -10,7 +10,7 @@ from ownhand.errors import FileError, naming
 from ownhand.formats import files
 from ownhand.formats.files import PathLike
 from ownhand.hand import file, shelf
-from ownhand.hand.builtin import RECIPES, built_in
+from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.compose import COMPOSED
 from ownhand.hand.model import Model
 from ownhand.hand.sample import Sample
@@ -29,11 +29,11 @@ class Hand:
         """A hand from a `.hand` file, or by the name of a built-in hand or one in the studio."""
         with naming(source):
             if source != "-" and not Path(source).is_file():
-                if (name := str(source).lower()) in RECIPES:
+                if (name := str(source).lower()) in DESCRIPTIONS:
                     return cls(name, (), built_in(name))
                 if (shelved := shelf.find(name)) is None:
                     raise FileError(
-                        f"no such file; give a .hand file, a hand in the studio, or one of {', '.join(RECIPES)}"
+                        f"no such file; give a .hand file, a hand in the studio, or one of {', '.join(DESCRIPTIONS)}"
                     )
                 source = shelved
             name, samples, model = file.decode(files.load(source))

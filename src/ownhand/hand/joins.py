@@ -48,6 +48,13 @@ class Joins:
         """The mean chance of a join between two small letters."""
         return float(self.odds[: len(LOWER), : len(LOWER)].mean())
 
+    @property
+    def sound(self) -> bool:
+        """Whether it can be used. One from a file may be anything."""
+        shaped = all(getattr(self, name).shape == own.shape for name, own in vars(UNINFORMED).items())
+        symmetric = shaped and np.allclose(self.covariance, self.covariance.transpose(0, 2, 1), atol=1e-8)
+        return bool(symmetric and np.abs(self.means).max() < 9 and np.linalg.eigvalsh(self.covariance).min() > 1e-7)
+
     def shifted(self, logits: Array | float) -> Joins:
         """The same joins, made more or less often."""
         odds = np.clip(self.odds, 1e-4, 1 - 1e-4)

@@ -21,7 +21,7 @@ from ownhand.vision.pen import pen_of
 from ownhand.vision.sheet import SENTENCES, writing_on_sheet
 from ownhand.vision.trace import full_contrast
 
-MOST_LINES = 1000  # in one sample
+MOST_PAGES = 60  # in one sample
 _POOR_LINE = 0.35  # mean belief below which a line's ink and text do not belong together
 _COARSEST = 4.5  # pixels of a photo for the middle 60% of a line's ink
 
@@ -40,10 +40,8 @@ class Traced:
 
 def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
     lines: list[Traced] = []
-    for page in pages_of(source):
+    for page in pages_of(source, MOST_PAGES):
         sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
-        if len(lines) > MOST_LINES:
-            raise SampleError(f"it has over {MOST_LINES} lines, and a few pages are enough; give fewer")
         seen = see(sheet or page, progress)
         lines += [
             replace(_traced(line, sheet or page), on_sheet=bool(sheet)) for line in counted(seen, "Tracing", progress)
@@ -84,7 +82,7 @@ def samples_of(lines: list[Traced], transcript: str | None, progress: Progress |
     if samples and not written:
         raise SampleError("its text is printed, not handwritten; use a page of your own writing")
     if not written:
-        advice = "put its text in a .txt file beside it" if transcript is None else "use a sharper or larger sample"
+        advice = "use a sharper or larger sample" + ", or put its text in a .txt file beside it" * (transcript is None)
         raise SampleError(f"no word could be read surely enough to learn; {advice}")
     return written
 

@@ -22,3 +22,12 @@ class Manner:
     red: float = 0.0
     green: float = 0.0
     blue: float = 0.0
+
+    @property
+    def sound(self) -> bool:
+        """Whether it is within what learning can give. One from a file may be anything."""
+        factors = self.width, self.ascender, self.descender, self.capital, self.digit, self.word_gap
+        colour = all(0 <= part <= 255 for part in (self.red, self.green, self.blue))
+        return (
+            colour and all(0.1 < own < 10 for own in factors) and 0 <= self.word_scatter < 1 and 0 <= self.pen_width < 1
+        )

@@ -1,30 +1,21 @@
-"""How legible forms are away from the words that they came from."""
+"""Reading our own letters back, to know how legible they are."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ownhand.hand.forms import End, Form
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import level, resample
+from ownhand.ink.geometry import counting, level, resample
 from ownhand.reading.cuts import look
-from ownhand.reading.view import PITCH, classes_of, view_of
+from ownhand.reading.view import OTHER, PITCH, classes_of, view_of
 
 _ROW = 24  # letters read at a time
 _TWO_LETTERS = 0.3  # letter widths of disagreement about its centre, at which a form is as likely `ll` as `l`
-_TWINS = [
-    "oO0",
-    "lI1|",
-    "cC",
-    "sS",
-    "uU",
-    "vV",
-    "wW",
-    "xX",
-    "zZ",
-    "kK",
-    "pP",
-    "yY",
-    "'`",
-]  # told apart only by their company
+_TWINS = "oO0 lI1| cC sS uU vV wW xX zZ kK pP yY '`".split()  # told apart only by their company
+_ALIKE = np.eye(OTHER + 1, dtype=np.float32)
+for _twins in map(classes_of, _TWINS):
+    _ALIKE[np.ix_(_twins, _twins)] = 1
 
 
 def legibility(forms: list[Form], company: list[Form], readings: int = 2) -> Array:
@@ -50,10 +41,24 @@ def _read(row: list[Form], inks: dict[Form, Ink]) -> list[float]:
         left += (0 if joined else 0.25) - form.sides[0]
         placed.append(inks[form].at(inks[form].points + np.array([left, 0])))
         left += form.sides[1] + (index % 5 == 4 and form.tail != End.JOINED)
-    view = view_of(level(Ink.chain(placed)), round(1.15 * len(row)))
-    beliefs, offsets = look(view)
-    odds, votes = np.exp(beliefs), view.points[:, 0] / PITCH + offsets
-    parts = np.split(np.arange(len(odds)), np.cumsum([len(ink.points) for ink in placed])[:-1])
-    twins = [next((group for group in _TWINS if form.char in group), form.char) for form in row]
-    named = [odds[part][:, classes_of(group)].sum(1).mean() for part, group in zip(parts, twins)]
-    return [float(sure / (1 + (votes[part].std() / _TWO_LETTERS) ** 4)) for sure, part in zip(named, parts)]
+    letters = np.repeat(np.arange(len(row)), [len(ink.points) for ink in placed])
+    line = replace(level(Ink.chain(placed)), letters=letters)
+    sure, spread = read_back(line, "".join(form.char for form in row), round(1.15 * len(row)))
+    return (sure / (1 + (spread / _TWO_LETTERS) ** 4)).tolist()
+
+
+def read_back(line: Ink, letters: str, characters: int, every: int = 1) -> tuple[Array, Array]:
+    """The belief that each letter of a levelled `line` is what it should be, and how far its points are from agreeing
+    on one centre, in letter widths.
+
+    `characters` counts the line's spaces too. Of each stretch of a stroke, every `every`th point is asked about.
+    """
+    view, labels = view_of(line, characters), np.asarray(line.letters)
+    lengths: Array = np.diff(np.union1d(np.flatnonzero(np.diff(labels)) + 1, np.r_[0, line.ends]))
+    asked = (counting(lengths) - np.repeat(lengths // 2, lengths)) % every == 0
+    beliefs, offsets = look(view, asked)
+    labels, votes = labels[asked], view.points[asked, 0] / PITCH + offsets
+    named = (np.exp(beliefs) * _ALIKE[classes_of(letters)[labels]]).sum(1)
+    counts = np.maximum(np.bincount(labels, minlength=len(letters)), 1)
+    sure, centres, squares = (np.bincount(labels, own, len(letters)) / counts for own in (named, votes, votes**2))
+    return sure, np.sqrt(np.maximum(squares - centres**2, 0))

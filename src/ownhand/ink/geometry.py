@@ -10,9 +10,12 @@ def counting(counts: Array) -> Array:
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
-def resample(ink: Ink, step: float) -> Ink:
-    """Points about `step` apart along each stroke. Ends stay put, and a stroke under half a step becomes a dot."""
-    steps = ink.steps
+def resample(ink: Ink, step: float, measure: Array | None = None) -> Ink:
+    """Points about `step` apart along each stroke. Ends stay put, and a stroke under half a step becomes a dot.
+
+    `measure` gives each point's distance from the one before, where that is not to be plain length.
+    """
+    steps = ink.steps if measure is None else measure.astype(float)
     steps[ink.starts] = step  # keeps strokes apart on the one axis that they are interpolated along
     along = np.cumsum(steps)
     lengths = along[ink.ends - 1] - along[ink.starts]

@@ -7,6 +7,7 @@ from ownhand.ink.rows import Run, rows_of
 from ownhand.ink.strokes import Array, Ink
 
 _LINE_HEIGHT = 2.0  # in typical strokes' heights
+_MOST_POINTS = 3e6  # that a page is measured by, however long a scribble is
 _LONGEST_RULE = 30.0  # typical heights: a flat stroke longer than this is a rule, and a taller one a drawing
 
 
@@ -20,7 +21,7 @@ def lines_of(page: Ink) -> list[Array]:
     weights = np.minimum(lengths, np.percentile(lengths[lengths > 0], 80))
     typical = float(np.quantile(sizes[:, 1], 0.5, weights=weights, method="inverted_cdf"))
     typical = max(typical, float(sizes.max()) / 200)
-    strokes = resample(page, typical / 6).strokes
+    strokes = resample(page, max(typical / 6, lengths.sum() / _MOST_POINTS)).strokes
     writing = (sizes[:, 1] < _LONGEST_RULE / 3 * typical) & (
         (sizes[:, 0] < _LONGEST_RULE * typical) | (sizes[:, 1] > typical)
     )
@@ -44,7 +45,7 @@ def _runs(strokes: list[Array], bodies: Array, typical: float) -> list[list[int]
         if groups:
             recent = np.vstack([strokes[i] for i in groups[-1][-12:]])
             apart = np.maximum(recent[:, 0] - x.max(), x.min() - recent[:, 0])
-            beside = recent[apart < max(apart.min(), 0) + 3 * typical, 1]
+            beside = recent[apart <= max(apart.min(), 0) + 3 * typical, 1]
             low, high = np.percentile(beside, [15, 85])
             onward = x.min() > recent[:, 0].max() - typical  # a line may climb or sink across a wide space
             slack = typical * (0.5 + 0.4 * onward) + 0.3 * max(apart.min(), 0) * onward

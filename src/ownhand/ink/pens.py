@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.ink.geometry import headings, neighbours
+from ownhand.ink.geometry import counting, headings, neighbours
 from ownhand.ink.strokes import Array, Ink
 
 Colour = tuple[int, int, int]
@@ -40,7 +40,7 @@ PENS = {
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """Quadratic curves (n, 3, 2) of one width and colour. `fresh` is false where a curve goes on from the last."""
+    """Cubic curves (n, 4, 2) of one width and colour. `fresh` is false where a curve goes on from the last."""
 
     width: float
     colour: Colour
@@ -51,20 +51,25 @@ class Marks:
 def marks_of(ink: Ink, pen: Pen) -> list[Marks]:
     """`ink` in millimetres as round-capped curves, lightest first.
 
-    Each point steers one curve between its midpoints.
+    Each curve runs between midpoints of the ink, and is steered by the one or two points that lie between.
     """
     if not len(ink):
         return []
     before, after = neighbours(ink)
     arriving, leaving = ink.points - ink.points[before], ink.points[after] - ink.points
     corners = (arriving * leaving).sum(1) < _CORNER * np.hypot(*arriving.T) * np.hypot(*leaving.T)
-    counts = 1 + corners
-    weights = np.repeat(_weights(ink, pen), counts)
-    ink = Ink(np.repeat(ink.points, counts, axis=0), np.cumsum(counts)[ink.ends - 1])
-    before, after = neighbours(ink)
-    curves = np.stack([(ink.points[before] + ink.points) / 2, ink.points, (ink.points + ink.points[after]) / 2], 1)
-    curves[before == after, 2, 0] += 0.02  # some viewers draw nothing for a stroke of no length
-    fresh = (before == np.arange(len(before))) | (weights != weights[before])
+    ends = np.cumsum(1 + corners)  # a corner ends one smooth piece and starts the next
+    pieces = Ink(np.repeat(ink.points, 1 + corners, axis=0), np.union1d(ends[ink.ends - 1], ends[corners] - 1))
+    before, after = neighbours(pieces)
+    first = np.flatnonzero(counting(pieces.ends - pieces.starts) % 2 == 0)
+    second, points = after[first], pieces.points
+    start, end = (points[before[first]] + points[first]) / 2, (points[second] + points[after[second]]) / 2
+    reach = np.where(first == second, 2 / 3, 1.25)[:, None]
+    curves = np.stack([start, start + reach * (points[first] - start), end + reach * (points[second] - end), end], 1)
+    curves[before[first] == second, 3, 0] += 0.02  # some viewers draw nothing for a stroke of no length
+    weights = np.repeat(_weights(ink, pen), 1 + corners)
+    weights = (weights[first] + weights[second] + 1) // 2
+    fresh = (before[first] == first) | (weights != np.roll(weights, 1))
     marks = []
     for weight in np.unique(weights).tolist():
         share, own = weight / (_WEIGHTS - 1), weights == weight
@@ -80,7 +85,7 @@ def _weights(ink: Ink, pen: Pen) -> Array:
     done, to_go = along - along[ink.starts][stroke], along[ink.ends - 1][stroke] - along
     x, y = ink.points.T
     weight = (
-        0.5 + pen.shading * headings(ink, 2)[:, 1] + 0.13 * np.sin(done / 2.3 + x / 1.7 + y) * np.sin(y / 3.1 + x / 9.7)
+        0.5 + pen.shading * headings(ink, 3)[:, 1] + 0.13 * np.sin(done / 2.3 + x / 1.7 + y) * np.sin(y / 3.1 + x / 9.7)
     )
     weight += 0.2 * np.exp(-done / 0.3) - 0.45 * np.exp(-to_go / 0.5) * np.minimum(done / 1.5, 1)
     weight += pen.grain * np.sin(37.1 * x + 53.7 * y) + 0.3 * (done + to_go < 0.4)

@@ -38,7 +38,7 @@ def sized(piece: Piece, take: Take, size: float, manner: Manner, sheet: Sheet) -
     slant = float(np.tan(np.clip(np.arctan(manner.slant) + np.radians(sheet.slant), -1.1, 1.1))) + leaned
     points = written.ink.points @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += lifted * size
-    least = max(manner.letter_gap, 0.1) + (_LEAST_SPACE if piece.text[0].islower() else 1.3 * _LEAST_SPACE)
+    least = max(manner.letter_gap, 0.1) + _LEAST_SPACE * (1 + 0.4 * sum(not char.islower() for char in piece.text[:2]))
     space = max(manner.word_gap * np.exp(manner.word_scatter * looseness * noise[3]), least) * sheet.word_spacing
     gap = size * (piece.spaces * space if piece.spaces else max(manner.letter_gap, 0.25))
     return Set(piece, written.ink.at(points), written.width * scale, gap, float(points[:, 0].max()))

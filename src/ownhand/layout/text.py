@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from ownhand.errors import TextError
 
-MOST_CHARACTERS = 500_000  # a novel
 _TAB = 4  # spaces
 _CHUNK = re.compile(r"(\s*)(\S{1,200})")  # a longer run is no word, and may break anywhere
 

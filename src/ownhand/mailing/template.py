@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ownhand.alphabet import clean
 
@@ -18,9 +18,9 @@ def key_of(name: str) -> str:
 
 
 class Template:
-    """`{Name}` must have a value.
+    """`{Name}` must have a value, and `{{` is a brace.
 
-    `{Name?}` may be empty, and takes its line with it if it stood alone. `{{` is a brace.
+    `{Name?}` may be empty, and takes its line with it if it stood alone.
     """
 
     def __init__(self, text: str) -> None:
@@ -45,17 +45,15 @@ class Template:
         return "\n".join(filled for line, filled in lines if filled.strip() or not line.strip())
 
 
-def file_stems(names: list[str]) -> list[str]:
+def file_stems(names: Iterable[str]) -> Iterator[str]:
     """Names that stay in their folder on any system, with ` (2)` and so on after any that repeat."""
-    stems, taken, repeats = [], set[str](), dict[str, int]()
+    repeats: dict[str, int] = {}
     for name in names:
-        safe = (
-            _NOT_IN_NAMES.sub("_", " ".join(name.split())).encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" .")
-        )
+        short = _NOT_IN_NAMES.sub("_", " ".join(name.split())).encode()[:_LONGEST_NAME].decode(errors="ignore")
+        safe = short.strip(" .")
         stem = safe = f"_{safe}" if not safe or _DEVICE.fullmatch(safe) else safe
-        while stem.casefold() in taken:
-            repeats[safe.casefold()] = repeats.get(safe.casefold(), 1) + 1
+        while stem.casefold() in repeats:
+            repeats[safe.casefold()] += 1
             stem = f"{safe} ({repeats[safe.casefold()]})"
-        taken.add(stem.casefold())
-        stems.append(stem)
-    return stems
+        repeats[stem.casefold()] = 1
+        yield stem

@@ -20,10 +20,10 @@ _SCATTER = 0.3 * PITCH  # how far the centres that one letter's points vote for 
 _CUT = 1.2  # what it costs to change letter without lifting the pen
 
 
-def look(view: Ink) -> tuple[Array, Array]:
-    """The labeller's log-probabilities (n, classes) and offsets (n,) for the points of `view`."""
+def look(view: Ink, asked: Array | slice = slice(None)) -> tuple[Array, Array]:
+    """The labeller's log-probabilities (n, classes) and offsets (n,) for those points of `view` that are `asked`."""
     image, points = inputs_of(view, width_of(view))
-    beliefs, offsets = session("labeller").run(None, {"image": image[None], "points": points[None]})
+    beliefs, offsets = session("labeller").run(None, {"image": image[None], "points": points[asked][None]})
     return beliefs[0], offsets[0]
 
 

@@ -10,6 +10,7 @@ from ownhand.models import session
 from ownhand.reading.frames import Frames
 
 HEIGHT = 48  # pixels
+_CLEAR = 0.94  # clarity above which a second reading seldom changes anything
 _CROWDED = 0.55  # characters for each frame, above which doubled letters have no room for a blank between them
 
 
@@ -20,10 +21,12 @@ def prepared(strip: Array) -> Array:
 
 
 def recognise(strip: Array) -> Frames:
-    """Reads a strip of darkness HEIGHT pixels high. Narrow writing is read again, stretched."""
+    """Reads a strip of darkness HEIGHT pixels high. Narrow writing that is unclear is read again, stretched."""
     frames = _frames(strip)
     crowding = len(frames.text) / len(frames.scores)
-    return _frames(cv2.resize(strip, None, fx=crowding / 0.42, fy=1)) if crowding > _CROWDED else frames
+    if crowding > _CROWDED and frames.clarity < _CLEAR:
+        return _frames(cv2.resize(strip, None, fx=crowding / 0.42, fy=1))
+    return frames
 
 
 def _frames(strip: Array) -> Frames:
@@ -31,10 +34,10 @@ def _frames(strip: Array) -> Frames:
     return Frames(scores, 8 / strip.shape[1])
 
 
-def picture_of(line: Ink) -> Array:
-    """A line of pen ink as a strip for `recognise`."""
+def picture_of(line: Ink, thickness: int = 3) -> Array:
+    """A line of pen ink as a strip for `recognise`. `thickness` is in half pixels."""
     points = level(line).points
     top, bottom = np.clip(np.percentile(points[:, 1], [0.1, 99.9]), [-4, 0.7], [-0.7, 4])
     points = (points - [points[:, 0].min(), top]) * (2 * HEIGHT - 12) / (bottom - top) + 6
-    large = rasterise(line.at(points), 2 * HEIGHT, int(points[:, 0].max()) // 2 * 2 + 8, 3)
+    large = rasterise(line.at(points), 2 * HEIGHT, int(points[:, 0].max()) // 2 * 2 + 8, thickness)
     return cv2.resize(large, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.float32) / 255

@@ -12,7 +12,6 @@ from scipy.cluster.vq import kmeans2
 
 from ownhand.alphabet import LOWER, PLAIN
 from ownhand.errors import FileError
-from ownhand.hand import sample
 from ownhand.hand.bank import Bank
 from ownhand.hand.baseline import stand
 from ownhand.hand.congealing import congeal
@@ -24,15 +23,14 @@ from ownhand.hand.readback import legibility
 from ownhand.hand.styles import carried, centred, modes_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import STEP
-from ownhand.ink.geometry import lean, resample, slant_of, smooth
-from ownhand.reading.cuts import cut
-from ownhand.training import corpus
+from ownhand.ink.geometry import resample, smooth
+from ownhand.training.cutting import Writer, upright_characters
 
 LINES_EACH = 22  # of one writer
 SAMPLES_EACH = 8  # of one character by one writer
 LEAST_WRITERS = 6  # behind any form, so that none is one person's ink
 TASTES = 12
-_SURE = 0.7
+SURE = 0.7
 _SCATTER = 0.6  # one writer varies this much, against the writers of a group
 
 
@@ -42,37 +40,25 @@ class Found:
     letter: Letter
 
 
-def cut_lines(records: Iterable[corpus.Record]) -> tuple[list[Found], list[Pair]]:
-    """The letters that the labeller is sure of, and their pairs, from a few lines of each writer."""
-    by_writer = defaultdict(list)
-    for record in records:
-        by_writer[record.writer].append(record)
+def letters_of_writers(writers: Iterable[Writer]) -> tuple[list[Found], list[Pair]]:
+    """The letters that the labeller is sure of, and their pairs."""
     found, pairs = [], []
-    for writer, own in by_writer.items():
-        lines = [
-            (r.text, cut(smooth(resample(r.ink, sample.STEP), 2), r.text)) for r in own[:: len(own) // LINES_EACH + 1]
-        ]
-        samples = [sample.Sample(text, *result) for text, result in lines if result and result[1].mean() > _SURE]
-        if samples:
-            for line, ink in zip(samples, stand(samples).inks):
-                letters, own_pairs = letters_in(ink, line.text, line.belief)
-                found += [Found(writer, letter) for letter in letters if letter.belief > _SURE]
-                pairs += [pair for pair in own_pairs if not pair.spaced]
+    for writer in writers:
+        for line, ink in zip(writer.lines, stand(writer.lines).inks):
+            letters, own_pairs = letters_in(ink, line.text, line.belief)
+            found += [Found(writer.name, letter) for letter in letters if letter.belief > SURE]
+            pairs += [pair for pair in own_pairs if not pair.spaced]
     return found, pairs
 
 
 def single_characters(data: Path) -> list[Found]:
     """Everything but the small letters, which people write otherwise alone than in words, made upright."""
-    by_writer = defaultdict(list)
-    for record in corpus.characters(data, STEP):
-        by_writer[record.writer].append(record)
-    found = []
-    for writer, own in by_writer.items():
-        slant = slant_of(Ink.chain([record.ink for record in own if record.text in "BDEFHILPRTbdhklpt!|[]"]))
-        for record in (record for record in own if record.text not in LOWER):
-            ink = smooth(record.ink.at(lean(record.ink.points, -slant)), 3)
-            found.append(Found(writer, Letter(record.text, ink, exit=len(ink) - 1)))
-    return found
+    return [
+        Found(record.writer, Letter(record.text, record.ink, exit=len(record.ink) - 1))
+        for own in upright_characters(data)
+        for record in own
+        if record.text not in LOWER
+    ]
 
 
 def _average(members: list[Found], outlines: Array, counts: list[int]) -> Form:

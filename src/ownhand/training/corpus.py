@@ -4,8 +4,10 @@ It is either Parquet tables in `ink/` and `lines/`, of which only the `train` wr
 """
 
 import io
+import json
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,14 +16,16 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from ownhand.alphabet import ZONES
+from ownhand.errors import SampleError
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level, resample
-from ownhand.training.folder import transcribed_lines
+from ownhand.training.folder import matched_lines, transcribed_lines
 from ownhand.vision.lines import only_line
 from ownhand.vision.paper import darkness_of
 from ownhand.vision.strips import traced
 
 WORDS_IN_A_LINE = 4
+UNKNOWN = "unknown"  # the writer of lines that name none
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def _records(data: Path) -> Iterator[Record]:
     for table in _tables(data, "ink"):
         for row in _rows(table):
             ink = Ink(np.c_[row["x"], row["y"]].astype(np.float32), np.array(row["stroke_ends"]))
-            yield Record(table.stem, row["writer"] or "unknown", row["text"], ink)
+            yield Record(table.stem, row["writer"] or UNKNOWN, row["text"], ink)
 
 
 def pen_lines(data: Path) -> Iterator[Record]:
@@ -95,6 +99,21 @@ def scans(data: Path) -> Iterator[Scan]:
         for row in _rows(table):
             pixels = np.asarray(Image.open(io.BytesIO(row["image"])).convert("RGB"))
             yield Scan(table.stem, row["writer"], row["text"], darkness_of(pixels))
+
+
+def page_lines(data: Path) -> Iterator[Scan]:
+    """Lines as our own detector crops them from the pictures in `pages/`, each of which has its truth beside it."""
+    for path in sorted(data.glob("pages/*/*.json")):
+        if (truth := json.loads(path.read_text("utf-8")))["split"] == "train":
+            if "prompt" in truth:
+                text = json.loads((data / "pages" / f"{path.parent.name}-prompts.json").read_text("utf-8"))[
+                    truth["prompt"]
+                ]
+            else:
+                text = " ".join(line["text"] for line in truth["lines"])
+            with suppress(SampleError):
+                for said, line in matched_lines(path.with_suffix(".webp"), text):
+                    yield Scan(f"{path.parent.name}_pages", truth["writer"], said, np.asarray(line))
 
 
 def traced_lines(data: Path) -> Iterator[Record]:

@@ -44,7 +44,7 @@ def train(data: Path, run: Run) -> None:
             inputs = _distorted(digits[batch]).to(DEVICE)
         return functional.cross_entropy(net(inputs), labels[batch].to(DEVICE), label_smoothing=0.1)
 
-    optimise(net, SIGNATURE, batches(), loss_of, 4e-3, run)
+    optimise(net, [SIGNATURE], batches(), loss_of, 4e-3, run)
     with torch.no_grad():
         guesses = torch.cat([net.eval()(own.to(DEVICE)).argmax(1).cpu() for own in digits[test].split(500)])
     print(f"{100 * (guesses == labels[test]).float().mean():.2f}% right on {len(guesses):,} digits")

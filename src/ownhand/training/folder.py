@@ -8,7 +8,7 @@ from pathlib import Path
 from ownhand.alphabet import clean
 from ownhand.errors import FileError, OwnhandError
 from ownhand.formats.files import load_text
-from ownhand.formats.samples import ENDINGS, pages_of, transcript_beside
+from ownhand.formats.samples import ENDINGS, pages_of, transcript_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike
 from ownhand.reading.page import PenLine, see
@@ -19,10 +19,7 @@ from ownhand.vision.strips import strip_of
 
 @cache
 def transcribed_lines(folder: Path) -> list[tuple[str, str, Ink | Array]]:
-    """Writer, text, and pen ink or darkness.
-
-    A sample's folder stands for its writer. A bad sample is named and passed.
-    """
+    """Writer, text, and pen ink or darkness. A folder stands for a writer. A bad sample is named and passed."""
     found, forms = [], {path.stem: path for path in folder.rglob("*.txt")}
     for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in ENDINGS):
         try:
@@ -34,18 +31,22 @@ def transcribed_lines(folder: Path) -> list[tuple[str, str, Ink | Array]]:
     return found
 
 
+def matched_lines(path: Path, transcript: str) -> Iterator[tuple[str, Ink | Array]]:
+    """The lines of a sample that plainly say their share of `transcript`, as pen ink or darkness."""
+    seen = [line for page in pages_of(path) for line in see(page)]
+    for line, words in zip(seen, as_transcribed([line.frames for line in seen], clean(transcript))):
+        if words and all(word.trusted for word in words):
+            text = " ".join(word.text for word in words)
+            if isinstance(line, PenLine):
+                yield text, line.ink
+            else:
+                yield text, strip_of(line.darkness, line.course, line.course.height, HEIGHT)
+
+
 def _lines(path: Path, forms: dict[str, Path]) -> Iterator[tuple[str, Ink | Array]]:
     form, _, number = path.stem.rpartition("-")
-    if beside := transcript_beside(path):
-        seen = [line for page in pages_of(path) for line in see(page)]
-        for line, words in zip(seen, as_transcribed([line.frames for line in seen], clean(load_text(beside)))):
-            if words and all(word.trusted for word in words):
-                own = (
-                    line.ink
-                    if isinstance(line, PenLine)
-                    else strip_of(line.darkness, line.course, line.course.height, HEIGHT)
-                )
-                yield " ".join(word.text for word in words), own
+    if transcript := transcript_of(path):
+        yield from matched_lines(path, transcript)
     elif form in forms and number.isdigit():  # a01-000u-02.xml is the second line after `CSR:` in a01-000u.txt
         texts = [text.strip() for text in load_text(forms[form]).partition("CSR:")[2].splitlines() if text.strip()]
         for text, page in zip(texts[int(number) - 1 :], pages_of(path)):

@@ -79,4 +79,4 @@ def train(pool: list[Lesson], run: Run) -> None:
         usual = 0.98 * usual + 0.02 * naming.item()
         return naming + 3 * functional.smooth_l1_loss(offsets[known], wanted[known], beta=0.1)
 
-    optimise(net, SIGNATURE, _batches(pool, np.random.default_rng()), loss_of, 2e-3, run)
+    optimise(net, [SIGNATURE], _batches(pool, np.random.default_rng()), loss_of, 2e-3, run)

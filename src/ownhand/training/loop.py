@@ -5,11 +5,13 @@ import io
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import onnx
 import torch
 from google.protobuf.message import DecodeError
@@ -22,55 +24,71 @@ from ownhand.formats import files
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 REPORT_EVERY = 120  # seconds between a line of progress and a save
 
+_ADAMW = partial(torch.optim.AdamW, weight_decay=0.03, fused=True)
+
 Batch = TypeVar("Batch")
 
 
 @dataclass(frozen=True)
 class Run:
-    """How long to train, the ONNX file to keep the weights in, and one of the same network to go on from."""
+    """How long to train, the ONNX file to keep the weights in, and any of the same network to go on from."""
 
     minutes: float
     out: Path
-    resume: Path | None = None
+    resume: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)
 class Signature:
-    """Example inputs, the outputs' names, and for each the axis that may have any length."""
+    """Example inputs, the outputs' names, and for each the axes that may have any length.
+
+    Where a network runs in parts, each has a signature that names it, and a file of its own: `NAME-part.onnx`.
+    """
 
     inputs: dict[str, Tensor]
     outputs: list[str]
-    free: dict[str, int]
+    free: Mapping[str, int | tuple[int, ...]]
+    part: str = ""
+
+    def file(self, path: Path) -> Path:
+        return path.with_stem(f"{path.stem}-{self.part}") if self.part else path
 
 
 def optimise(
     net: nn.Module,
-    signature: Signature,
+    signatures: list[Signature],
     batches: Iterable[Batch],
     loss_of: Callable[[Batch], Tensor],
     rate: float,
     run: Run,
+    exact: bool = False,
+    method: Callable[..., torch.optim.Optimizer] = _ADAMW,
 ) -> None:
-    """AdamW in bf16, with the rate falling to nothing as the time runs out."""
-    if run.resume:
-        restore(net, run.resume)
+    """The rate falls to nothing as the time runs out. Arithmetic is bf16, unless a pen's places need it `exact`."""
+    for signature in signatures if run.resume else []:
+        restore(net.get_submodule(signature.part), [signature.file(path) for path in run.resume])
     net.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True)
+    torch.backends.cuda.matmul.allow_tf32 = True
+    optimiser = method(net.parameters())
     start = reported = time.monotonic()
     losses = []
     for step, batch in enumerate(batches, 1):
         done = min((time.monotonic() - start) / (60 * run.minutes), 1)
         optimiser.param_groups[0]["lr"] = rate * min(step / 100, 1, 1.5 * (1 - done))
-        with torch.autocast(DEVICE, torch.bfloat16):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=not exact):
             loss = loss_of(batch)
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(net.parameters(), 2.0)
+        for weight in net.parameters():
+            if weight.grad is not None:
+                weight.grad.nan_to_num_(0)  # one batch that overflows must not end the run
         optimiser.step()
-        losses.append(loss.item())
+        losses.append(loss.detach())
         if time.monotonic() > reported + REPORT_EVERY or done == 1:
-            print(f"{done:4.0%}  step {step}  loss {sum(losses) / len(losses):.4f}", file=sys.stderr)
-            export(net, signature, run.out)
+            print(f"{done:4.0%}  step {step}  loss {torch.stack(losses).nanmean():.4f}", file=sys.stderr)
+            for signature in signatures:
+                export(net.get_submodule(signature.part), signature, signature.file(run.out))
             reported, losses = time.monotonic(), []
         if done == 1:
             break
@@ -85,7 +103,10 @@ def export(net: nn.Module, signature: Signature, out: Path) -> None:
             graph := io.BytesIO(),  # type: ignore[arg-type]
             input_names=list(signature.inputs),
             output_names=signature.outputs,
-            dynamic_axes={name: {axis: f"{name}_length"} for name, axis in signature.free.items()},
+            dynamic_axes={
+                name: {axis: f"{name}_{axis}" for axis in np.ravel(axes).tolist()}
+                for name, axes in signature.free.items()
+            },
             opset_version=17,
             do_constant_folding=False,
             dynamo=False,
@@ -101,20 +122,21 @@ def export(net: nn.Module, signature: Signature, out: Path) -> None:
     files.save({out: model.SerializeToString()})
 
 
-def restore(net: nn.Module, path: Path) -> None:
-    """Loads the weights of a file that `export` made."""
+def restore(net: nn.Module, paths: list[Path]) -> None:
+    """Loads the mean of files that `export` made. That of a run's stages reads strangers better than its last."""
+    own, stored = net.state_dict(), [_weights(net, path) for path in paths]
+    net.load_state_dict(own | {key: torch.stack([one[key] for one in stored]).mean(0) for key in stored[0]})
+
+
+def _weights(net: nn.Module, path: Path) -> dict[str, Tensor]:
     with naming(path):
         try:
             graph = onnx.load_from_string(files.load(path)).graph
-            stored = {
-                item.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(item)) for item in graph.initializer
-            }
-            stored |= {
-                n.output[0]: stored[n.input[0]] for n in graph.node if n.op_type == "Identity" and n.input[0] in stored
-            }
-            net.load_state_dict(
-                {key: stored[key] if own.is_floating_point() else own for key, own in net.state_dict().items()}
-            )
+            stored = {item.name.removesuffix(".half"): numpy_helper.to_array(item) for item in graph.initializer}
+            copies = [node for node in graph.node if node.op_type == "Identity" and node.input[0] in stored]
+            stored |= {node.output[0]: stored[node.input[0]] for node in copies}
+            wanted = {key: own for key, own in net.state_dict().items() if own.is_floating_point()}
+            return {key: torch.tensor(stored[key]).float().view(own.shape) for key, own in wanted.items()}
         except (KeyError, RuntimeError, DecodeError) as error:
             raise FileError("it does not hold this network; give a file that the same recipe made") from error
 

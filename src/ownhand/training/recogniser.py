@@ -1,7 +1,7 @@
 """Fine-tunes the recogniser on scanned lines and drawn pen lines, spoiled toward phone photos."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.utils.data import DataLoader, IterableDataset
 
 from ownhand.alphabet import clean
 from ownhand.ink import Array, Ink
@@ -18,21 +19,27 @@ from ownhand.models import path_of
 from ownhand.reading.frames import ALPHABET
 from ownhand.reading.recogniser import HEIGHT, picture_of, prepared
 from ownhand.training import corpus, spoil
+from ownhand.training.cutting import cut_writers
 from ownhand.training.invented import LINES_EACH, invented_lines
 from ownhand.training.loop import DEVICE, Run, Signature, optimise
 from ownhand.training.recogniser_net import Recogniser, start_from
+from ownhand.training.writer_lessons import lesson_of
+from ownhand.workers import cores
 
 SHARES = {
-    "iam": 0.28,
-    "copiste": 0.19,
-    "gnhk": 0.1,
-    "iam_ondb": 0.19,
-    "imadoc": 0.04,
-    "unipen_words": 0.12,
-    "invented": 0.08,
+    "iam": 0.18,
+    "copiste": 0.14,
+    "gnhk": 0.05,
+    "gnhk_pages": 0.04,
+    "csafe_pages": 0.04,
+    "iam_ondb": 0.14,
+    "imadoc": 0.03,
+    "unipen_words": 0.1,
+    "invented": 0.28,
 }
 SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 64)}, ["scores"], {"strip": 3, "scores": 1})
-COLUMNS = 3600  # pixels of line in a batch
+# Pixels of line in a batch, the pixels that its width is a multiple of, and the rate that suits a batch of that size.
+COLUMNS, _ROUNDED, _RATE = (64_000, 96, 6e-4) if DEVICE == "cuda" else (3600, 32, 3e-4)
 _PLAINLY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "..."})
 
 
@@ -54,11 +61,10 @@ def _typed(text: str) -> str:
 
 
 def lessons(data: Path) -> list[Lesson]:
-    found = [
-        Lesson(scan.source, _typed(scan.text), (255 * scan.darkness).astype(np.uint8)) for scan in corpus.scans(data)
-    ]
-    pen = list(corpus.pen_lines(data))
-    pen += invented_lines(len(found) // 2 + LINES_EACH, np.random.default_rng(0))
+    scans, pen = [*corpus.scans(data), *corpus.page_lines(data)], list(corpus.pen_lines(data))
+    found = [Lesson(scan.source, _typed(scan.text), (255 * scan.darkness).astype(np.uint8)) for scan in scans]
+    writers = [lesson_of(writer).tracks for writer in cut_writers([*pen, *corpus.traced_lines(data)], 8, 0.5)]
+    pen += invented_lines(writers, 2 * len(found) + LINES_EACH, np.random.default_rng(0))
     found += [Lesson(line.source, _typed(line.text), line.ink) for line in pen]
     return [lesson for lesson in found if set(lesson.text) <= set(ALPHABET)]
 
@@ -78,10 +84,13 @@ def _warped(strip: Array, characters: int, rng: np.random.Generator) -> Array:
 
 def _spoiled(lesson: Lesson, rng: np.random.Generator) -> Array:
     pen = isinstance(lesson.line, Ink)
-    strip = picture_of(lesson.line) if isinstance(lesson.line, Ink) else lesson.line.astype(np.float32) / 255
+    if isinstance(lesson.line, Ink):
+        strip = picture_of(lesson.line, int(rng.choice([1, 3, 3, 4, 5])))
+    else:
+        strip = lesson.line.astype(np.float32) / 255
     strip = _warped(cv2.GaussianBlur(strip, (3, 3), 0.3 if pen else 0.5), len(lesson.text), rng)
     strip /= max(float(np.percentile(strip, 99.5)), 0.05)
-    if rng.random() < (0.55 if pen else 0.3):
+    if rng.random() < 0.3:
         return strip
     strip = np.minimum(strip * rng.uniform(0.9, 1.7), 1.2) ** rng.uniform(0.7, 1.6)
     if rng.random() < 0.5:  # the lines above and below
@@ -93,36 +102,43 @@ def _spoiled(lesson: Lesson, rng: np.random.Generator) -> Array:
     return spoil.photographed(strip, rng, softness=0.7)
 
 
-def _batches(pool: list[Lesson], rng: np.random.Generator) -> Iterator[list[tuple[str, Array]]]:
-    """A sentence that many writers copied is drawn less often, so that it is not learned by heart."""
-    repeats = Counter(lesson.text[:18] for lesson in pool)
-    odds, sources = (
-        np.array([repeats[lesson.text[:18]] ** -0.6 for lesson in pool]),
-        np.array([lesson.source for lesson in pool]),
-    )
-    for name in np.unique(sources):
-        odds[sources == name] *= SHARES.get(name, 0.3) / odds[sources == name].sum()
-    while True:
-        drawn = rng.choice(len(pool), min(400, len(pool)), replace=False, p=odds / odds.sum())
-        lines = [(pool[at].text, prepared(_spoiled(pool[at], rng))) for at in drawn]
-        batches: list[list[tuple[str, Array]]] = [[]]
-        for line in sorted(lines, key=lambda line: line[1].shape[1]):
-            batches += [[]] if batches[-1] and (len(batches[-1]) + 1) * line[1].shape[1] > COLUMNS else []
-            batches[-1].append(line)
-        yield from (batches[at] for at in rng.permutation(len(batches)))
+class _Batches(IterableDataset):
+    """Endless strips, codes and lengths. Batches come in few shapes, so that kernels are reused."""
+
+    def __init__(self, pool: list[Lesson]) -> None:
+        """A sentence that many writers copied is drawn less often, so that it is not learned by heart."""
+        repeats = Counter(lesson.text[:18] for lesson in pool)
+        odds = np.array([repeats[lesson.text[:18]] ** -0.6 for lesson in pool])
+        sources = np.array([lesson.source for lesson in pool])
+        for name in np.unique(sources):
+            odds[sources == name] *= SHARES.get(name, 0.3) / odds[sources == name].sum()
+        self._pool, self._odds = pool, odds / odds.sum()
+
+    def __iter__(self) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+        cv2.setNumThreads(0)
+        rng, waiting = np.random.default_rng(), defaultdict[int, list[tuple[str, Array]]](list)
+        while True:
+            for at in rng.choice(len(self._pool), 1000, p=self._odds):
+                strip = prepared(_spoiled(self._pool[at], rng))
+                width = -(-strip.shape[1] // _ROUNDED) * _ROUNDED
+                waiting[width].append((self._pool[at].text, np.pad(strip, ((0, 0), (0, width - strip.shape[1])))))
+                if (len(waiting[width]) + 1) * width > COLUMNS:
+                    texts, strips = zip(*waiting.pop(width))
+                    codes = torch.tensor([ALPHABET.index(char) for text in texts for char in text])
+                    yield torch.from_numpy(np.stack(strips)).half(), codes, torch.tensor([*map(len, texts)])
 
 
 def train(pool: list[Lesson], run: Run) -> None:
     net = Recogniser()
-    start_from(net, path_of("published recogniser"))
+    if not run.resume:
+        start_from(net, path_of("published recogniser"))
 
-    def loss_of(batch: list[tuple[str, Array]]) -> Tensor:
-        width = -(-batch[-1][1].shape[1] // 32) * 32  # few shapes, so that kernels are reused
-        strips = np.stack([np.pad(strip, ((0, 0), (0, width - strip.shape[1]))) for _, strip in batch])
-        scores = net(torch.from_numpy(strips)[:, None].to(DEVICE)).transpose(0, 1)
-        targets = torch.tensor([ALPHABET.index(char) for text, _ in batch for char in text])
-        lengths, frames = torch.tensor([len(text) for text, _ in batch]), torch.full([len(batch)], len(scores))
-        losses = functional.ctc_loss(scores, targets, frames, lengths, reduction="sum", zero_infinity=True)
-        return losses / len(targets)
+    def loss_of(batch: tuple[Tensor, Tensor, Tensor]) -> Tensor:
+        strips, codes, lengths = batch
+        scores = net(strips[:, None].to(DEVICE).float()).transpose(0, 1)
+        frames = torch.full([len(strips)], len(scores))
+        losses = functional.ctc_loss(scores, codes.to(DEVICE), frames, lengths, reduction="sum", zero_infinity=True)
+        return losses / len(codes)
 
-    optimise(net, SIGNATURE, _batches(pool, np.random.default_rng()), loss_of, 3e-4, run)
+    batches = DataLoader(_Batches(pool), None, num_workers=max(cores() - 3, 1) if DEVICE == "cuda" else 0)
+    optimise(net, [SIGNATURE], batches, loss_of, _RATE, run)

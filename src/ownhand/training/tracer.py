@@ -108,4 +108,4 @@ def train(records: list[corpus.Record], run: Run) -> None:
         centre = functional.binary_cross_entropy_with_logits(found[:, 0], ridge)
         return 10 * (centre + 0.25 * (ridge * (found[:, 1:] - truth[:, 1:]).square().sum(1)).mean())
 
-    optimise(net, SIGNATURE, batches(), loss_of, 4e-3, run)
+    optimise(net, [SIGNATURE], batches(), loss_of, 4e-3, run)

@@ -1,12 +1,8 @@
-"""Writing words (Wang et al., figure 5): choose forms, draw each from its Gaussian, set them in a row, and join
-them.
-"""
-
-from dataclasses import replace
+"""Writing words (Wang et al., figure 5): choose forms, draw each from its Gaussian, set them in a row, join them."""
 
 import numpy as np
 
-from ownhand.engines import Written
+from ownhand.engines import Written, divided
 from ownhand.engines.spline.choose import Chooser
 from ownhand.engines.spline.deform import deformed
 from ownhand.engines.spline.draw import CLIMB, SNUG, drawn, lifted_advances, trimmed
@@ -65,7 +61,7 @@ def assemble(
     keep[meetings] = False  # the two tips are now one point, in one stroke
     ends = np.cumsum(keep)[np.setdiff1d(ends - 1, meetings)]
     ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), _STEP)
-    return _divided(ink, lengths, (places + sides[:, 1])[firsts + lengths - 1])
+    return [*map(Written, divided(ink, lengths), (places + sides[:, 1])[firsts + lengths - 1].tolist())]
 
 
 def _advances(
@@ -98,17 +94,3 @@ def _pen_order(forms: list[Form], joined: Array, starts: Array) -> tuple[Array, 
     firsts, counts = np.array(strokes + waiting).T
     all_ends = np.cumsum(counts)
     return np.repeat(firsts, counts) + counting(counts), all_ends, all_ends[np.array(meetings, int)] - 1
-
-
-def _divided(ink: Ink, lengths: Array, widths: Array) -> list[Written]:
-    letters = np.asarray(ink.letters)
-    word = np.repeat(np.arange(len(lengths)), lengths)[letters]
-    ink = replace(ink, letters=letters - (np.cumsum(lengths) - lengths)[word])
-    edges = np.searchsorted(word, np.arange(len(lengths) + 1))
-    strokes = np.searchsorted(ink.ends, edges, "right").tolist()
-    return [
-        Written(Ink(ink.points[start:end], ink.ends[first:last] - start, np.asarray(ink.letters)[start:end]), width)
-        for start, end, first, last, width in zip(
-            edges.tolist(), edges[1:].tolist(), strokes, strokes[1:], widths.tolist()
-        )
-    ]

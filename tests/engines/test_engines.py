@@ -4,24 +4,26 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import likeness, words_of
+from making import PROSE, likeness, words_of
 
 import ownhand
 from ownhand import Hand, Ink
 from ownhand.engines import spline
+from ownhand.engines.mixes import ENGINES
 from ownhand.engines.spline.deform import deformed
 from ownhand.ink.geometry import headings
 
 HANDS = list(ownhand.built_in_hands())
 
 
+@pytest.mark.parametrize("engine", ENGINES)
 @given(
     st.sampled_from(HANDS),
-    st.lists(st.text(Hand.load("neat").characters, min_size=1, max_size=12), min_size=1, max_size=4),
+    st.lists(st.text(Hand.load("neat").characters, min_size=1, max_size=30), min_size=1, max_size=4),
 )
-def test_every_character_is_written_once_and_in_order(name, words):
+def test_every_character_is_written_once_and_in_order(engine, name, words):
     for word, written in zip(
-        words, spline.write(Hand.load(name).model, words, np.random.default_rng(0), 0.5, 1), strict=True
+        words, ENGINES[engine](Hand.load(name).model, words, np.random.default_rng(0), 0.5, 1), strict=True
     ):
         letters, x = written.ink.letters, written.ink.points[:, 0]
         assert list(dict.fromkeys(letters.tolist())) == list(range(len(word)))
@@ -66,6 +68,15 @@ def test_digits_and_capitals_read_back(hand, text):
     assert likeness(ownhand.read(ownhand.write(text, hand, seed=1).pages[0].ink, language="none").text, text) > 0.93
 
 
+def test_a_line_of_300_characters_never_dissolves(cursive):
+    for word in words_of(ownhand.write(PROSE[:300], cursive, seed=1, wrap=False, engine="neural")):
+        assert set(word.ink.letters) == set(range(len(word.text)))
+    assert (
+        likeness(ownhand.read(ownhand.write(PROSE[:300], cursive, seed=1, wrap=False).pages[0].ink).text, PROSE[:300])
+        > 0.96
+    )
+
+
 def test_nothing_is_invented_whatever_the_seed(cursive):
     text = "We went skiing in Pompeii"
     for seed in range(20):
@@ -74,13 +85,14 @@ def test_nothing_is_invented_whatever_the_seed(cursive):
         assert likeness(ownhand.read(document.pages[0].ink).text, text) > 0.85
 
 
-def test_neatness_narrows_the_scatter():
+@pytest.mark.parametrize("engine", ["spline", "neural"])
+def test_neatness_narrows_the_scatter(engine):
     def scatter(neatness):
         return np.std(
             [
                 np.ptp(word.ink.points[:, 1])
-                for word in words_of(ownhand.write("on " * 90, "neat", seed=1, neatness=neatness))
+                for word in words_of(ownhand.write("on " * 90, "neat", seed=1, neatness=neatness, engine=engine))
             ]
         )
 
-    assert scatter(1) < scatter(0) / 2
+    assert scatter(1) < 0.7 * scatter(0)

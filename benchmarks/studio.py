@@ -1,0 +1,95 @@
+"""The studio's actions: typing in a real browser, and the rest by the requests that its page makes."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+import httpx2
+from inputs import PAGE, prose
+from measuring import OWNHAND, heading, row, seconds_of
+from playwright.sync_api import sync_playwright
+
+import ownhand
+
+KEYSTROKE = """async () => {
+    const [text, preview] = ["text", "preview"].map((id) => document.getElementById(id));
+    const start = performance.now();
+    const loaded = new Promise((done) => new MutationObserver(done).observe(preview, { childList: true }));
+    text.value = text.value.slice(0, 40) + "e" + text.value.slice(40);
+    text.dispatchEvent(new Event("input"));
+    await loaded;
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def studio() -> None:
+    start, home = [*OWNHAND, "studio", "--port", "0", "--no-browser"], {"OWNHAND_HOME": str(Path.cwd())}
+    with subprocess.Popen(start, stdout=subprocess.PIPE, text=True, env=os.environ | home) as server:
+        try:
+            address = server.stdout.readline().strip()
+            heading("studio", "small, s", "large, s")
+            with httpx2.Client(base_url=f"{address}api", timeout=300, trust_env=False) as client:
+                _requests(client)
+            _typing(address)
+        finally:
+            server.terminate()
+        row("peak MB of its largest process", "", os.wait4(server.pid, 0)[2].ru_maxrss / 2**10)
+
+
+def _requests(client: httpx2.Client) -> None:
+    def ask(path: str, post: bool = True, **options):
+        answer = client.request("POST" if post else "GET", path, **options).raise_for_status()
+        state = answer.json() if "json" in answer.headers["content-type"] else None
+        if not (isinstance(state, dict) and "job" in state):
+            return state
+        while "result" not in (progress := ask(f"jobs/{state['job']}", False)):
+            time.sleep(0.02)
+        return progress["result"]
+
+    def upload(path: str, name: str, field: str = "file"):
+        return ask(path, files={field: (name, Path(name).read_bytes())})
+
+    def both(what: str, work, inputs) -> None:
+        row(what, *(seconds_of(lambda given=given: work(given)) for given in inputs))
+
+    def correct(key: str, kind: str, **change) -> None:
+        ask(f"hands/{key}/correct/{kind}", json={"line": lines[key]} | change)
+
+    hands = [upload("import", name)["hand"] for name in ("small.hand", "me.hand")]
+    lines = {key: ask(f"hands/{key}", False)["lines"][0]["key"] for key in hands}
+    written = ownhand.write(prose(500), seed=1).pages[0].lines
+    drawn = [(line.text, [stroke.tolist() for word in line.words for stroke in word.ink.strokes]) for line in written]
+    both("list the hands; the sheet", lambda path: ask(path, False), ["hands", "sheet.pdf"])
+    both("learn a pen page; a photo", lambda name: upload("learn", name, "files"), ["note1.inkml", "photo.jpg"])
+    both("learn 1 drawn line; 7", lambda count: ask("draw", json={"lines": drawn[:count]}), [1, 7])
+    both("read 1 page; 10", lambda name: upload("read", name), ["note1.pdf", "note10.pdf"])
+    both("import a hand of 20 words; 240", lambda name: upload("import", name), ["small.hand", "me.hand"])
+    for what, path in (("check", ""), ("preview", "/preview.svg"), ("export", "/file")):
+        both(f"{what} it", lambda key, path=path: ask(f"hands/{key}{path}", False), hands)
+    both("drop a letter", lambda key: correct(key, "drop_letter"), hands)
+    both("rename it", lambda key: ask(f"hands/{key}/rename", json={"name": key}), hands)
+    both("delete it and undo that", lambda key: (ask(f"hands/{key}/delete"), ask(f"hands/{key}/undelete")), hands)
+    both("its font", lambda key: ask(f"hands/{key}/font/ttf"), hands)
+    both("paste 1 page; 10", lambda n: ask(f"desks/{n}", json={"text": prose(n * PAGE), "hand": hands[1]}), [1, 10])
+    both("download them as PDF", lambda pages: ask(f"desks/{pages}/pdf", False), [1, 10])
+
+
+def _typing(address: str) -> None:
+    def keystroke(characters: int) -> float:
+        page.fill("#text", prose(characters))
+        page.wait_for_timeout(1500)
+        return statistics.median((page.evaluate(KEYSTROKE), page.wait_for_timeout(150))[0] for _ in range(11))
+
+    with sync_playwright() as tools:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        page = tools.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
+        page.goto(address)
+        page.select_option("[name=paper]", "a4")
+        row("a keystroke's preview in a line; in a full A4 page", keystroke(60), keystroke(PAGE))
+        page.set_input_files("#teach-files", ["photo.jpg"] * 6)
+        row("the same while learning", keystroke(60), keystroke(PAGE))
+        assert page.is_visible("#busy")

@@ -1,0 +1,73 @@
+"""Reading every word back before it reaches the page, and writing again those that cannot be read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ownhand.alphabet import COMMON, ZONES, base_of
+from ownhand.engines import Engine, Written, in_a_row
+from ownhand.hand.model import Model
+from ownhand.hand.readback import read_back
+from ownhand.ink import Array, Ink
+from ownhand.ink.geometry import spread_of
+
+_ROW = 70  # characters read at a time
+_MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
+_SPACE = 1.4  # x-heights
+_EVERY = 4  # of the points, which lie far closer than the labeller's pixels
+# The belief that a character needs. No word helps the reader with a digit or a capital.
+# Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
+_NEEDED = {char: 0.55 if char.islower() else 0.72 if char.isalnum() else 0.25 for char in COMMON}
+# The y that a character's foot must pass and the y that its head must, and the fewest strokes that it has.
+_SHAPES = {
+    char: (-0.45, -1.05 if ZONES[char].top > 1.65 else -0.3, 1 + (char in "ij!?"))
+    for char in COMMON
+    if char.isalnum() or char in "!?"
+}
+_TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
+
+
+def _whole(line: Ink, letters: str) -> Array:
+    """Whether each letter reaches the baseline, is tall enough and has its dot. The labeller guesses such things."""
+    labels, y = np.asarray(line.letters), line.points[:, 1]
+    top, bottom = np.full(len(letters), np.inf), np.full(len(letters), -np.inf)
+    np.minimum.at(top, labels, y)
+    np.maximum.at(bottom, labels, y)
+    pieces = np.bincount(labels[np.union1d(line.starts, np.flatnonzero(np.diff(labels)) + 1)], minlength=len(letters))
+    foot, head, parts = np.array([_SHAPES.get(char, (-np.inf, np.inf, 0)) for char in letters]).T
+    return (bottom > foot) & (top < head) & (pieces >= parts)
+
+
+def margins(words: list[str], written: list[Written]) -> Array:
+    """For each word, its worst letter's belief as a share of what that needs. From 1 up, it passes."""
+    lengths = np.array([len(word) for word in words])
+    rows, beliefs = np.cumsum(lengths + 1) // _ROW, []
+    for row in np.split(np.arange(len(words)), np.flatnonzero(np.diff(rows)) + 1):
+        line = in_a_row([written[at] for at in row], lengths[row].tolist(), _SPACE).ink
+        levelled = line.at((line.points + np.array([0, _MIDDLE])) / max(spread_of(line.points[:, 1]), 1))
+        letters = "".join(words[at] for at in row)
+        sure, spread = read_back(levelled, letters, len(letters) + len(row) - 1, _EVERY)
+        beliefs.append(sure / (1 + (spread / _TWO_LETTERS) ** 4) * np.where(_whole(line, letters), 1, 0.2))
+    needed = np.array([_NEEDED.get(base_of(char) or "", 0) for word in words for char in word])
+    return np.minimum.reduceat((np.concatenate(beliefs) + 1e-6) / (needed + 1e-9), np.cumsum(lengths) - lengths)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """An engine that gives a word to each of `attempts` in turn, until it passes. Failing that, it keeps the best."""
+
+    attempts: tuple[Engine, ...]
+
+    def __call__(
+        self, model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
+    ) -> list[Written]:
+        kept: dict[int, Written] = {}
+        best = np.full(len(words), -1.0)
+        for engine in self.attempts:
+            if failed := np.flatnonzero(best < 1).tolist():
+                texts = [words[at] for at in failed]
+                written = engine(model, texts, rng, neatness, letter_spacing)
+                for at, word, margin in zip(failed, written, margins(texts, written)):
+                    if margin > best[at]:
+                        kept[at], best[at] = word, margin
+        return [kept[at] for at in range(len(words))]

@@ -1,0 +1,96 @@
+"""Writing words with the network. Accents, and rare signs, come from the hand's forms."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ownhand.alphabet import COMMON, accents_of, base_of
+from ownhand.engines import Written, divided, in_a_row, spline
+from ownhand.engines.neural.pen import knots_for
+from ownhand.hand.accents import ABOVE, floating, place_of
+from ownhand.hand.compose import ACCENTED
+from ownhand.hand.letters import letters_in, sides_of
+from ownhand.hand.model import Model
+from ownhand.hand.tracks import Tracks, codes_of, tracks_of
+from ownhand.ink import Ink
+from ownhand.ink.knots import through
+
+_BATCH = 384  # words at a time
+_STEP = 0.13  # x-heights between the points of the result
+_GAPS = (0.1, 0.48)  # x-heights
+_KNOWN = re.escape(COMMON + "’”" + ACCENTED)
+_RUNS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # longer words are rare, and would hold up their batch
+_SHOWN = (
+    "The quick brown fox jumps over the lazy dog, and Five or Six big jet planes zoomed away at 10:45 on 23 May 1986."
+)
+
+
+def write(
+    model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
+) -> list[Written]:
+    runs = [list(_RUNS.finditer(word)) for word in words]
+    ours, others = ([run[0] for own in runs for run in own if bool(run[1]) == known] for known in (True, False))
+    order, found = np.argsort([len(run) for run in ours], kind="stable").tolist(), dict[int, Written]()
+    for start in range(0, len(order), _BATCH):
+        batch = order[start : start + _BATCH]
+        found.update(zip(batch, _written(model, [ours[at] for at in batch], rng, neatness, letter_spacing)))
+    parts = iter(spline.write(model, others, rng, neatness, letter_spacing)), (found[at] for at in range(len(ours)))
+    gap = max(model.manner.letter_gap, 0.25) * letter_spacing
+    return [in_a_row([next(parts[bool(run[1])]) for run in own], [len(run[0]) for run in own], gap) for own in runs]
+
+
+@lru_cache(8)
+def references_of(model: Model) -> Tracks:
+    """The writer's own letters. A hand that has only forms shows the network a sentence written with them."""
+    if len(model.references.codes):
+        return model.references
+    words = _SHOWN.split()
+    return tracks_in(words, spline.write(model, words, np.random.default_rng(0), 0.5, 1))
+
+
+def tracks_in(words: list[str], written: list[Written]) -> Tracks:
+    """Our own writing, as references."""
+    found = [letters_in(own.ink, word, np.ones(len(word)))[0] for word, own in zip(words, written)]
+    return Tracks.chain([*map(tracks_of, found, words)])
+
+
+def _written(
+    model: Model, words: list[str], rng: np.random.Generator, neatness: float, spacing: float
+) -> list[Written]:
+    knots = knots_for(references_of(model), codes_of(words), rng, neatness, spacing - 1)
+    knots = _evenly_spaced(knots, words, spacing - 1)
+    written = []
+    for word, ink in zip(words, divided(through(knots, _STEP), [len(word) for word in words])):
+        x = ink.points[:, 0]
+        left, right = np.add(sides_of(ink.points), [x.min(), x.max()]) / 2  # overhangs crowd a space
+        for index in (at for at, char in enumerate(word) if not char.isascii() and accents_of(char)):
+            ink = _accented(ink, index, word[index], model, rng)
+        written.append(Written(ink.at(ink.points - [left, 0]), float(right - left)))
+    return written
+
+
+def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
+    """Digits, capitals and marks neither touch the letter before, nor stand so far off as to look like a new word."""
+    letters, x, chars = np.asarray(knots.letters), knots.points[:, 0], "".join(words)
+    left, right = np.full(len(chars), np.inf), np.full(len(chars), -np.inf)
+    np.minimum.at(left, letters, x)
+    np.maximum.at(right, letters, x)
+    free = np.array([at > 0 and not char.islower() for word in words for at, char in enumerate(word)])
+    free[letters[1:][(np.diff(letters) > 0) & (np.diff(knots.stroke_of_point) == 0)]] = False
+    gaps = left - np.roll(right, 1) - extra
+    shifts = np.cumsum(free * (gaps.clip(*_GAPS) - gaps))  # a word is measured from its own left afterwards
+    return knots.at(knots.points + np.outer(shifts[letters], [1, 0]))
+
+
+def _accented(word: Ink, index: int, char: str, model: Model, rng: np.random.Generator) -> Ink:
+    base, shapes = base_of(char) or char, model.forms_of(accents_of(char))
+    own = np.asarray(word.letters) == index
+    if base in "ij" and accents_of(char) in ABOVE:
+        letter, keep = word.only(own), ~own
+        keep[own] = ~floating(letter)[letter.stroke_of_point]
+        word, own = word.only(keep), own[keep]
+    mark = shapes[rng.integers(len(shapes))]
+    moved = mark.ink.at(mark.ink.points + place_of(mark, word.points[own], base) + rng.normal(0, [0.07, 0.04]))
+    return replace(Ink.chain([word, moved]), letters=np.r_[word.letters, np.full(len(moved.points), index)])

@@ -1,0 +1,55 @@
+"""One `pip install`, and nothing fetched afterwards."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+
+import ownhand
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_wheel_holds_every_model_and_page(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    files = (path for path in (ROOT / "src").rglob("*.*") if path.is_file() and path.suffix != ".pyc")
+    assert {path.relative_to(ROOT / "src").as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
+
+
+def test_learning_writing_and_reading_open_no_socket_and_need_no_extra(tmp_path, note):
+    note[1].save(tmp_path / "page.png")
+    program = """
+import sys
+sys.addaudithook(lambda event, _: event.startswith("socket.") and sys.exit(event))
+sys.modules.update(dict.fromkeys("torch onnx pyarrow sklearn fastapi distributed pillow_heif rmscene".split()))
+import ownhand
+ownhand.write("Dear Ada", ownhand.learn("page.png"), seed=1).save("a.pdf")
+print(ownhand.read("a.pdf").text)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "Dear Ada\n"
+
+
+@pytest.mark.parametrize(
+    ("module", "words", "extra"),
+    [
+        ("uvicorn", "studio --no-browser", "studio"),
+        ("torch", "train tracer -o a.onnx", "train"),
+        ("sklearn", "classic evaluate a.heic", "classic"),
+        ("pillow_heif", "read a.heic", "heic"),
+        ("rmscene", "read a.rm", "remarkable"),
+        ("distributed", "read a.rm --cluster tcp://127.0.0.1:1", "cluster"),
+    ],
+)
+def test_a_missing_extra_says_how_to_install_it(tmp_path, module, words, extra):
+    (tmp_path / "a.heic").write_bytes(b"\0\0\0\x18ftypheic")
+    (tmp_path / "a.rm").write_bytes(b"reMarkable .lines file, version=6")
+    start = [sys.executable, "-c", f"import sys; sys.modules['{module}'] = None; from ownhand.cli import main; main()"]
+    done = subprocess.run([*start, *words.split()], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and done.stderr.count("\n") == 1 and f"[{extra}]" in done.stderr
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(ownhand, name).__doc__ for name in ownhand.__all__)
