@@ -47,6 +47,19 @@ def test_a_plain_alphabet():
     assert sum(map(hand.owns, WANTED)) > 50 and joined_share(ownhand.write(PROSE, hand, seed=1)) == 0
 
 
+@pytest.mark.parametrize("angle", [0, 6])
+def test_a_form_with_a_box_for_each_character(angle):
+    form = Image.new("RGB", (1500, 1900), "white")
+    for at, char in enumerate(string.ascii_uppercase + string.ascii_lowercase):
+        left, top = 60 + at % 7 * 200, 60 + at // 7 * 220
+        form.paste(
+            picture_of(ownhand.write(char, "neat", seed=1, size=4, paper="19x19mm", margin=2.5)), (left + 25, top + 10)
+        )
+        ImageDraw.Draw(form).rectangle((left, top, left + 160, top + 160), outline="black", width=3)
+    hand = ownhand.learn(form.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white"))
+    assert sum(map(hand.owns, string.ascii_letters)) > 40
+
+
 def test_the_hand_keeps_its_pen_unless_told_otherwise():
     document = ownhand.write(PROSE[:150], "neat", seed=1, paper="a5", pen="marker", color="#a01414", size=3.2)
     hand = ownhand.learn(saved(picture_of(document), "PNG", dpi=(200, 200)))

@@ -77,6 +77,7 @@ def write(
         box=box_of(box, margin, width, height),
         ruling=one_of("ruling", ruling, RULINGS),
         size=x_height,
+        reach=own.model.reach,
         line_spacing=None if line_spacing is None else millimetres("line spacing", line_spacing, x_height, 1000),
         align=ALIGNMENTS[one_of("alignment", align, ALIGNMENTS)],
         wrap=wrap,

@@ -1,10 +1,11 @@
 """Reading every word back before it reaches the page, and writing again those that cannot be read."""
 
+import string
 from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.alphabet import COMMON, ZONES, base_of
+from ownhand.alphabet import COMMON, LOWER, ZONES, base_of
 from ownhand.engines import Engine, Written, in_a_row
 from ownhand.hand.model import Model
 from ownhand.hand.readback import read_back
@@ -17,7 +18,8 @@ _SPACE = 1.4  # x-heights
 _EVERY = 4  # of the points, which lie far closer than the labeller's pixels
 # The belief that a character needs. No word helps the reader with a digit or a capital.
 # Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
-_NEEDED = {char: 0.55 if char.islower() else 0.72 if char.isalnum() else 0.25 for char in COMMON}
+_NEEDED = dict.fromkeys(COMMON, 0.25) | dict.fromkeys(LOWER, 0.55) | dict.fromkeys(LOWER.upper(), 0.72)
+_NEEDED |= dict.fromkeys(string.digits, 0.82)
 # The y that a character's foot must pass and the y that its head must, and the fewest strokes that it has.
 _SHAPES = {
     char: (-0.45, -1.05 if ZONES[char].top > 1.65 else -0.3, 1 + (char in "ij!?"))

@@ -17,6 +17,7 @@ from ownhand.reading.cuts import cut
 from ownhand.reading.frames import Frames
 from ownhand.reading.page import NO_WRITING, PenLine, SeenLine, see
 from ownhand.reading.transcript import Word, as_read, as_transcribed
+from ownhand.vision.boxes import writing_in_boxes
 from ownhand.vision.pen import pen_of
 from ownhand.vision.sheet import SENTENCES, writing_on_sheet
 from ownhand.vision.trace import full_contrast
@@ -42,10 +43,9 @@ def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
     lines: list[Traced] = []
     for page in pages_of(source, MOST_PAGES):
         sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
-        seen = see(sheet or page, progress)
-        lines += [
-            replace(_traced(line, sheet or page), on_sheet=bool(sheet)) for line in counted(seen, "Tracing", progress)
-        ]
+        page = sheet or (isinstance(page, Picture) and writing_in_boxes(page)) or page
+        seen = counted(see(page, progress), "Tracing", progress)
+        lines += [replace(_traced(line, page), on_sheet=bool(sheet)) for line in seen]
     if not (lines := [line for line in lines if line.ink.steps.any()]):
         raise SampleError(NO_WRITING)
     if np.median([line.pixels for line in lines]) < _COARSEST:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import asdict, astuple
+from functools import cached_property
 
 import numpy as np
 
-from ownhand.alphabet import PLAIN
+from ownhand.alphabet import FALLING, PLAIN, RISING
 from ownhand.hand.compose import composed
 from ownhand.hand.forms import Form, pack, unpack
 from ownhand.hand.joins import Joins
@@ -42,6 +43,17 @@ class Model:
         if char not in self._of_char:
             self._of_char[char] = composed(char, self.forms_of, self.manner.capital)
         return self._of_char[char]
+
+    @cached_property
+    def reach(self) -> tuple[float, float]:
+        """How far the taller of the writer's loops rise above the baseline, and the longer fall below it."""
+
+        def usual(chars: str, side: int) -> float:
+            forms = [form for char in chars for form in self._of_char[char]]
+            own = [form for form in forms if form.own] or forms
+            return float(np.percentile([(side * form.controls.points[:, 1]).max() for form in own], 80))
+
+        return max(usual(RISING + "f", -1), 2 * self.manner.capital), max(usual(FALLING + "j", 1), 0.6)
 
     def arrays(self) -> dict[str, Array]:
         dropped = {"reasons": np.array(list(self.dropped), str), "dropped": np.array(list(self.dropped.values()))}

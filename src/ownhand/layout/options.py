@@ -33,6 +33,7 @@ class Sheet:
     """Where and how large to write.
 
     `box` is the left, top, right and bottom of the writing. `align` runs from 0 for left to 1 for right.
+    `reach` is how many x-heights the hand's loops rise above the baseline and fall below it.
     """
 
     width: float
@@ -40,6 +41,7 @@ class Sheet:
     box: tuple[float, float, float, float]
     ruling: str
     size: float
+    reach: tuple[float, float]
     line_spacing: float | None
     align: float
     wrap: bool

@@ -14,6 +14,7 @@ from ownhand.layout.rows import Set, Take, sized, wrapped
 from ownhand.layout.text import Paragraph, Piece, pieces_of
 
 _EDGE = 0.5  # of paper that stays clear even with no margin
+_SQUEEZE = 0.8  # of a line's height with its longest loops, which a box must have
 _ON_RULES = 0.35  # of the drift is left when there are rules to follow
 
 
@@ -40,11 +41,11 @@ def lay_out(
     if not sheet.wrap:
         lacking = max(np.ceil(max(row.reach for row in rows) + 2 * sheet.size - (right - left)), 0)
         sheet = replace(sheet, width=sheet.width + lacking, box=(left, top, right + lacking, bottom))
-    above, below = sheet.size * (1.1 + 1.2 * manner.ascender), sheet.size * 1.15 * manner.descender
-    spacing = sheet.line_spacing or round(max(3.2 * sheet.size, 1.05 * (above + below)) * 2) / 2
-    first, last = top + above + _EDGE, bottom - below
-    if first > last:
+    above, below = (sheet.size * reach for reach in sheet.reach)
+    spacing = sheet.line_spacing or round(max(3.2 * sheet.size, above + below) * 2) / 2
+    if (fitting := min((bottom - top - _EDGE) / (above + below), 1)) < _SQUEEZE:
         raise OptionError("not one line fits in the space; use a smaller size or margin, or a larger paper or box")
+    first, last = top + fitting * above + _EDGE, bottom - fitting * below
     rules = _rules(sheet, first, last, spacing)
     pages: list[list[Line]] = [[]]
     baseline = first - spacing

@@ -7,6 +7,7 @@ from ownhand.reading.frames import Frames
 
 _PAIRS = list(zip(ascii_uppercase, ascii_lowercase))
 _ORDERS = [ascii_lowercase, ascii_uppercase, "".join(a + b for a, b in _PAIRS), "".join(b + a for a, b in _PAIRS)]
+_ORDERS += [ascii_uppercase + ascii_lowercase, ascii_lowercase + ascii_uppercase]
 _ORDERS = [order + digits for order in _ORDERS for digits in ("0123456789", "1234567890")]
 
 

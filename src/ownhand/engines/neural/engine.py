@@ -19,7 +19,7 @@ from ownhand.ink.knots import through
 
 _BATCH = 384  # words at a time
 _STEP = 0.13  # x-heights between the points of the result
-_GAPS = (0.1, 0.48)  # x-heights
+_GAPS, _AROUND_SIGNS = (0.16, 0.48), 0.36  # x-heights
 _KNOWN = re.escape(COMMON + "’”" + ACCENTED)
 _RUNS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # longer words are rare, and would hold up their batch
 _SHOWN = (
@@ -37,7 +37,7 @@ def write(
         batch = order[start : start + _BATCH]
         found.update(zip(batch, _written(model, [ours[at] for at in batch], rng, neatness, letter_spacing)))
     parts = iter(spline.write(model, others, rng, neatness, letter_spacing)), (found[at] for at in range(len(ours)))
-    gap = max(model.manner.letter_gap, 0.25) * letter_spacing
+    gap = max(model.manner.letter_gap, _AROUND_SIGNS) * letter_spacing
     return [in_a_row([next(parts[bool(run[1])]) for run in own], [len(run[0]) for run in own], gap) for own in runs]
 
 
@@ -77,7 +77,9 @@ def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
     left, right = np.full(len(chars), np.inf), np.full(len(chars), -np.inf)
     np.minimum.at(left, letters, x)
     np.maximum.at(right, letters, x)
-    free = np.array([at > 0 and not char.islower() for word in words for at, char in enumerate(word)])
+    free = np.array(
+        [at > 0 and not (char.islower() and word[at - 1].isalpha()) for word in words for at, char in enumerate(word)]
+    )
     free[letters[1:][(np.diff(letters) > 0) & (np.diff(knots.stroke_of_point) == 0)]] = False
     gaps = left - np.roll(right, 1) - extra
     shifts = np.cumsum(free * (gaps.clip(*_GAPS) - gaps))  # a word is measured from its own left afterwards
