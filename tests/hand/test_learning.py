@@ -93,6 +93,7 @@ def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
         ("model/exit", 128, b"\x7f"),
         ("model/codes", 128, b"\xff"),
         ("model/covariance", 135, b"\xbf"),
+        ("samples/0/belief", 128, b"\xb9" * 4),
         ("samples/0/points", 130, b"\x7f\x7f"),
     ],
 )

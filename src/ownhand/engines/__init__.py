@@ -9,6 +9,8 @@ import numpy as np
 from ownhand.hand.model import Model
 from ownhand.ink import Array, Ink
 
+STEP = 0.165  # x-heights between the points of a written word, at most
+
 
 @dataclass(frozen=True, eq=False)
 class Written:

@@ -7,7 +7,7 @@ from ownhand.engines.check import Checked
 from ownhand.hand.model import Model
 
 _ENOUGH = 2  # samples of a letter, below which reusing them would look stamped
-_SHARE = 0.55  # of the other words of a pen's hand that the network writes; docs/measurements.md has the reason
+_SHARE = 0.5  # of the other words of a pen's hand that the network writes; docs/measurements.md has the reason
 
 
 def _mixed(

@@ -107,7 +107,7 @@ def _sample(text: str, arrays: dict[str, Array]) -> Sample:
     if not (
         whole
         and np.abs(points).max() < _FURTHEST
-        and (np.abs(belief - 0.5) < 0.501).all()
+        and 0 <= belief.min() <= belief.max() < 1.001
         and (np.diff(ends, prepend=0) > 0).all()
         and Ink(points, ends).steps.max() < 1
         and 0 <= letters.min() <= letters.max() < len(belief)

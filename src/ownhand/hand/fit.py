@@ -1,5 +1,6 @@
 """From labelled samples to a model (Wang et al., figure 3). A doubtful letter is dropped rather than learned."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from ownhand.hand.bank import bank
 from ownhand.hand.baseline import stand
 from ownhand.hand.borrow import borrowed, in_proportion, proportioned, taste_of
 from ownhand.hand.correspondence import outline_of
+from ownhand.hand.forms import Form
 from ownhand.hand.joins import fit_joins
 from ownhand.hand.letters import Letter, Pair, letters_in
 from ownhand.hand.manner import Manner
@@ -19,17 +21,19 @@ from ownhand.hand.styles import varied
 from ownhand.hand.tracks import Tracks, best_of, tracks_of
 from ownhand.progress import Progress, counted
 
+_RARE = 3  # samples of a character, or fewer
+
 
 def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
     standing = stand(samples)
     letters: list[Letter] = []
     pairs: list[Pair] = []
-    tracks = []
+    lines: list[list[Letter]] = []
     for number, (sample, ink) in enumerate(zip(samples, standing.inks)):
         own_letters, own_pairs = letters_in(ink, sample.text, sample.belief, number)
         own_letters = [replace(one, belief=0) if one.place[1] in sample.dropped else one for one in own_letters]
         letters += [letter for letter in own_letters if letter.belief > CUT_WELL]
-        tracks.append(tracks_of(own_letters, sample.text))
+        lines.append(own_letters)
         pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > CUT_WELL / 2 and not sample.spelt_out]
     gaps = Gaps(pairs, Manner.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
@@ -57,7 +61,18 @@ def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
         "that you removed": sum(len(sample.dropped) for sample in samples),
     }
     forms = [*with_dots(own), *marks, *borrowed(manner, taste_of(nearest), joins.share, nearest)]
-    return Model(forms, joins, manner, dropped, best_of(Tracks.chain(tracks)))
+    return Model(forms, joins, manner, dropped, _references(samples, lines, own))
+
+
+def _references(samples: list[Sample], lines: list[list[Letter]], kept: list[Form]) -> Tracks:
+    """The network copies a rare letter closely, so one of those must have been kept as a form."""
+    places = {(form.line, form.letter) for form in kept}
+    counts = Counter(letter.char for line in lines for letter in line if letter.belief > CUT_WELL)
+    lines = [
+        [one if one.place in places or counts[one.char] > _RARE else replace(one, belief=0) for one in line]
+        for line in lines
+    ]
+    return best_of(Tracks.chain([tracks_of(line, sample.text) for line, sample in zip(lines, samples)]))
 
 
 def _with_pen(manner: Manner, samples: list[Sample], sizes: list[float]) -> Manner:

@@ -3,6 +3,7 @@
 import numpy as np
 from onnxruntime import InferenceSession
 
+from ownhand.engines import STEP
 from ownhand.engines.neural.mixture import drawn
 from ownhand.hand.tracks import CODES
 from ownhand.ink import Array, Ink
@@ -38,4 +39,4 @@ def write(
             break
     moves = [np.array(line) for line in lines]
     ends = [np.union1d(np.flatnonzero(own[:, 2]) + 1, [len(own)]) for own in moves]
-    return [through(Ink(own[:, :2].cumsum(0), own_ends), 0.13) for own, own_ends in zip(moves, ends)]
+    return [through(Ink(own[:, :2].cumsum(0), own_ends), STEP) for own, own_ends in zip(moves, ends)]

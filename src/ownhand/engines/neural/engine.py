@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ownhand.alphabet import COMMON, accents_of, base_of
-from ownhand.engines import Written, divided, in_a_row, spline
+from ownhand.engines import STEP, Written, divided, in_a_row, spline
 from ownhand.engines.neural.pen import knots_for
 from ownhand.hand.accents import ABOVE, floating, place_of
 from ownhand.hand.compose import ACCENTED
@@ -18,7 +18,6 @@ from ownhand.ink import Ink
 from ownhand.ink.knots import through
 
 _BATCH = 384  # words at a time
-_STEP = 0.13  # x-heights between the points of the result
 _GAPS, _AROUND_SIGNS = (0.16, 0.48), 0.36  # x-heights
 _KNOWN = re.escape(COMMON + "’”" + ACCENTED)
 _RUNS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # longer words are rare, and would hold up their batch
@@ -62,7 +61,7 @@ def _written(
     knots = knots_for(references_of(model), codes_of(words), rng, neatness, spacing - 1)
     knots = _evenly_spaced(knots, words, spacing - 1)
     written = []
-    for word, ink in zip(words, divided(through(knots, _STEP), [len(word) for word in words])):
+    for word, ink in zip(words, divided(through(knots, STEP), [len(word) for word in words])):
         x = ink.points[:, 0]
         left, right = np.add(sides_of(ink.points), [x.min(), x.max()]) / 2  # overhangs crowd a space
         for index in (at for at, char in enumerate(word) if not char.isascii() and accents_of(char)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ownhand.engines import Written, divided
+from ownhand.engines import STEP, Written, divided
 from ownhand.engines.spline.choose import Chooser
 from ownhand.engines.spline.deform import deformed
 from ownhand.engines.spline.draw import CLIMB, SNUG, drawn, lifted_advances, trimmed
@@ -13,7 +13,6 @@ from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import counting
 
 _BATCH = 400  # words solved at once, which bounds the memory
-_STEP = 0.13  # x-heights between the points of the result
 
 
 def write(
@@ -60,7 +59,7 @@ def assemble(
     keep = np.ones(len(order), bool)
     keep[meetings] = False  # the two tips are now one point, in one stroke
     ends = np.cumsum(keep)[np.setdiff1d(ends - 1, meetings)]
-    ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), _STEP)
+    ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), STEP)
     return [*map(Written, divided(ink, lengths), (places + sides[:, 1])[firsts + lengths - 1].tolist())]
 
 
