@@ -10,7 +10,7 @@ import onnxruntime
 from measuring import command, cost_of, heading, row, seconds_of
 
 from ownhand.training import baseline, baseline_writing
-from ownhand.training.loop import export
+from ownhand.training.weights import export
 
 _KNOTS = 9.4  # that the baseline draws for each character of IAM-OnDB, spaces included
 _PPOCR = """

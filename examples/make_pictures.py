@@ -40,16 +40,24 @@ def unjoined(hand: ownhand.Hand) -> ownhand.Hand:
 
 
 def main() -> None:
-    page = photographed(picture((HERE / "page.txt").read_text(), "brisk", "180x140mm", 220, ruling="lined", margin=10))
+    page = photographed(
+        picture((HERE / "page.txt").read_text(), "flowing", "200x130mm", 200, ruling="lined", margin=10)
+    )
     page.save(HERE / "page.jpg", quality=80)
     hand = ownhand.learn(HERE / "page.jpg")
-    letter = picture((HERE / "letter.txt").read_text("utf-8"), hand, "180x140mm", 130, margin=12, pen="fountain")
+    letter = picture((HERE / "letter.txt").read_text("utf-8"), hand, "200x130mm", 120, margin=12, pen="fountain")
     save("demo.png", [page.resize(letter.size, Image.Resampling.LANCZOS), letter], across=True)
     sentence = "The quick brown fox jumps over 12 lazy dogs."
-    save("hands.png", [picture(f"{name}: {sentence}", name, "190x16mm", margin=1) for name in ownhand.built_in_hands()])
+    save(
+        "hands.png",
+        [picture(f"{name}: {sentence}", name, "230x17mm", 120, margin=1) for name in ownhand.built_in_hands()],
+    )
     cursive = ownhand.learn(ownhand.write((HERE / "page.txt").read_text(), "school", seed=1).pages[0].ink)
     words = "silver moonlight"
-    save("joining.png", [picture(words, own, "130x28mm", size=4.5) for own in (unjoined(cursive), cursive)])
+    save(
+        "joining.png",
+        [picture(words, own, "130x28mm", size=4.5, engine="spline") for own in (unjoined(cursive), cursive)],
+    )
 
 
 if __name__ == "__main__":

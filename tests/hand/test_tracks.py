@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from ownhand import Ink
-from ownhand.hand.letters import Letter
+from ownhand.hand.letters import Letter, letters_in
 from ownhand.hand.tracks import Mark, codes_of, tracks_of
 from ownhand.ink.geometry import resample
 from ownhand.ink.knots import knots_of, through
@@ -36,3 +38,9 @@ def test_a_join_is_held_while_the_dot_is_added():
     )
     assert np.allclose(rows[1], [(0, 0, Mark.JOIN), (0.5, -0.7, Mark.DONE)], atol=0.01)
     assert rows[2][1:, 0].tolist() == [0.25, 1]
+
+
+def test_a_comma_that_was_cut_into_the_letter_before_is_left_out():
+    ink = Ink.of([[(0, -2), (0, -1), (0, 0)], [(0.2, -0.2), (0.15, 0.3), (0.1, 0.7)], [(0.3, -0.8)]])
+    line = replace(ink, letters=np.array([0] * 6 + [1]))
+    assert [len(letter.ink) for letter in letters_in(line, "l;", np.ones(2))[0]] == [1, 1]

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,14 @@ def client(tmp_path, monkeypatch):
 )
 def test_only_its_own_page_is_answered(client, headers, status):
     assert client.get("/api/hands", headers=headers).status_code == status
+
+
+def test_a_hand_on_the_shelf_keeps_a_name_that_a_built_in_hand_has(tmp_path, monkeypatch, cursive):
+    monkeypatch.setenv("OWNHAND_HOME", str(tmp_path))
+    (tmp_path / "hands").mkdir()
+    replace(cursive, name="Notes").save(tmp_path / "hands" / "a.hand")
+    keeping.change("a", lambda hand: hand)
+    assert ownhand.Hand.load("notes").words == cursive.words and not keeping.hand_of("notes").samples
 
 
 def test_a_key_is_never_a_path(client, tmp_path):

@@ -11,6 +11,7 @@ from ownhand.formats import alto, files, inkml, svg
 from ownhand.formats.files import PathLike
 from ownhand.formats.samples import Source, name_of, pages_of
 from ownhand.formats.text_layer import ReadPage
+from ownhand.ink.page import Page
 from ownhand.progress import Progress, counted
 from ownhand.reading.lexicon import LANGUAGES
 from ownhand.reading.page import NO_WRITING, see
@@ -64,10 +65,7 @@ class Reading:
             from ownhand.formats import searchable_pdf
 
             return searchable_pdf.write(zip(self.pages, pages_of(self.source)))
-        if kind == "svg" and len(self.pages) > 1:
-            raise OptionError("an SVG holds one page, and this has more; save it as InkML")
-        strokes = [stroked(page, decoded(see(page), self.language)) for page in pages_of(self.source)]
-        return inkml.write(strokes) if kind == "inkml" else svg.write(strokes[0], transparent=False)
+        return _traced(self.source, kind, self.language, None)
 
 
 def read(source: Source, *, language: str = "auto", progress: Progress | None = None) -> Reading:
@@ -117,12 +115,27 @@ def _read(source: Source, language: str, progress: Progress | None) -> Reading:
     return reading
 
 
+def _traced(source: Source, kind: str, language: str, progress: Progress | None) -> bytes:
+    pages: list[Page] = []
+    for page in pages_of(source):
+        if kind == "svg" and pages:
+            raise OptionError("an SVG holds one page, and this has more; save it as InkML")
+        pages.append(stroked(page, decoded(see(page, progress), language)))
+    if not any(page.lines for page in pages):
+        raise SampleError(NO_WRITING)
+    return inkml.write(pages) if kind == "inkml" else svg.write(pages[0], transparent=False)
+
+
 def _encoded(
     kind: str, language: str, progress: Progress | None, file: tuple[str, bytes | OwnhandError]
 ) -> bytes | OwnhandError:
     name, data = file
     try:
         with naming(name):
-            return data if isinstance(data, OwnhandError) else _read(data, language, progress).encode(kind)
+            if isinstance(data, OwnhandError):
+                return data
+            if kind in ("inkml", "svg"):
+                return _traced(data, kind, language, progress)
+            return _read(data, language, progress).encode(kind)
     except OwnhandError as error:
         return error

@@ -26,12 +26,12 @@ class Hand:
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
-        """A hand from a `.hand` file, or by the name of a built-in hand or one in the studio."""
+        """A hand from a `.hand` file, or by the name of one in the studio, or else of a built-in hand."""
         with naming(source):
             if source != "-" and not Path(source).is_file():
-                if (name := str(source).lower()) in DESCRIPTIONS:
-                    return cls(name, (), built_in(name))
-                if (shelved := shelf.find(name)) is None:
+                if (shelved := shelf.find(name := str(source).lower())) is None:
+                    if name in DESCRIPTIONS:
+                        return cls(name, (), built_in(name))
                     raise FileError(
                         f"no such file; give a .hand file, a hand in the studio, or one of {', '.join(DESCRIPTIONS)}"
                     )

@@ -119,10 +119,20 @@ def _is_dirt(piece: _Piece, pieces: list[_Piece], char: str) -> bool:
     return bool(np.linalg.norm(rest[:, None] - piece.points, axis=2).min() > 0.22)
 
 
+def _is_a_stop(piece: _Piece, pieces: list[_Piece]) -> bool:
+    """Whether `piece` of a word's last letter is really the comma or stop after it, which it would then always bring."""
+    longest, (left, top) = max(pieces, key=lambda other: other.length), piece.points.min(0)
+    beside = left > longest.points[:, 0].max() - 0.35
+    return bool(piece is not longest and piece.length < 1.3 and top > -0.65 and beside)
+
+
 def letters_in(line: Ink, text: str, belief: Array, number: int = 0) -> tuple[list[Letter], list[Pair]]:
     """The letters of a standing line that have ink, and those of them that are neighbours."""
     pieces, chars = _pieces(line), letters_of(text)
     breaks = set(np.cumsum([0] + [len(word) for word in text.split()]).tolist())
+    for index, char in enumerate(chars[1:]):
+        if not char.isalnum() and chars[index].isalnum() and index + 1 not in breaks:
+            pieces[index] = [piece for piece in pieces[index] if not _is_a_stop(piece, pieces[index])]
     found = {
         index: _letter(char, (number, index), pieces[index], float(belief[index]), index in breaks, index + 1 in breaks)
         for index, char in enumerate(chars)

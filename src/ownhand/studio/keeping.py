@@ -14,6 +14,7 @@ from ownhand import Hand
 from ownhand.errors import OptionError, naming
 from ownhand.font.face import LONGEST_NAME
 from ownhand.hand import shelf
+from ownhand.hand.builtin import built_in
 
 
 def path_of(key: str) -> Path:
@@ -26,7 +27,7 @@ def path_of(key: str) -> Path:
 
 @lru_cache(16)
 def _loaded(source: Path | str, version: object) -> Hand:
-    return Hand.load(source)
+    return Hand.load(source) if isinstance(source, Path) else Hand(source, (), built_in(source))
 
 
 def hand_of(key: str) -> Hand:
@@ -45,7 +46,8 @@ def _lock(name: str) -> FileLock:
 def _free(name: str, own: Path) -> str:
     """`name`, numbered if another hand has it."""
     base = " ".join("".join(filter(str.isprintable, name)).split())[: LONGEST_NAME - 3].strip() or "My hand"
-    taken = {other.casefold() for path, other in shelf.names().items() if path != own} | set(ownhand.built_in_hands())
+    names = {path: other.casefold() for path, other in shelf.names().items()}
+    taken = set(ownhand.built_in_hands()) - {names.pop(own, "")} | set(names.values())
     candidates = (base if number == 1 else f"{base} {number}" for number in range(1, len(taken) + 2))
     return next(candidate for candidate in candidates if candidate.casefold() not in taken)
 

@@ -18,8 +18,9 @@ from ownhand.hand.sample import Sample
 from ownhand.hand.tracks import CODES, codes_of
 from ownhand.ink import Array
 from ownhand.ink.knots import knots_of
-from ownhand.training.loop import DEVICE, Run, Signature, optimise
+from ownhand.training.loop import DEVICE, Run, optimise
 from ownhand.training.mixture import surprise
+from ownhand.training.weights import Signature
 
 CELLS, WINDOWS = 400, 10
 BATCH = 192 if DEVICE == "cuda" else 8

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ownhand.formats import mnist
-from ownhand.training.loop import DEVICE, Run, Signature, conv_layer, optimise
+from ownhand.training.loop import DEVICE, Run, conv_layer, optimise
+from ownhand.training.weights import Signature
 
 BATCH = 64
 SIGNATURE = Signature({"digits": torch.zeros(1, 1, 28, 28)}, ["scores"], {"digits": 0, "scores": 0})

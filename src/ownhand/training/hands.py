@@ -16,17 +16,15 @@ from ownhand.engines.check import Checked
 from ownhand.engines.neural.engine import tracks_in
 from ownhand.engines.neural.pen import memory_of
 from ownhand.errors import FileError
-from ownhand.hand import sample
 from ownhand.hand.bank import bank
 from ownhand.hand.borrow import borrowed
 from ownhand.hand.builtin import ANYONE, file_of
 from ownhand.hand.fit import fit
 from ownhand.hand.manner import Manner
 from ownhand.hand.model import Model
+from ownhand.hand.sample import Sample
 from ownhand.hand.tracks import CODES, REFERENCES, Tracks, best_of
 from ownhand.ink import Array
-from ownhand.ink.geometry import resample
-from ownhand.reading.cuts import cut
 from ownhand.vision.sheet import SENTENCES
 
 BLENDED = 6  # writers behind each hand, in equal shares
@@ -104,11 +102,9 @@ def settled(blend: Tracks, rng: np.random.Generator) -> Model:
     return Model(forms, bank().joins, Manner(), references=best_of(own))
 
 
-def _sample(words: list[str], written: list[Written], gap: float) -> sample.Sample:
+def _sample(words: list[str], written: list[Written], gap: float) -> Sample:
     ink = in_a_row(written, [len(word) for word in words], gap).ink
-    found = cut(resample(ink.at(ink.points + np.array([0, 0.5])), sample.STEP), " ".join(words))
-    assert found
-    return sample.Sample(" ".join(words), *found)
+    return Sample(" ".join(words), ink, np.ones(sum(map(len, words)), np.float32))
 
 
 def invented(recipe: Recipe, blend: Tracks) -> Model:

@@ -13,7 +13,8 @@ from ownhand.reading.view import HEIGHT, OTHER, PITCH, classes_of, inputs_of, wi
 from ownhand.training import labeller_lessons as lessons
 from ownhand.training.labeller_lessons import Lesson
 from ownhand.training.labeller_net import Labeller
-from ownhand.training.loop import DEVICE, Run, Signature, optimise
+from ownhand.training.loop import DEVICE, Run, optimise
+from ownhand.training.weights import Signature
 
 BATCH = 12
 SIGNATURE = Signature(

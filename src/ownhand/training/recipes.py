@@ -16,6 +16,7 @@ from ownhand.training import (
     labeller_lessons,
     lexicon,
     recogniser,
+    recogniser_lessons,
     tracer,
     writer,
     writer_lessons,
@@ -65,7 +66,7 @@ def _baseline(data: Path, run: Run) -> None:
 RECIPES: dict[str, Callable[[Path, Run], None]] = {
     "tracer": lambda data, run: tracer.train(_pen_lines(data), run),
     "labeller": _labeller,
-    "recogniser": lambda data, run: recogniser.train(recogniser.lessons(data), run),
+    "recogniser": lambda data, run: recogniser.train(recogniser_lessons.lessons(data), run),
     "writer": _writer,
     "baseline": _baseline,
     "hands": lambda data, run: hands.invent([own.tracks for own in _lessons(_pen_lines(data))], run.out),

@@ -1,10 +1,7 @@
 """Fine-tunes the recogniser on scanned lines and drawn pen lines, spoiled toward phone photos."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,17 +10,14 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
-from ownhand.alphabet import clean
-from ownhand.ink import Array, Ink
+from ownhand.ink import Array
 from ownhand.models import path_of
 from ownhand.reading.frames import ALPHABET
-from ownhand.reading.recogniser import HEIGHT, picture_of, prepared
-from ownhand.training import corpus, spoil
-from ownhand.training.cutting import cut_writers
-from ownhand.training.invented import LINES_EACH, invented_lines
-from ownhand.training.loop import DEVICE, Run, Signature, optimise
+from ownhand.reading.recogniser import HEIGHT, prepared
+from ownhand.training.loop import DEVICE, Run, optimise
+from ownhand.training.recogniser_lessons import Lesson, spoiled
 from ownhand.training.recogniser_net import Recogniser, start_from
-from ownhand.training.writer_lessons import lesson_of
+from ownhand.training.weights import Signature
 from ownhand.workers import cores
 
 SHARES = {
@@ -40,66 +34,6 @@ SHARES = {
 SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 64)}, ["scores"], {"strip": 3, "scores": 1})
 # Pixels of line in a batch, the pixels that its width is a multiple of, and the rate that suits a batch of that size.
 COLUMNS, _ROUNDED, _RATE = (64_000, 96, 6e-4) if DEVICE == "cuda" else (3600, 32, 3e-4)
-_PLAINLY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "..."})
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """A scanned line as bytes of darkness, or a pen line."""
-
-    source: str
-    text: str
-    line: Array | Ink
-
-
-def _typed(text: str) -> str:
-    """`text` with punctuation spaced as people type it. Some corpora set every mark apart."""
-    text = " ".join(clean(text).translate(_PLAINLY).split())
-    text = re.sub(r"(?<=[a-z]) ' (?=(s|t|ll|d|ve|re|m)\b)", "'", text)
-    text = re.sub(r"(?<=\() | (?=[.,)]|'(s|t|ll|d|ve|re|m)\b)|(?<=^\") |(?<=[.,!?]) (?=\"( |$))| (?=\"$)", "", text)
-    return re.sub(r'(?<![^ ])" ([^"]+?) ?"', r'"\1"', text)
-
-
-def lessons(data: Path) -> list[Lesson]:
-    scans, pen = [*corpus.scans(data), *corpus.page_lines(data)], list(corpus.pen_lines(data))
-    found = [Lesson(scan.source, _typed(scan.text), (255 * scan.darkness).astype(np.uint8)) for scan in scans]
-    writers = [lesson_of(writer).tracks for writer in cut_writers([*pen, *corpus.traced_lines(data)], 8, 0.5)]
-    pen += invented_lines(writers, 2 * len(found) + LINES_EACH, np.random.default_rng(0))
-    found += [Lesson(line.source, _typed(line.text), line.ink) for line in pen]
-    return [lesson for lesson in found if set(lesson.text) <= set(ALPHABET)]
-
-
-def _warped(strip: Array, characters: int, rng: np.random.Generator) -> Array:
-    """Stretched, leaned, rippled, and cropped more or less tightly."""
-    height, width = strip.shape
-    zoom = height / HEIGHT * np.exp(rng.normal(0.07, 0.11))
-    across = min(zoom * np.exp(rng.normal(-0.03, 0.14)), width / characters / 11)  # each needs a frame and a half
-    y, x = np.indices((HEIGHT, int(width / across) + 16), np.float32)
-    y -= HEIGHT / 2
-    ripple = rng.uniform(0, 1.3)
-    from_x = (x - 8 + rng.normal(0, 0.17) * y + ripple * spoil.clouds(x.shape, 13, rng)) * across
-    from_y = (y + rng.normal(0, 1.3) + ripple * spoil.clouds(x.shape, 13, rng) + spoil.clouds(x.shape, 90, rng)) * zoom
-    return cv2.remap(strip, from_x.astype(np.float32), (from_y + height / 2).astype(np.float32), cv2.INTER_LINEAR)
-
-
-def _spoiled(lesson: Lesson, rng: np.random.Generator) -> Array:
-    pen = isinstance(lesson.line, Ink)
-    if isinstance(lesson.line, Ink):
-        strip = picture_of(lesson.line, int(rng.choice([1, 3, 3, 4, 5])))
-    else:
-        strip = lesson.line.astype(np.float32) / 255
-    strip = _warped(cv2.GaussianBlur(strip, (3, 3), 0.3 if pen else 0.5), len(lesson.text), rng)
-    strip /= max(float(np.percentile(strip, 99.5)), 0.05)
-    if rng.random() < 0.3:
-        return strip
-    strip = np.minimum(strip * rng.uniform(0.9, 1.7), 1.2) ** rng.uniform(0.7, 1.6)
-    if rng.random() < 0.5:  # the lines above and below
-        pitch, own = int(HEIGHT * rng.uniform(0.66, 0.95)), strip.copy()
-        strip[:-pitch] += np.roll(own, rng.integers(1000), 1)[pitch:]
-        strip[pitch:] += np.roll(own, rng.integers(1000), 1)[:-pitch]
-    if rng.random() < 0.4:
-        strip += 0.6 * spoil.ruled(strip.shape, 0.7 * HEIGHT, HEIGHT * rng.uniform(0.7, 1.1), rng)
-    return spoil.photographed(strip, rng, softness=0.7)
 
 
 class _Batches(IterableDataset):
@@ -119,7 +53,7 @@ class _Batches(IterableDataset):
         rng, waiting = np.random.default_rng(), defaultdict[int, list[tuple[str, Array]]](list)
         while True:
             for at in rng.choice(len(self._pool), 1000, p=self._odds):
-                strip = prepared(_spoiled(self._pool[at], rng))
+                strip = prepared(spoiled(self._pool[at], rng))
                 width = -(-strip.shape[1] // _ROUNDED) * _ROUNDED
                 waiting[width].append((self._pool[at].text, np.pad(strip, ((0, 0), (0, width - strip.shape[1])))))
                 if (len(waiting[width]) + 1) * width > COLUMNS:

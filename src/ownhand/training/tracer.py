@@ -13,7 +13,8 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, lean, resample, smooth
 from ownhand.ink.raster import distance_to
 from ownhand.training import corpus, spoil
-from ownhand.training.loop import DEVICE, Run, Signature, conv_layer, optimise
+from ownhand.training.loop import DEVICE, Run, conv_layer, optimise
+from ownhand.training.weights import Signature
 from ownhand.vision.trace import HEIGHT, SPREAD, full_contrast
 
 SHAPE = HEIGHT, 160

@@ -12,7 +12,6 @@ _FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
 _CROP = 200  # pixels: a picture no higher than this may be a single line, and need no detector
 _CLOSEST_LOOK = 1920
 _BEST_CORE = 11.0  # pixels: the thickness of its marks at which the detector does best
-_LEAD = 0.9  # line heights before the first mark, where a dash or bullet that the detector missed may be
 _CORE_TO_HEIGHT = 2.3  # the detector marks only the core of a line
 
 
@@ -103,7 +102,7 @@ def _course(row: list[Run]) -> Course:
     turn = turning(tilt_of([Run(points, height)]))
     x, y = (points @ turn).T
     degree = int(np.searchsorted([3, 9, 16], np.ptp(x) / height))
-    along = np.linspace(x.min() - _LEAD * height, x.max() + 0.45 * height, 24)
+    along = np.linspace(x.min() - 0.45 * height, x.max() + 0.45 * height, 24)
     curve = (
         np.polynomial.Polynomial.fit(x, y, degree)(np.clip(along, x.min(), x.max())) if degree else y.mean() + 0 * along
     )

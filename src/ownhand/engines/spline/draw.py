@@ -16,10 +16,7 @@ _TRIM = 0.6  # of the last span of a head that has nothing to join
 
 
 def drawn(forms: list[Form], letter: Array, rng: np.random.Generator, neatness: float) -> tuple[Array, Array, Array]:
-    """Eq.
-
-    4: structural noise, then an affine transform. Gives the control points, the sides and a nudge for each gap.
-    """
+    """Structural noise, then an affine transform (eq. 4): the control points, the sides and a nudge for each gap."""
     scatter = 1.25 - neatness
     noise = np.clip(rng.standard_normal((len(forms), MODES + len(_JITTER))), -2, 2) * scatter
     noise *= np.where([[form.own] for form in forms], _OWN, _BORROWED)

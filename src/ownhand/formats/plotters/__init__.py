@@ -1,4 +1,4 @@
-"""Pen plotters: their profiles, which are TOML data, and pages in their languages."""
+"""Pen plotters: their profiles, which are TOML data, and a page placed on their bed."""
 
 import tomllib
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ import numpy as np
 
 from ownhand.errors import FileError, OptionError, naming
 from ownhand.formats.files import PathLike, load_text
-from ownhand.formats.paths import polyline
-from ownhand.formats.svg import frame, pen_group
+from ownhand.formats.plotters import languages
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
 
@@ -72,10 +71,13 @@ class Plotter:
         ).any()
         if self.language == "svg":  # the driver turns the page itself
             self._check(np.c_[y, x] if sideways else ink.points)
-            return _svg(page, ink)
+            return languages.svg(page, ink)
         ink = ink.at((np.c_[y, x] if sideways else np.c_[x, page.height - y]) + self.paper_corner)
         self._check(ink.points)
-        strokes = self._gcode(ink) if self.language == "gcode" else self._hpgl(ink)
+        if self.language == "gcode":
+            strokes = languages.gcode(ink, self.pen_down, self.pen_up, self.drawing_speed)
+        else:
+            strokes = languages.hpgl(ink, self.units)
         return "\n".join([*filter(None, [self.start, self.pen_up, *strokes, self.end]), ""]).encode()
 
     def _check(self, points: np.ndarray) -> None:
@@ -86,40 +88,12 @@ class Plotter:
                 f"the writing would leave the bed of {bed} by {over:.1f} mm; use smaller paper or a wider margin"
             )
 
-    def _gcode(self, ink: Ink) -> list[str]:
-        feed = f"G1 F{60 * self.drawing_speed:.0f}"
-        strokes = (
-            [
-                polyline(s[:1], "G0 X%.3f Y%.3f", ""),
-                self.pen_down,
-                feed,
-                polyline(s[1:], "G1 X%.3f Y%.3f", "\n"),
-                self.pen_up,
-            ]
-            for s in ink.strokes
-        )
-        return ["; Made with Ownhand", *("\n".join(stroke) for stroke in strokes)]
-
-    def _hpgl(self, ink: Ink) -> list[str]:
-        strokes = ink.split(np.rint(ink.points * self.units))
-        return [*(f"PU{polyline(s[:1], '%d,%d', '')};PD{polyline(s[1:], '%d,%d', ',')};" for s in strokes), "PU;"]
-
 
 def _suits(key: str, value: object) -> bool:
     """Whether a profile's `key` may have `value`."""
     if key in ("language", "start", "pen_up", "pen_down", "end"):
         return isinstance(value, str) and value.isascii()
-    numbers, least = (
-        value if isinstance(value, list) else [value],
-        {"paper_corner": -1e6, "lift_seconds": 0}.get(key, 1e-3),
-    )
-    paired = (
-        isinstance(value, list) and len(value) == 2 if key in ("bed", "paper_corner") else not isinstance(value, list)
-    )
+    numbers, pair = value if isinstance(value, list) else [value], key in ("bed", "paper_corner")
+    least = {"paper_corner": -1e6, "lift_seconds": 0}.get(key, 1e-3)
+    paired = len(numbers) == 2 if pair else numbers is not value
     return paired and all(isinstance(number, int | float) and least <= number < 1e6 for number in numbers)
-
-
-def _svg(page: Page, ink: Ink) -> bytes:
-
-    paths = [f'<path d="M{polyline(stroke, "%.3f %.3f", " L")}"/>' for stroke in ink.strokes]
-    return frame(page, [pen_group(page), *paths, "</g>"], transparent=True)
