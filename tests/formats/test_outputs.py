@@ -69,6 +69,11 @@ def test_a_turned_page_is_not_mirrored():
     assert (b - a)[0] * (c - b)[1] - (b - a)[1] * (c - b)[0] == pytest.approx(-1200)
 
 
+def test_a_plain_stem_is_plotted_as_one_open_path():
+    (data,) = ownhand.write("l", "neat", seed=1).encode("svg", ownhand.Saving(plotter=Plotter.load("axidraw")))
+    assert data.count(b"<path") == data.count(b'd="M') == 1 and b"Z" not in data
+
+
 def test_vpype_measures_the_plotter_svg(tmp_path):
     import vpype
 

@@ -29,6 +29,12 @@ def test_a_desk_perspective_and_a_shadow_change_nothing(note):
     assert ownhand.read(on_a_desk(note[1])).text == note[0]
 
 
+def test_a_photo_on_a_desk_and_upside_down_gives_the_hand_that_a_scan_does(note):
+    scanned, photographed = ownhand.learn(note[1]), ownhand.learn(on_a_desk(note[1]).rotate(180))
+    assert [sample.text for sample in photographed.samples] == [sample.text for sample in scanned.samples]
+    assert ownhand.compare(photographed, ["narrow", "casual", scanned, "school"])[0].index == 2
+
+
 @pytest.mark.parametrize("angle", [90, 180, 270, 12])
 def test_a_page_may_lie_any_way_up(note, angle):
     assert ownhand.read(note[1].rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")).text == note[0]
