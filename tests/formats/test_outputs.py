@@ -93,7 +93,7 @@ def test_a_users_profile(tmp_path):
 
 @pytest.mark.parametrize("hand", ownhand.built_in_hands())
 def test_dots_survive_in_every_format(hand):
-    document = ownhand.write("i.j!", hand, seed=1, size=6, paper="60x40mm", letter_spacing=2)
+    document = ownhand.write("i.j!", hand, seed=1, size=6, paper="120x50mm", letter_spacing=2)
     ink = document.pages[0].ink
     assert ndimage.label(np.asarray(picture_of(document).convert("L")) < 200, np.ones((3, 3)))[1] == 7
     assert len(ink) == len(next(pages_of(document.encode("inkml")[0]))) == len(plotted(document, "grbl-z")) == 7

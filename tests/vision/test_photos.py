@@ -64,7 +64,7 @@ def test_two_columns():
         "the second column describes\na river with seven bridges\nwhich people cross daily\non their way to market"
     )
     page = np.hstack(
-        [np.asarray(picture_of(ownhand.write(text, "neat", seed=1, paper="90x60mm", margin=6))) for text in texts]
+        [np.asarray(picture_of(ownhand.write(text, "neat", seed=1, paper="110x60mm", margin=6))) for text in texts]
     )
     assert likeness(ownhand.read(Image.fromarray(page)).text, " ".join(texts)) > 0.98
 

@@ -19,6 +19,7 @@ from ownhand.ink.knots import through
 
 _BATCH = 384  # words at a time
 _GAPS, _AROUND_SIGNS = (0.16, 0.48), 0.36  # x-heights
+_DOT = 0.065  # x-heights across and down
 _KNOWN = re.escape(COMMON + "’”" + ACCENTED)
 _RUNS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # longer words are rare, and would hold up their batch
 _SHOWN = (
@@ -59,7 +60,7 @@ def _written(
     model: Model, words: list[str], rng: np.random.Generator, neatness: float, spacing: float
 ) -> list[Written]:
     knots = knots_for(references_of(model), codes_of(words), rng, neatness, spacing - 1)
-    knots = _evenly_spaced(knots, words, spacing - 1)
+    knots = _evenly_spaced(_dots_drawn(knots), words, spacing - 1)
     written = []
     for word, ink in zip(words, divided(through(knots, STEP), [len(word) for word in words])):
         x = ink.points[:, 0]
@@ -68,6 +69,15 @@ def _written(
             ink = _accented(ink, index, word[index], model, rng)
         written.append(Written(ink.at(ink.points - [left, 0]), float(right - left)))
     return written
+
+
+def _dots_drawn(knots: Ink) -> Ink:
+    """A single knot becomes a short stroke, or a fine pen would hardly show it."""
+    dots = knots.ends - knots.starts == 1
+    counts = 1 + dots[knots.stroke_of_point]
+    points, ends = np.repeat(knots.points, counts, axis=0), np.cumsum(counts)[knots.ends - 1]
+    points[ends[dots] - 1] += _DOT
+    return Ink(points, ends, np.repeat(np.asarray(knots.letters), counts))
 
 
 def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
