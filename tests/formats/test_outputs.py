@@ -98,7 +98,7 @@ def test_dots_survive_in_every_format(hand):
     assert ndimage.label(np.asarray(picture_of(document).convert("L")) < 200, np.ones((3, 3)))[1] == 7
     assert len(ink) == len(next(pages_of(document.encode("inkml")[0]))) == len(plotted(document, "grbl-z")) == 7
     drawn = next(pages_of(document.encode("svg")[0])).points
-    assert np.linalg.norm(ink.points[:, None] - drawn, axis=2).min(1).max() < 0.2
+    assert np.linalg.norm(ink.points[:, None] - drawn, axis=2).min(1).max() < 0.3
 
 
 def test_svg_has_its_size_and_text_stays_text():

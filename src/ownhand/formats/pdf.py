@@ -97,9 +97,14 @@ def write(pages: list[Page]) -> bytes:
 
 
 def _pack_last_page(canvas: "Canvas") -> None:
-    """ReportLab would hold every page as text until the end, and then spend most of our time compressing it hard."""
+    """ReportLab would hold every page as text, spend most of our time compressing it hard, and then keep two copies."""
     from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
+
+    class Once(PDFStream):
+        def format(self, document: object) -> bytes:
+            formatted, self.content = super().format(document), b""
+            return formatted
 
     page = canvas._doc.Pages[-1]
     packed = zlib.compress(page.stream.encode("latin-1"), 2)
-    page.Contents, page.stream = PDFStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed), None
+    page.Contents, page.stream = Once(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed), None

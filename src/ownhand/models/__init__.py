@@ -29,7 +29,6 @@ def session(name: str) -> InferenceSession:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # these networks are small: more threads cost more CPU than they save
-    options.enable_cpu_mem_arena = name != "detector"  # it saves page faults, but would keep a whole page's memory
     options.enable_mem_pattern = False  # every input has another size
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path_of(name), options, providers=["CPUExecutionProvider"])
