@@ -120,7 +120,7 @@ def _is_dirt(piece: _Piece, pieces: list[_Piece], char: str) -> bool:
 
 
 def _is_a_stop(piece: _Piece, pieces: list[_Piece]) -> bool:
-    """Whether `piece` of a word's last letter is really the comma or stop after it, which it would then always bring."""
+    """Whether `piece` of a word's last letter is really the comma or stop after it, and would be written with it."""
     longest, (left, top) = max(pieces, key=lambda other: other.length), piece.points.min(0)
     beside = left > longest.points[:, 0].max() - 0.35
     return bool(piece is not longest and piece.length < 1.3 and top > -0.65 and beside)
