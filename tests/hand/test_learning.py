@@ -97,14 +97,17 @@ def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
         ("samples/0/points", 130, b"\x7f\x7f"),
     ],
 )
-def test_a_hand_whose_arrays_make_no_sense_is_refused(cursive, tmp_path, member, at, patch):
+def test_a_hand_whose_arrays_make_no_sense_is_refitted_or_refused(cursive, tmp_path, member, at, patch):
     cursive.save(path := tmp_path / "me.hand")
     with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
         for name in old.namelist():
             own = old.read(name)
             new.writestr(name, own[:at] + patch + own[at + len(patch) :] if name == f"{member}.npy" else own)
-    with pytest.raises(ownhand.FileError, match="damaged"):
-        Hand.load(path)
+    if member.startswith("model") and at >= 128:
+        assert len(Hand.load(path).model.forms) == len(cursive.model.forms)
+    else:
+        with pytest.raises(ownhand.FileError, match="damaged"):
+            Hand.load(path)
 
 
 def test_a_hand_of_format_1_opens_whole():

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tokenize import TokenError
@@ -69,7 +70,7 @@ def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
 
 @np.errstate(all="ignore")  # damaged numbers are refused, not remarked on
 def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
-    """The name, the samples, and the model if this release fitted it."""
+    """The name, the samples, and the model if this release fitted it and it is sound."""
     try:
         with files.unzipped(data, MOST_UNPACKED) as archive:
             manifest = json.loads(archive.read("manifest.json"))
@@ -86,8 +87,11 @@ def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
         samples = tuple(
             replace(sample, corrected=index in manifest["corrected"]) for index, sample in enumerate(samples)
         )
-        current = manifest["model"] == model.VERSION or not samples
-        return str(manifest["name"]), samples, Model.from_arrays(folders["model"]) if current else None
+        fitted = None if samples else Model.from_arrays(folders["model"])
+        if samples and manifest["model"] == model.VERSION:
+            with suppress(*_DAMAGE):  # it is only a cache
+                fitted = Model.from_arrays(folders["model"])
+        return str(manifest["name"]), samples, fitted
     except _DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
 
