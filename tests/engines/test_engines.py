@@ -85,8 +85,8 @@ def test_nothing_is_invented_whatever_the_seed(cursive):
         assert likeness(ownhand.read(document.pages[0].ink).text, text) > 0.85
 
 
-@pytest.mark.parametrize("engine", ["spline", "neural"])
-def test_neatness_narrows_the_scatter(engine):
+@pytest.mark.parametrize(("engine", "share"), [("spline", 0.5), ("neural", 0.7)])
+def test_neatness_narrows_the_scatter(engine, share):
     def scatter(neatness):
         return np.std(
             [
@@ -95,4 +95,4 @@ def test_neatness_narrows_the_scatter(engine):
             ]
         )
 
-    assert scatter(1) < 0.7 * scatter(0)
+    assert scatter(1) < share * scatter(0)

@@ -10,7 +10,7 @@ from ownhand.engines import Engine, Written, in_a_row
 from ownhand.hand.model import Model
 from ownhand.hand.readback import read_back
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import spread_of
+from ownhand.ink.geometry import extents, spread_of
 
 _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
@@ -31,10 +31,8 @@ _TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a
 
 def _whole(line: Ink, letters: str) -> Array:
     """Whether each letter reaches the baseline, is tall enough and has its dot. The labeller guesses such things."""
-    labels, y = np.asarray(line.letters), line.points[:, 1]
-    top, bottom = np.full(len(letters), np.inf), np.full(len(letters), -np.inf)
-    np.minimum.at(top, labels, y)
-    np.maximum.at(bottom, labels, y)
+    labels = np.asarray(line.letters)
+    top, bottom = extents(labels, line.points[:, 1], len(letters))
     pieces = np.bincount(labels[np.union1d(line.starts, np.flatnonzero(np.diff(labels)) + 1)], minlength=len(letters))
     foot, head, parts = np.array([_SHAPES.get(char, (-np.inf, np.inf, 0)) for char in letters]).T
     return (bottom > foot) & (top < head) & (pieces >= parts)
@@ -48,8 +46,8 @@ def margins(words: list[str], written: list[Written]) -> Array:
         line = in_a_row([written[at] for at in row], lengths[row].tolist(), _SPACE).ink
         levelled = line.at((line.points + np.array([0, _MIDDLE])) / max(spread_of(line.points[:, 1]), 1))
         letters = "".join(words[at] for at in row)
-        sure, spread = read_back(levelled, letters, len(letters) + len(row) - 1, _EVERY)
-        beliefs.append(sure / (1 + (spread / _TWO_LETTERS) ** 4) * np.where(_whole(line, letters), 1, 0.2))
+        sure = read_back(levelled, letters, len(letters) + len(row) - 1, _TWO_LETTERS, _EVERY)
+        beliefs.append(sure * np.where(_whole(line, letters), 1, 0.2))
     needed = np.array([_NEEDED.get(base_of(char) or "", 0) for word in words for char in word])
     return np.minimum.reduceat((np.concatenate(beliefs) + 1e-6) / (needed + 1e-9), np.cumsum(lengths) - lengths)
 

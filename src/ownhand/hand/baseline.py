@@ -8,7 +8,7 @@ import numpy as np
 from ownhand.alphabet import SHORT, ZONES, letters_of
 from ownhand.hand.sample import Sample
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import lean, slant_of
+from ownhand.ink.geometry import extents, lean, slant_of
 
 _REACH = 3.5  # spreads over which the baseline is taken to be straight
 
@@ -32,9 +32,7 @@ def _median(values: Array, weights: Array) -> float:
 def letter_boxes(sample: Sample) -> Array:
     """Each letter's mean x, top and bottom."""
     letters, (x, y), count = np.asarray(sample.ink.letters), sample.ink.points.T, len(sample.belief)
-    top, bottom = np.full(count, 1e3), np.full(count, -1e3)
-    np.minimum.at(top, letters, y)
-    np.maximum.at(bottom, letters, y)
+    top, bottom = extents(letters, y, count)
     return np.c_[np.bincount(letters, x, count) / np.maximum(np.bincount(letters, minlength=count), 1), top, bottom]
 
 

@@ -26,15 +26,13 @@ _RARE = 3  # samples of a character, or fewer
 
 def fit(samples: list[Sample], progress: Progress | None = None) -> Model:
     standing = stand(samples)
-    letters: list[Letter] = []
     pairs: list[Pair] = []
     lines: list[list[Letter]] = []
     for number, (sample, ink) in enumerate(zip(samples, standing.inks)):
         own_letters, own_pairs = letters_in(ink, sample.text, sample.belief, number)
-        own_letters = [replace(one, belief=0) if one.place[1] in sample.dropped else one for one in own_letters]
-        letters += [letter for letter in own_letters if letter.belief > CUT_WELL]
-        lines.append(own_letters)
+        lines.append([replace(one, belief=0) if one.place[1] in sample.dropped else one for one in own_letters])
         pairs += [p for p in own_pairs if min(p.first.belief, p.second.belief) > CUT_WELL / 2 and not sample.spelt_out]
+    letters = [letter for line in lines for letter in line if letter.belief > CUT_WELL]
     gaps = Gaps(pairs, Manner.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, Manner.word_gap)
     manner = _with_pen(

@@ -43,14 +43,13 @@ def _read(row: list[Form], inks: dict[Form, Ink]) -> list[float]:
         left += form.sides[1] + (index % 5 == 4 and form.tail != End.JOINED)
     letters = np.repeat(np.arange(len(row)), [len(ink.points) for ink in placed])
     line = replace(level(Ink.chain(placed)), letters=letters)
-    sure, spread = read_back(line, "".join(form.char for form in row), round(1.15 * len(row)))
-    return (sure / (1 + (spread / _TWO_LETTERS) ** 4)).tolist()
+    return read_back(line, "".join(form.char for form in row), round(1.15 * len(row)), _TWO_LETTERS).tolist()
 
 
-def read_back(line: Ink, letters: str, characters: int, every: int = 1) -> tuple[Array, Array]:
-    """The belief that each letter of a levelled `line` is what it should be, and how far its points are from agreeing
-    on one centre, in letter widths.
+def read_back(line: Ink, letters: str, characters: int, two_letters: float, every: int = 1) -> Array:
+    """The belief that each letter of a levelled `line` is what it should be, and is one letter.
 
+    It is halved where the letter's points disagree about its centre by `two_letters` letter widths.
     `characters` counts the line's spaces too. Of each stretch of a stroke, every `every`th point is asked about.
     """
     view, labels = view_of(line, characters), np.asarray(line.letters)
@@ -61,4 +60,4 @@ def read_back(line: Ink, letters: str, characters: int, every: int = 1) -> tuple
     named = (np.exp(beliefs) * _ALIKE[classes_of(letters)[labels]]).sum(1)
     counts = np.maximum(np.bincount(labels, minlength=len(letters)), 1)
     sure, centres, squares = (np.bincount(labels, own, len(letters)) / counts for own in (named, votes, votes**2))
-    return sure, np.sqrt(np.maximum(squares - centres**2, 0))
+    return sure / (1 + (np.sqrt(np.maximum(squares - centres**2, 0)) / two_letters) ** 4)

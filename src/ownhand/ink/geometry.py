@@ -10,6 +10,14 @@ def counting(counts: Array) -> Array:
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
+def extents(letters: Array, values: Array, count: int) -> tuple[Array, Array]:
+    """The least and the greatest of `values` in each of `count` letters. They cross for a letter with no ink."""
+    least, greatest = np.full(count, 1e3), np.full(count, -1e3)
+    np.minimum.at(least, letters, values)
+    np.maximum.at(greatest, letters, values)
+    return least, greatest
+
+
 def resample(ink: Ink, step: float, measure: Array | None = None) -> Ink:
     """Points about `step` apart along each stroke. Ends stay put, and a stroke under half a step becomes a dot.
 

@@ -15,6 +15,7 @@ from ownhand.hand.letters import letters_in, sides_of
 from ownhand.hand.model import Model
 from ownhand.hand.tracks import Tracks, codes_of, tracks_of
 from ownhand.ink import Ink
+from ownhand.ink.geometry import extents
 from ownhand.ink.knots import through
 
 _BATCH = 384  # words at a time
@@ -82,10 +83,8 @@ def _dots_drawn(knots: Ink) -> Ink:
 
 def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
     """Digits, capitals and marks neither touch the letter before, nor stand so far off as to look like a new word."""
-    letters, x, chars = np.asarray(knots.letters), knots.points[:, 0], "".join(words)
-    left, right = np.full(len(chars), np.inf), np.full(len(chars), -np.inf)
-    np.minimum.at(left, letters, x)
-    np.maximum.at(right, letters, x)
+    letters = np.asarray(knots.letters)
+    left, right = extents(letters, knots.points[:, 0], sum(map(len, words)))
     free = np.array(
         [at > 0 and not (char.islower() and word[at - 1].isalpha()) for word in words for at, char in enumerate(word)]
     )
