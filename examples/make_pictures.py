@@ -45,7 +45,7 @@ def main() -> None:
     )
     page.save(HERE / "page.jpg", quality=80)
     hand = ownhand.learn(HERE / "page.jpg")
-    letter = picture((HERE / "letter.txt").read_text("utf-8"), hand, "200x130mm", 120, margin=12, pen="fountain")
+    letter = picture((HERE / "letter.txt").read_text("utf-8"), hand, "200x130mm", 120, margin=7, pen="fountain")
     save("demo.png", [page.resize(letter.size, Image.Resampling.LANCZOS), letter], across=True)
     sentence = "The quick brown fox jumps over 12 lazy dogs."
     save(
