@@ -1,6 +1,6 @@
 """`ownhand.merge`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, compress, islice
@@ -13,6 +13,7 @@ from ownhand.api.writing import stationery, write
 from ownhand.errors import OptionError, TextError, naming, one_of
 from ownhand.formats import files, pdf
 from ownhand.formats.files import PathLike
+from ownhand.formats.plotters import Plotter
 from ownhand.hand import file as hand_file
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
@@ -63,11 +64,17 @@ def merge(
     name: str | None = None,
     resume: bool = False,
     seed: int | None = None,
+    encoding: str | None = None,
+    dpi: float = 200,
+    transparent: bool = False,
+    plotter: PathLike | None = None,
+    animate: bool = False,
     saving: Saving | None = None,
     workers: int = 1,
     cluster: str | None = None,
     protect: tuple[PathLike, ...] = (),
     progress: Progress | None = None,
+    notify: Callable[[str], None] | None = None,
     **options: Any,
 ) -> list[Path]:
     """Writes the text `template` once for each row of a CSV or XLSX `table`, and returns the files that it made.
@@ -83,12 +90,14 @@ def merge(
         raise OptionError("--name and --resume are for a folder of letters; use --out-dir")
     kind = one_of("format", format, FORMATS) if output is None else files.ending_of(output, ["pdf"])
     inputs = [table, *protect, *(given for given in (hand, options.get("background")) if isinstance(given, str | Path))]
+    inputs += [plotter] if plotter else []
+    saving = saving or Saving(dpi, transparent, None if plotter is None else Plotter.load(plotter), animate)
     own = Hand.given(hand)
     letter, pattern = Template(template), Template(name or "")
-    records, count = _checked(letter, pattern, table, None if options.get("skip_unknown") else own.characters)
+    records, count = _checked(letter, pattern, table, encoding, None if options.get("skip_unknown") else own.characters)
     if options.get("background") is not None:
         options["background"] = stationery(options["background"], options.get("paper", "a4"))
-    write("x", own, seed=seed, **options).encode(kind, saving := saving or Saving())  # a bad option is no row's fault
+    write("x", own, seed=seed, **options).encode(kind, saving)  # a bad option is no row's fault
     base = _Job([], hand_file.encode(own.name, (), own.model), options, kind, saving)
     run = np.random.SeedSequence(seed).entropy
 
@@ -132,7 +141,9 @@ def _seed_of(run: Any, number: int) -> int:
     return int(np.random.SeedSequence(run, spawn_key=[number]).generate_state(1, np.uint64)[0])
 
 
-def _checked(letter: Template, pattern: Template, table: PathLike, known: str | None) -> tuple[Records, int]:
+def _checked(
+    letter: Template, pattern: Template, table: PathLike, encoding: str | None, known: str | None
+) -> tuple[Records, int]:
     if not letter.names and not pattern.names:
         raise TextError("the template has no fields; put a column's heading in braces, as in {First name}")
     if known and (unknown := {char for char in letter.own_text if not char.isspace()} - set(known)):
@@ -140,5 +151,5 @@ def _checked(letter: Template, pattern: Template, table: PathLike, known: str | 
             raise refuse(unknown, letter.own_text)
     names = pattern.names | letter.names
     with naming(table):
-        records = records_of(table, names)
+        records = records_of(table, names, encoding)
         return records, checked(records, names, letter.required | pattern.required, set(letter.names), known)

@@ -43,14 +43,14 @@ class Grid:
     separated: bool
 
 
-def grids_of(path: PathLike) -> list[Grid]:
+def grids_of(path: PathLike, encoding: str | None = None) -> list[Grid]:
     """The ways to read the file: each visible sheet of a workbook, or a text by each separator."""
     data = files.load(path, MOST_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0") or Path(path).suffix.lower() in (".ods", ".numbers"):
         raise FileError("it is locked, or in a format that cannot be read; save it as .xlsx or .csv")
     if data.startswith(b"PK\3\4"):
         return [Grid(partial(_rows_of, sheet), False) for sheet in _sheets(data)]
-    utf8 = files.text_of(data).encode()
+    utf8 = (data.decode(encoding) if encoding else files.text_of(data)).encode()
     at_most(sum(1 for _ in islice(_FILLED_LINE.finditer(utf8), MOST_ROWS + 1)), MOST_ROWS, "rows")
     return [Grid(partial(_separated, utf8, separator), True) for separator in ",;\t|"]
 

@@ -42,10 +42,10 @@ class Records:
             yield Record(number, {key: clean(given.get(key, "")).strip() for key in self.keys})
 
 
-def records_of(path: PathLike, names: dict[str, str]) -> Records:
+def records_of(path: PathLike, names: dict[str, str], encoding: str | None = None) -> Records:
     """The table, by the row that names most of the fields. Titles may stand above it."""
     best, records = (-1, 0), None
-    for grid in grids_of(path):
+    for grid in grids_of(path, encoding):
         for at, row in enumerate(islice(grid.rows(), _TITLE_ROWS)):
             fit = len(names.keys() & map(key_of, row)), sum(map(bool, row))
             if not records or fit[0] > best[0] or (fit > best and (grid is not records.grid or not fit[0])):
