@@ -8,13 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
-from ownhand.errors import FileError, needing
+from ownhand.errors import FileError, OptionError, needing
 from ownhand.formats.limits import MOST_PIXELS, at_most
 from ownhand.ink import Array
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
 _SCANNED = 99  # dpi; cameras and screens claim 72 or 96 whatever they show
 _AMPLE = 2800  # pixels a side; a larger JPEG is decoded at a fraction of its size
+_OVERSHOOT = 0.25  # the share by which resampling or sharpening may push an array's values past black or white
+_TOO_LARGE = f"the picture has over {MOST_PIXELS // 10**6} megapixels; scale it down"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +37,58 @@ def read_heic(data: bytes, most: int) -> Iterator[Picture]:
 
 def read(data: bytes, most: int, kinds: tuple[str, ...] = KINDS) -> Iterator[Picture]:
     """Each page. Only a TIFF has more than one."""
-    too_large = f"the picture has over {MOST_PIXELS // 10**6} megapixels; scale it down"
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=kinds)
         at_most(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1, most, "pages")
         for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
             if frame.width * frame.height > MOST_PIXELS:
-                raise FileError(too_large)
+                raise FileError(_TOO_LARGE)
             width, dpi = frame.width, float(frame.info.get("dpi", [0])[0])
             frame.draft(None, (_AMPLE, _AMPLE))
             yield Picture(pixels_of(frame), width / frame.width, dpi if _SCANNED < dpi < 5000 else None)
     except Image.DecompressionBombError as error:
-        raise FileError(too_large) from error
+        raise FileError(_TOO_LARGE) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise FileError("the picture is damaged or cut short; save or copy it again") from error
+
+
+def picture_of_array(array: Array) -> Picture:
+    """A grey, RGB or RGBA array, with its rows first and its channels last.
+
+    Zero is black. White is True, 1.0 or 255, whichever is the least that holds the values, or else the largest value.
+    """
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    is_image = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
+    if not is_image or not array.size:
+        raise OptionError(
+            f"an array of shape {array.shape} is no picture; give (height, width), or (height, width, 3 or 4)"
+        )
+    if array.dtype.kind not in "buif":
+        raise OptionError(f"an array of {array.dtype} is no picture; give one of numbers")
+    if array.shape[0] * array.shape[1] > MOST_PIXELS:
+        raise FileError(_TOO_LARGE)
+    if not np.isfinite([array.min(), array.max()]).all():
+        raise OptionError("the array holds NaN or infinity; give finite pixel values")
+    return Picture(pixels_of(Image.fromarray(_as_bytes(array))))
+
+
+def _as_bytes(array: Array) -> Array:
+    """Finite pixel values of any type, from 0 to 255."""
+    lowest, highest = float(array.min()), float(array.max())
+    if array.dtype == np.uint8 and highest > 1:
+        return array
+    if lowest < -_OVERSHOOT * highest:  # standardised, or scaled from -1 to 1
+        black, white = lowest, max(highest, lowest + 1e-9)
+    elif highest <= 1 + _OVERSHOOT:
+        black, white = 0.0, 1.0
+    else:
+        black, white = 0.0, 255.0 if highest <= 255 * (1 + _OVERSHOOT) else highest
+    values = array.astype(np.float32)
+    values -= black
+    values *= 255 / (white - black)
+    return values.clip(0, 255, out=values).round(out=values).astype(np.uint8)
 
 
 def pixels_of(image: Image.Image) -> Array:
