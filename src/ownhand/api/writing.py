@@ -17,10 +17,12 @@ from ownhand.hand.hand import Hand
 from ownhand.layout import text as texts
 from ownhand.layout.document import Document
 from ownhand.layout.draft import Draft
+from ownhand.layout.fields import filled, substituted
 from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, box_of, millimetres, paper_size, pen_of
 from ownhand.layout.pages import lay_out
 from ownhand.layout.rows import Take
 from ownhand.layout.text import Paragraph
+from ownhand.layout.unwritable import refusal, unwritable_in
 from ownhand.progress import Progress, counted
 
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ def write(
     wrap: bool = True,
     skip_unknown: bool = False,
     markup: bool = False,
+    fields: Sequence[str] = (),
     paper: str = "a4",
     ruling: str = "none",
     margin: Length | None = None,
@@ -62,6 +65,7 @@ def write(
     The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
     Size, pen and colour are those of the sample where they are known, and else 2.5 mm and a blue ballpoint.
     `background` is a picture or PDF to write on, and `box` is where to write: X, Y, width and height.
+    `fields` are plain-text values for the places that `layout.fields.placeholder` marks in `text`, as in a merge.
     With a `draft`, words that it has seen before are kept as they were.
     The same text, hand, options and `seed` give the same document.
     """
@@ -100,7 +104,8 @@ def write(
 
     takes = partial(draft.takes, in_hand, (own, engine, neatness, letter_spacing)) if draft else in_hand
     drift = draft.seed if draft else int(rng.integers(2**63))
-    pages = lay_out(_paragraphs(text, own, markup, skip_unknown), takes, own.model.manner, sheet, drift)
+    paragraphs, _ = _paragraphs(text, fields, own, markup, skip_unknown)
+    pages = lay_out(paragraphs, takes, own.model.manner, sheet, drift)
     if backgrounds:
         pages = [
             replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)
@@ -115,20 +120,25 @@ def stationery(background: "Source | tuple[Background, ...]", paper: str) -> "tu
     return background if isinstance(background, tuple) else backgrounds_of(background, max(paper_size(paper)))
 
 
-def _paragraphs(text: str, hand: Hand, markup: bool, skip_unknown: bool) -> list[Paragraph]:
-    if len(text) > MOST_CHARACTERS:
+def _paragraphs(
+    text: str, fields: Sequence[str], hand: Hand, markup: bool, skip_unknown: bool
+) -> tuple[list[Paragraph], str]:
+    """The paragraphs to write, and the distinct characters that were skipped."""
+    source = substituted(text, fields)
+    if len(source) > MOST_CHARACTERS:
         raise TextError(f"the text has over {MOST_CHARACTERS:,} characters; write it in parts")
     if markup:
         from ownhand.layout.markup import paragraphs_of
 
-        paragraphs = paragraphs_of(clean(text))
+        paragraphs = [line for paragraph in paragraphs_of(clean(text)) for line in filled(paragraph, fields)]
     else:
-        paragraphs = texts.plain(clean(text))
-    if unknown := texts.unknown_in(paragraphs, hand.characters):
-        if not skip_unknown:
-            raise texts.refuse(unknown, text)
-        gaps = dict.fromkeys(map(ord, unknown), " ")
-        paragraphs = [replace(paragraph, text=paragraph.text.translate(gaps)) for paragraph in paragraphs]
-    if not any(paragraph.text.strip() for paragraph in paragraphs):
+        paragraphs = texts.plain(clean(source))
+    # Parsing strips some control characters as if they were spaces, and an entity can spell a new character.
+    unknown = unwritable_in("\n".join([source, *(paragraph.text for paragraph in paragraphs)]), hand.characters)
+    if unknown and not skip_unknown:
+        raise refusal(unknown, source)
+    gaps = dict.fromkeys(map(ord, unknown), " ")
+    paragraphs = [replace(paragraph, text=paragraph.text.translate(gaps).rstrip()) for paragraph in paragraphs]
+    if not any(paragraph.text for paragraph in paragraphs):
         raise TextError("there is nothing to write; give some text")
-    return paragraphs
+    return paragraphs, unknown

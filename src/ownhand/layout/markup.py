@@ -18,6 +18,7 @@ _ARROWS = re.compile(r"->\s*(.*?)\s*(<-|->)", re.DOTALL)
 def paragraphs_of(text: str) -> list[Paragraph]:
     """`-> text <-` is centred and `-> text ->` is set right. A blank line parts blocks, except a list's items."""
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 200})
+    parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     out: list[Paragraph] = []
     numbers: list[int | None] = []  # of the open lists; None for bullets
     depth, marker, heading = 0, "", ""

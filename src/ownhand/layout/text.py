@@ -1,10 +1,11 @@
 """A text as paragraphs of pieces, with the places where a line may break."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ownhand.errors import TextError
+from ownhand.layout.unwritable import refusal
 
 _TAB = 4  # spaces
 _CHUNK = re.compile(r"(\s*)(\S{1,200})")  # a longer run is no word, and may break anywhere
@@ -38,21 +39,25 @@ class Piece:
 
 def plain(text: str) -> list[Paragraph]:
     """Line breaks, blank lines and indents are kept."""
-    return [Paragraph(line.expandtabs(_TAB).rstrip()) for line in text.rstrip().split("\n")]
+    return [expanded(Paragraph(line)) for line in text.rstrip().split("\n")]
 
 
-def unknown_in(paragraphs: list[Paragraph], known: str) -> set[str]:
-    used = {char for paragraph in paragraphs for char in set(paragraph.text + paragraph.marker)}
-    return {char for char in used if not char.isspace() and char not in known}
+def expanded(paragraph: Paragraph) -> Paragraph:
+    """`paragraph` with spaces for its tabs, and none at its end."""
+    underlined = paragraph.underlined
+    if underlined and "\t" in paragraph.text:
+        moved = set()
+        column = 0
+        for at, char in enumerate(paragraph.text):
+            if at in underlined:
+                moved.add(column)
+            column += _TAB - column % _TAB if char == "\t" else 1
+        underlined = frozenset(moved)
+    return replace(paragraph, text=paragraph.text.expandtabs(_TAB).rstrip(), underlined=underlined)
 
 
 def refuse(unknown: set[str], source: str) -> TextError:
-    """The error for characters that cannot be written, with the place of the first in `source`."""
-    lines = enumerate(source.splitlines(), 1)
-    places = ((row, column, char) for row, line in lines for column, char in enumerate(line, 1) if char in unknown)
-    row, column, char = next(places, (0, 0, min(unknown)))
-    place, shown = f"line {row}, column {column}: " if row else "", f"“{char}” " if char.isprintable() else ""
-    return TextError(f"{place}cannot write {shown}(U+{ord(char):04X}); remove it, or use --skip-unknown to leave a gap")
+    return refusal("".join(sorted(unknown)), source)
 
 
 @lru_cache(4096)
