@@ -14,6 +14,8 @@ from torch import Tensor, nn
 from ownhand.training.weights import Signature, export, restore
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# bfloat16 is quicker on a processor that has it. Elsewhere it is several times slower, or missing.
+HAS_BFLOAT16 = torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
 REPORT_EVERY = 120  # seconds between a line of progress and a save
 
 _ADAMW = partial(torch.optim.AdamW, weight_decay=0.03, fused=True)
@@ -51,7 +53,7 @@ def optimise(
     for step, batch in enumerate(batches, 1):
         done = min((time.monotonic() - start) / (60 * run.minutes), 1)
         optimiser.param_groups[0]["lr"] = rate * min(step / 100, 1, 1.5 * (1 - done))
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=not exact):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT16 and not exact):
             loss = loss_of(batch)
         optimiser.zero_grad()
         loss.backward()

@@ -120,9 +120,8 @@ class Pen(nn.Module):
     def forward(self, pen: Tensor, plans: Tensor, hidden: Tensor, cells: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """`pen` (steps, words, 6) is its place, its last move, its mark, and whether a join is being held."""
         inputs = torch.cat([_features(pen[..., :2], pen[..., 2:4], pen[..., 4]), pen[..., 5:], plans], -1)
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):  # twice as quick, and fine enough here
-            outputs, (hidden, cells) = self.cells(inputs, (hidden, cells))
-        return self.head(torch.cat([outputs.float(), inputs], -1)), hidden, cells
+        outputs, (hidden, cells) = self.cells(inputs, (hidden, cells))
+        return self.head(torch.cat([outputs, inputs], -1)), hidden, cells
 
 
 class Writer(nn.Module):
