@@ -1,8 +1,12 @@
 """Everything that Ownhand refuses. A message is one line: the file, the cause and the way out."""
 
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from errno import EFBIG, ENOSPC
+from errno import EDQUOT, EFBIG, ENOSPC
+from numbers import Real
+from pathlib import Path
+from types import UnionType
 
 
 class OwnhandError(Exception):
@@ -25,16 +29,40 @@ class OptionError(OwnhandError):
     """The call itself is wrong."""
 
 
+def check_type(name: str, value: object, types: type | UnionType, wanted: str) -> None:
+    """Refuses an argument of the wrong type. `wanted` names the right ones, as in "a string"."""
+    if not isinstance(value, types):
+        raise OptionError(f"the {name} must be {wanted}, not {type(value).__name__}")
+
+
 def within(name: str, value: float, low: float, high: float, unit: str = "") -> float:
+    """`value`, if it is a number from `low` to `high`."""
+    check_type(name, value, Real, "a number")
     if not low <= value <= high:
-        raise OptionError(f"a {name} of {value:g}{unit} is out of range; choose {low:g}{unit} to {high:g}{unit}")
+        shown = value if isinstance(value, int) else f"{float(value):g}"
+        raise OptionError(f"a {name} of {shown}{unit} is out of range; choose {low:g}{unit} to {high:g}{unit}")
     return value
 
 
 def one_of(name: str, value: str, choices: Collection[str]) -> str:
-    if value.lower() not in choices:
+    """`value` in lower case, if it is among `choices`."""
+    if not isinstance(value, str) or value.lower() not in choices:
         raise OptionError(f"there is no {name} “{value}”; choose one of {', '.join(choices)}")
     return value.lower()
+
+
+def as_path(value: str | os.PathLike[str]) -> Path:
+    """`value` as a path, if a file could have that name."""
+    try:
+        path = Path(value)
+        usable = b"\0" not in os.fsencode(path)
+    except TypeError as error:
+        raise OptionError(f"a file's name must be a string or a path, not {type(value).__name__}") from error
+    except UnicodeEncodeError:
+        usable = False
+    if not usable:
+        raise OptionError(f"no file can be called {os.fspath(value)!r}; check the path")
+    return path
 
 
 @contextmanager
@@ -56,5 +84,5 @@ def naming(name: object, kind: type[OwnhandError] = OwnhandError) -> Iterator[No
     except kind as error:
         raise type(error)(f"{name}: {error}") from error
     except OSError as error:
-        advice = "make room, and try again" if error.errno in (ENOSPC, EFBIG) else "check the path"
+        advice = "make room, and try again" if error.errno in (ENOSPC, EFBIG, EDQUOT) else "check the path"
         raise FileError(f"{name}: {(error.strerror or str(error)).lower()}; {advice}") from error

@@ -9,6 +9,7 @@ from typer import Argument, Option
 import ownhand
 from ownhand.cli.terminal import progress_bar, say
 from ownhand.errors import OptionError
+from ownhand.formats import saving
 from ownhand.formats.files import ending_of, load_text, refuse_overwriting, save
 
 
@@ -24,7 +25,7 @@ def learn(
     """Learn a hand from samples of a person's writing."""
     from ownhand.formats.samples import transcript_beside
 
-    refuse_overwriting([*samples, *filter(None, [text, *map(transcript_beside, samples)])], [output])
+    saving.check([output], inputs=[*samples, text, *map(transcript_beside, samples)], hand=True)
     if add and force:
         raise OptionError("--add keeps a hand and --force replaces it; give only one")
     if output.exists() and not (add or force):

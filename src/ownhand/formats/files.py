@@ -3,13 +3,15 @@
 import os
 import sys
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import IO
 from zipfile import ZipFile
 
-from ownhand.errors import FileError, OptionError, naming
+from ownhand.errors import FileError, OptionError, as_path, naming
+from ownhand.formats import saving
+from ownhand.formats.encodings import check_encoding, text_of
 from ownhand.formats.limits import MOST_BYTES, MOST_CHARACTERS, at_most
 
 PathLike = str | os.PathLike[str]
@@ -18,7 +20,9 @@ _MOST_TEXT = 10_000_000  # bytes
 
 def load(path: PathLike, most: int = MOST_BYTES) -> bytes:
     """The bytes of `path`, or of standard input for `-`."""
-    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+    if path == "-" and sys.stdin is None:
+        raise FileError("standard input is closed; name a file")
+    with nullcontext(sys.stdin.buffer) if path == "-" else as_path(path).open("rb") as file:
         if path != "-":
             at_most(os.fstat(file.fileno()).st_size / 10**6, most // 10**6, "MB")
         return limited(file, most, "MB")
@@ -40,46 +44,22 @@ def unzipped(data: bytes, most: int) -> ZipFile:
     return archive
 
 
-def text_of(data: bytes) -> str:
-    """UTF-8, UTF-16 with its mark, or Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise FileError("it is not plain text; save it as UTF-8 text")
-    return text
-
-
-def load_text(path: PathLike) -> str:
+def load_text(path: PathLike, encoding: str | None = None) -> str:
+    """The text in a file. `text_of` says what `encoding` does."""
+    check_encoding(encoding)
     with naming(path):
-        text = text_of(load(path, _MOST_TEXT))
+        text = text_of(load(path, _MOST_TEXT), encoding)
         at_most(len(text) - text.count("\r\n"), MOST_CHARACTERS, "characters")
         return text
 
 
 def save(files: Mapping[Path, bytes]) -> None:
-    """Writes each file beside its place, and moves them in once all are written."""
-    targets = {path: path.resolve() for path in files}  # a link stays a link
-    drafts = {path: target.with_name(f".{os.urandom(6).hex()}.part") for path, target in targets.items()}
-    with ExitStack() as stack:
-        for path, data in files.items():
-            with naming(path), drafts[path].open("xb") as draft:
-                stack.callback(drafts[path].unlink, missing_ok=True)
-                if path.exists():
-                    if not path.is_file():
-                        raise FileError("it is a folder or a device; name a file")
-                    drafts[path].chmod(path.stat().st_mode)
-                draft.write(data)
-                draft.flush()
-                os.fsync(draft.fileno())
-        for path, target in targets.items():
-            with naming(path):
-                drafts[path].replace(target)
+    saving.save(files, force=True)
 
 
 def ending_of(path: PathLike, endings: Collection[str]) -> str:
     """Which of `endings` the name of an output has."""
-    ending = Path(path).suffix.lower().removeprefix(".")
+    ending = as_path(path).suffix.lower().removeprefix(".")
     if ending not in endings:
         raise OptionError(
             f"{path}: cannot save that kind of file; end its name in .{', .'.join(filter(None, endings))}"
@@ -88,12 +68,4 @@ def ending_of(path: PathLike, endings: Collection[str]) -> str:
 
 
 def refuse_overwriting(inputs: Iterable[PathLike], outputs: Iterable[Path]) -> None:
-    """Stops a command that would write over one of its own inputs, under any name."""
-
-    def identity(path: Path) -> tuple[int, int]:
-        return path.stat().st_dev, path.stat().st_ino
-
-    taken = {identity(path) for path in map(Path, inputs) if path.exists()}
-    for output in outputs:
-        if output.exists() and identity(output) in taken:
-            raise OptionError(f"{output}: it is also an input; choose another name for the output")
+    saving.check(outputs, inputs=inputs, force=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ownhand.alphabet import PLAIN
-from ownhand.errors import FileError, naming
-from ownhand.formats import files
+from ownhand.errors import FileError, as_path, naming
+from ownhand.formats import files, saving
 from ownhand.formats.files import PathLike
 from ownhand.hand import file, shelf
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
@@ -49,8 +49,8 @@ class Hand:
         return hand if isinstance(hand, Hand) else cls.load(hand)
 
     def save(self, path: PathLike) -> None:
-        """Saves the hand whole or not at all, over any file of that name."""
-        files.save({Path(path): file.encode(self.name, self.samples, self.model)})
+        """Saves the hand whole or not at all. It replaces a hand of that name, but no other kind of file."""
+        saving.save({as_path(path): file.encode(self.name, self.samples, self.model)}, hand=True)
 
     @property
     def characters(self) -> str:

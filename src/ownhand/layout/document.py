@@ -1,12 +1,16 @@
 """Written pages, and the files that they can become."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ownhand.errors import OptionError, one_of
-from ownhand.formats import animation, files, inkml, pdf, png, svg, xournal
+from ownhand.errors import OptionError, as_path, check_type, one_of, within
+from ownhand.formats import animation, files, inkml, page_sets, pdf, png, svg, xournal
 from ownhand.formats.files import PathLike
+from ownhand.formats.page_sets import Saved, numbered
 from ownhand.formats.plotters import USUAL, Plotter
+from ownhand.formats.saving import save
 from ownhand.ink.page import Page
 
 _MANY_PAGES = {"pdf": pdf.write, "inkml": inkml.write, "xopp": xournal.write}
@@ -22,6 +26,10 @@ class Saving:
     plotter: Plotter | None = None
     animate: bool = False
 
+    def __post_init__(self) -> None:
+        within("resolution", self.dpi, 10, 2400, " dpi")
+        check_type("plotter", self.plotter, Plotter | None, "a Plotter, such as Plotter.load('axidraw')")
+
     def plotter_for(self, kind: str) -> Plotter | None:
         """The plotter that a file of this kind is for, if any."""
         if self.plotter and self.plotter.language != kind:
@@ -35,15 +43,17 @@ class Saving:
         return self.plotter or (Plotter.load(USUAL[kind]) if kind in USUAL else None)
 
 
-def numbered(path: Path, count: int, separator: str = "-") -> list[Path]:
-    """`path`, or for several files `note-1.png`, `note-2.png` and so on."""
-    stems = (f"{path.stem}{separator}{number:0{len(str(count))}}" for number in range(1, count + 1))
-    return [path] if count == 1 else list(map(path.with_stem, stems))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Document:
+    """Written pages.
+
+    `skipped` holds the characters that `skip_unknown` left out.
+    `inputs` are the files that the pages were made from, which `save` never replaces.
+    """
+
     pages: tuple[Page, ...]
+    skipped: str = ""
+    inputs: tuple[PathLike, ...] = ()
 
     @property
     def text(self) -> str:
@@ -52,21 +62,19 @@ class Document:
 
     def paths(self, path: PathLike) -> list[Path]:
         """The files that `save` makes. They are numbered where a format holds only one page."""
-        return numbered(Path(path), 1 if files.ending_of(path, FORMATS) in _MANY_PAGES else len(self.pages))
+        count = 1 if files.ending_of(path, FORMATS) in _MANY_PAGES else len(self.pages)
+        return numbered(as_path(path), count)
 
     def encode(self, format: str, saving: Saving | None = None) -> list[bytes]:
         """The contents of those files."""
-        kind, how = one_of("format", format, FORMATS), saving or Saving()
-        if plotter := how.plotter_for(kind):
-            return [plotter.encode(page) for page in self.pages]
+        kind = one_of("format", format, FORMATS)
+        check_type("saving", saving, Saving | None, "a Saving")
+        saving = saving or Saving()
+        plotter = saving.plotter_for(kind)
         if kind in _MANY_PAGES:
             return [_MANY_PAGES[kind](list(self.pages))]
-        if kind == "svg":
-            return [(animation.as_svg if how.animate else svg.write)(page, how.transparent) for page in self.pages]
-        return [
-            png.write(page, how.dpi, how.transparent) if kind == "png" else animation.as_gif(page, how.dpi)
-            for page in self.pages
-        ]
+        contents = [plotter.encode(page) if plotter else _for_screen(page, kind, saving) for page in self.pages]
+        return page_sets.stamped(contents, kind) if len(contents) > 1 else contents
 
     def save(
         self,
@@ -74,16 +82,26 @@ class Document:
         *,
         dpi: float = 200,
         transparent: bool = False,
-        plotter: PathLike | None = None,
+        plotter: PathLike | Plotter | None = None,
         animate: bool = False,
+        notify: Callable[[str], object] | None = None,
     ) -> list[Path]:
         """Saves in the format that the ending of `path` names, whole or not at all. Returns the files.
 
-        `plotter` is the name of a profile, or a TOML file.
+        `plotter` is the name of a profile, a TOML file or a `Plotter`.
+        Pages that an earlier save to `path` left over are removed. `notify` is told of those, and of other files that
+        could be taken for pages. Without it, the latter give a warning.
         """
-        saving = Saving(dpi, transparent, None if plotter is None else Plotter.load(plotter), animate)
-        files.save(dict(zip(paths := self.paths(path), self.encode(files.ending_of(path, FORMATS), saving))))
-        return paths
+        kind = files.ending_of(path, FORMATS)
+        profile = plotter if plotter is None or isinstance(plotter, Plotter) else Plotter.load(as_path(plotter))
+        contents = self.encode(kind, Saving(dpi, transparent, profile, animate))
+        inputs = [*self.inputs, plotter]
+        if kind in _MANY_PAGES:
+            save({Path(path): contents[0]}, inputs=inputs)
+            return [Path(path)]
+        saved = page_sets.save_pages(Path(path), contents, inputs=inputs)
+        _tell(saved, notify)
+        return saved.paths
 
     def __repr__(self) -> str:
         return f"<Document of {len(self.pages)} page{'s' * (len(self.pages) > 1)}: {self.text[:40]!r}>"
@@ -91,3 +109,21 @@ class Document:
     def _repr_svg_(self) -> str:
         """The first page, for Jupyter."""
         return svg.write(self.pages[0], transparent=False).decode()
+
+
+def _for_screen(page: Page, kind: str, saving: Saving) -> bytes:
+    if kind == "png":
+        return png.write(page, saving.dpi, saving.transparent)
+    if kind == "gif":
+        return animation.as_gif(page, saving.dpi)
+    if saving.animate:
+        return animation.as_svg(page, saving.transparent)
+    return svg.write(page, saving.transparent)
+
+
+def _tell(saved: Saved, notify: Callable[[str], object] | None) -> None:
+    if notify:
+        for notice in filter(None, [saved.removal_notice, saved.mix_notice]):
+            notify(notice)
+    elif saved.left:
+        warnings.warn(saved.mix_notice, stacklevel=3)
