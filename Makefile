@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
+LOWEST ?= build/lowest
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo studio test lint benchmark
+.PHONY: demo studio test lint lowest benchmark
 
 demo: $(VENV)/base
 	mkdir -p demo
@@ -23,6 +24,9 @@ lint: $(VENV)/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/python -m pytest -q tests/test_cookbook.py
+
 benchmark: $(VENV)/dev
 	$(BIN)/python benchmarks/run.py
 
@@ -41,4 +45,11 @@ $(VENV)/studio: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) -e ".[dev]"
 	$(PIP) --no-deps rmscene
+	touch $@
+
+# uv, unlike pip, can choose the lowest version of each dependency that pyproject.toml allows.
+$(LOWEST)/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e . "pytest>=9" "hypothesis>=6.100"
 	touch $@
