@@ -50,7 +50,7 @@ def as_gif(page: Page, dpi: float) -> bytes:
     import cv2
     from PIL import GifImagePlugin, Image
 
-    dpi, ink = min(dpi, _GIF_DPI), page.ink
+    dpi, ink = min(png.checked_dpi(dpi), _GIF_DPI), page.ink
     points, width = ink.points * dpi / 25.4, int(page.pen.thickest * dpi / 25.4) + 3
     done, blank = (
         Image.open(io.BytesIO(png.write(own, dpi, False))).convert("RGB") for own in (page, replace(page, lines=()))

@@ -1,31 +1,40 @@
 """Photos and scans."""
 
 import io
+import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageOps, ImageSequence
+from PIL import ExifTags, Image, ImageOps, ImageSequence
 
 from ownhand.errors import FileError, OptionError, needing
-from ownhand.formats.limits import MOST_PIXELS, at_most
+from ownhand.formats.limits import MOST_KEPT_PIXELS, MOST_PIXELS, at_most
+from ownhand.formats.resolution import true_dpi
 from ownhand.ink import Array
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
-_SCANNED = 99  # dpi; cameras and screens claim 72 or 96 whatever they show
 _AMPLE = 2800  # pixels a side; a larger JPEG is decoded at a fraction of its size
+_SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
+_SQUARE = 0.01  # the share by which the two resolutions of square pixels may differ, through rounding
+_BAND = 512  # rows of a reduced picture that are made at a time
+JPEG_SIDE = 65_000  # pixels; the format holds little more
 _OVERSHOOT = 0.25  # the share by which resampling or sharpening may push an array's values past black or white
 _TOO_LARGE = f"the picture has over {MOST_PIXELS // 10**6} megapixels; scale it down"
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """RGB `pixels`, `scale` times fewer across than the file's, whose `dpi` may be known."""
+    """Square RGB `pixels`. Multiplied by `scale` they are the picture's full size, whose `dpi` may be known.
+
+    `stretch` is the factor, across and down, by which the file's pixels were stretched to make them square.
+    """
 
     pixels: Array
     scale: float = 1.0
     dpi: float | None = None
+    stretch: tuple[float, float] = (1.0, 1.0)
 
 
 def read_heic(data: bytes, most: int) -> Iterator[Picture]:
@@ -44,13 +53,52 @@ def read(data: bytes, most: int, kinds: tuple[str, ...] = KINDS) -> Iterator[Pic
         for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
             if frame.width * frame.height > MOST_PIXELS:
                 raise FileError(_TOO_LARGE)
-            width, dpi = frame.width, float(frame.info.get("dpi", [0])[0])
-            frame.draft(None, (_AMPLE, _AMPLE))
-            yield Picture(pixels_of(frame), width / frame.width, dpi if _SCANNED < dpi < 5000 else None)
+            yield _picture_of(frame)
     except Image.DecompressionBombError as error:
         raise FileError(_TOO_LARGE) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise FileError("the picture is damaged or cut short; save or copy it again") from error
+
+
+def _picture_of(frame: Image.Image) -> Picture:
+    """A frame that is not decoded yet, the right way up and in its true shape."""
+    with warnings.catch_warnings(action="ignore"):  # Pillow warns of damaged EXIF, and goes on without it
+        resolution = true_dpi(frame)
+        if resolution and frame.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS:
+            resolution = resolution[1], resolution[0]
+    full_length = max(frame.size)
+    frame.draft(None, (_AMPLE, _AMPLE))
+    pixels = pixels_of(_reduced(frame))
+    scale = full_length / max(pixels.shape[:2])
+    if resolution is None or math.isclose(*resolution, rel_tol=_SQUARE):
+        return Picture(pixels, scale, resolution[0] if resolution else None)
+
+    dpi = max(resolution)
+    stretch = dpi / resolution[0], dpi / resolution[1]
+    height, width = pixels.shape[:2]
+    shrink = min(math.sqrt(MOST_KEPT_PIXELS / (width * height * max(stretch))), 1)
+    size = max(round(width * stretch[0] * shrink), 1), max(round(height * stretch[1] * shrink), 1)
+    square = Image.fromarray(pixels).resize(size, Image.Resampling.BICUBIC)
+    return Picture(np.asarray(square), scale / shrink, dpi, stretch)
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """`image`, at half its size if it has too many pixels to keep. It goes band by band, to need no second copy."""
+    if image.width * image.height <= MOST_KEPT_PIXELS:
+        return image
+    image.load()
+    mode = "F" if _is_deep(image) else "RGBA" if image.has_transparency_data else "RGB"
+    half = Image.new(mode, ((image.width + 1) // 2, (image.height + 1) // 2))
+    for top in range(0, half.height, _BAND):
+        band = image.crop((0, 2 * top, image.width, min(2 * (top + _BAND), image.height)))
+        half.paste(band.convert(mode).reduce(2), (0, top))
+    half.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return half
+
+
+def _is_deep(image: Image.Image) -> bool:
+    """Whether it has more than 8 bits of grey."""
+    return image.mode in ("I", "F") or image.mode.startswith("I;16")
 
 
 def picture_of_array(array: Array) -> Picture:
@@ -93,8 +141,10 @@ def _as_bytes(array: Array) -> Array:
 
 def pixels_of(image: Image.Image) -> Array:
     """RGB bytes the way up that the camera meant, with transparent parts as paper."""
-    image = ImageOps.exif_transpose(image)
-    if image.mode in ("I", "F") or image.mode.startswith("I;16"):
+    image.load()  # which turns a TIFF
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if _is_deep(image):
         values = np.asarray(image, np.float32)
         image = Image.fromarray((values.clip(0) * (255 / max(float(values.max()), 1e-9))).astype(np.uint8))
     if image.has_transparency_data:
@@ -103,7 +153,7 @@ def pixels_of(image: Image.Image) -> Array:
         shown = pixels[pixels[..., 3] > 127, :3]
         white_ink = 0 < len(shown) < pixels.size / 16 and shown.mean() > 200
         image = Image.alpha_composite(Image.new("RGBA", image.size, "black" if white_ink else "white"), image)
-    return np.asarray(image.convert("RGB"))
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
 def png_of(pixels: Array) -> bytes:

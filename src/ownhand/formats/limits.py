@@ -5,6 +5,7 @@ from ownhand.errors import FileError
 MOST_BYTES = 500_000_000
 MOST_PAGES = 1000
 MOST_PIXELS = 120_000_000
+MOST_KEPT_PIXELS = 50_000_000  # a larger picture or PDF page is worked on at a lower resolution, to bound memory
 MOST_POINTS = 2_000_000  # on one page
 MOST_CHARACTERS = 500_000  # a novel
 MOST_ROWS = 200_000

@@ -1,6 +1,7 @@
 """PDF: read as pictures of its pages, and written as curves."""
 
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -8,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ownhand.errors import FileError
+from ownhand.formats import pdfium
 from ownhand.formats.image import Picture
-from ownhand.formats.limits import at_most
+from ownhand.formats.limits import MOST_KEPT_PIXELS, at_most
 from ownhand.formats.paths import UNITS, path_data
 from ownhand.ink.page import Page
 from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
@@ -19,27 +20,31 @@ if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
 
 POINTS = 72 / 25.4  # for each millimetre
-_LONGEST_SIDE = 2600  # pixels at which a page is read: 220 dpi for A4
+_LONGEST_SIDE = 2600  # pixels at which an ordinary page is read: 220 dpi for A4
+_ORDINARY_LENGTH = 435 * POINTS  # up to A3 and Tabloid
+_ORDINARY_SHAPE = 2.2  # the longer side over the shorter, up to a DL envelope
+_LARGE_PAGE_DPI = 200  # for a longer page that is no scan, and so has no resolution of its own
+_FEWEST_PIXELS = 200  # across the shorter side, so that a slip of one line can be read
+_MOST_PIXELS_LONG = 200_000  # along the longer side, however thin the page is
 
 
 def read(data: bytes, most: int) -> Iterator[Picture]:
-    """Each page, the way up that a viewer shows it."""
-    import pypdfium2
+    """Each page as a viewer shows it: the right way up, with its form fields and annotations."""
+    count = pdfium.page_count(data)
+    at_most(count, most, "pages")
+    for index in range(count):
+        size = pdfium.page_size(data, index)
+        scale = _reading_scale(size)
+        yield Picture(pdfium.render(data, index, scale), dpi=72 * scale / size.points_per_unit)
 
-    try:
-        with pypdfium2.PdfDocument(data) as document:
-            at_most(len(document), most, "pages")
-            for page in document:
-                width, height = page.get_size()
-                scale = min(
-                    max(_LONGEST_SIDE / max(width, height), 200 / min(width, height)), 20000 / max(width, height)
-                )
-                yield Picture(np.asarray(page.render(scale).to_pil().convert("RGB")), dpi=72 * scale)
-                page.close()
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise FileError("the PDF is locked; save a copy without its password") from error
-        raise FileError("the PDF is damaged or cut short; save or copy it again") from error
+
+def _reading_scale(size: pdfium.PageSize) -> float:
+    """Pixels for each unit of the page. A long or large page keeps its detail, since its writing is no larger."""
+    shorter, longer = sorted((size.width, size.height))
+    scale = max(_LONGEST_SIDE / longer, _FEWEST_PIXELS / shorter)
+    if longer * size.points_per_unit > _ORDINARY_LENGTH or longer > _ORDINARY_SHAPE * shorter:
+        scale = max(scale, size.scan_scale or _LARGE_PAGE_DPI / 72 * size.points_per_unit)
+    return min(scale, math.sqrt(MOST_KEPT_PIXELS / (shorter * longer)), _MOST_PIXELS_LONG / longer)
 
 
 def canvas_on(out: io.BytesIO) -> "Canvas":
@@ -58,15 +63,7 @@ def canvas_on(out: io.BytesIO) -> "Canvas":
 
 def joined(documents: Iterable[bytes]) -> bytes:
     """Our own PDFs, one after another."""
-    import pypdfium2
-
-    parts = map(pypdfium2.PdfDocument, documents)
-    with next(parts) as whole:
-        for part in parts:
-            with part:
-                whole.import_pages(part)
-        whole.save(out := io.BytesIO())
-    body, mark, trailer = out.getvalue().rpartition(b"/ID")
+    body, mark, trailer = pdfium.concatenate(documents).rpartition(b"/ID")
     return body + mark + re.sub(rb"<[0-9A-Fa-f]{32}>", b"<%032x>" % zlib.crc32(body), trailer)  # PDFium's is random
 
 
