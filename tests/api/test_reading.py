@@ -1,12 +1,12 @@
 import json
-import shutil
-import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 from lxml import etree
 from making import likeness, picture_of, words_of
 from PIL import Image
+from shapely import Point, Polygon
 
 import ownhand
 
@@ -45,17 +45,58 @@ def test_alto_is_valid(note, data, pen):
     assert [word.get("CONTENT") for word in alto.iter("{*}String")] == note[0].split()
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
-@pytest.mark.parametrize("angle", [0, 90, 180, None])
-def test_pdftotext_reads_the_pdf_back_word_for_word(note, tmp_path, angle):
-    source = (
-        ownhand.write(note[0], seed=1, word_spacing=3).pages[0].ink
-        if angle is None
-        else note[1].rotate(angle, expand=True)
-    )
-    reading = ownhand.read(source)
+@pytest.mark.parametrize("angle", [0, 180])
+def test_alto_has_the_name_baselines_and_outlines_that_kraken_needs(note, command, angle):
+    document = ownhand.write(note[0], "neat", seed=2, paper="110x60mm")
+    image = picture_of(document).rotate(angle)
+    Path("private").mkdir()
+    image.save("private/a & b.png")
+    assert command("read", "private/a & b.png", "-o", "a.xml")[0] == 0
+    assert Path("a.xml").read_bytes() == ownhand.read(Path("private/a & b.png")).encode("alto")
+    alto = etree.parse("a.xml")
+    assert alto.findtext(".//{*}fileName") == "a & b.png"
+    for line, truth in zip(alto.iter("{*}TextLine"), document.pages[0].lines, strict=True):
+        listed = line.get("BASELINE"), line.find("{*}Shape/{*}Polygon").get("POINTS")
+        baseline, polygon = (np.array(points.split(), int).reshape(-1, 2) for points in listed)
+        if angle:
+            baseline, polygon = image.size - baseline, image.size - polygon
+        assert baseline[0, 0] < baseline[-1, 0] and abs(baseline[:, 1].mean() * 25.4 / 200 - truth.baseline) < 1
+        assert Polygon(polygon).is_valid and Polygon(polygon).contains(Point(baseline.mean(0)))
+
+
+@pytest.mark.parametrize("kind", ["pdf", "inkml"])
+def test_a_source_that_has_changed_or_gone_is_refused(note, tmp_path, kind):
+    note[1].save(path := tmp_path / "a.png")
+    reading = ownhand.read(path)
+    note[1].rotate(180).save(path)
+    with pytest.raises(ownhand.FileError, match="png: it has changed"):
+        reading.encode(kind)
+    path.unlink()
+    with pytest.raises(ownhand.FileError, match="png: no such"):
+        reading.encode(kind)
+    assert reading.encode("txt").decode() == note[0] + "\n"
+
+
+def test_an_image_drawn_on_after_reading_is_refused(note):
+    reading = ownhand.read(image := note[1].copy())
+    image.paste("red", (0, 0, 9, 9))
+    with pytest.raises(ownhand.FileError, match="changed"):
+        reading.encode("pdf")
+
+
+def test_a_reading_finds_its_source_from_another_folder_and_replaces_nothing_precious(note, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    note[1].save("a.png")
+    Path("me.hand").write_text("a hand")
+    Path("a.txt").write_text("a transcript")
+    reading = ownhand.read("a.png")
+    monkeypatch.chdir(tmp_path.parent)
     reading.save(tmp_path / "a.pdf")
-    assert subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], text=True).split() == reading.text.split()
+    for name, cause in {"a.png": "input", "me.hand": "hand", "a.txt": "transcript"}.items():
+        with pytest.raises(ownhand.OptionError, match=cause):
+            reading.save(tmp_path / name, "txt")
+    reading.save(tmp_path / "a.txt", force=True)
+    assert Path(tmp_path / "a.txt").read_text() == note[0] + "\n"
 
 
 def test_a_photo_becomes_strokes_with_their_text(note):

@@ -1,16 +1,24 @@
 """`ownhand.read`."""
 
 import json
-from collections.abc import Iterator, Sequence
+import os
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from typing import TypeGuard
 
-from ownhand.errors import OptionError, OwnhandError, SampleError, naming, one_of
-from ownhand.formats import alto, files, inkml, svg
+import numpy as np
+
+from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, as_path, naming, one_of
+from ownhand.formats import alto, files, inkml, saving, svg
 from ownhand.formats.files import PathLike
+from ownhand.formats.image import Picture
 from ownhand.formats.samples import Source, name_of, pages_of
 from ownhand.formats.text_layer import ReadPage
+from ownhand.ink import Ink
 from ownhand.ink.page import Page
 from ownhand.progress import Progress, counted
 from ownhand.reading.lexicon import LANGUAGES
@@ -31,22 +39,28 @@ def format_of(path: PathLike) -> str:
 class Reading:
     """Pages of lines of words, each word with its box and confidence.
 
-    Formats that show the page open `source` again.
+    Formats that show the page open `source` again, and refuse one that has changed since it was read.
     """
 
     pages: tuple[ReadPage, ...]
     source: Source = field(repr=False, compare=False)
     language: str = "auto"
+    _file: Path | None = field(default=None, repr=False, compare=False)  # absolute, in case the folder is changed
+    _checksums: tuple[int, ...] | None = field(default=None, repr=False, compare=False)  # of each page as it was read
 
     @property
     def text(self) -> str:
         """A blank line parts the pages."""
         return "\n\n".join(page.text for page in self.pages if page.lines)
 
-    def save(self, path: PathLike, format: str | None = None) -> None:
-        """Saves in `format`, or in the one that the ending of `path` names."""
-        files.refuse_overwriting([self.source] if isinstance(self.source, str | Path) else [], [Path(path)])
-        files.save({Path(path): self.encode(format or format_of(path))})
+    def save(self, path: PathLike, format: str | None = None, *, force: bool = False) -> None:
+        """Saves in `format`, or in the one that the ending of `path` names.
+
+        The source and any hand are never replaced, and a sample's transcript only with `force`.
+        """
+        target, inputs = as_path(path), [self._file or self.source]
+        saving.check([target], inputs=inputs, force=force)
+        saving.save({target: self.encode(format or format_of(path))}, inputs=inputs, force=force)
 
     def encode(self, format: str) -> bytes:
         """As `txt`, `json`, `alto`, a searchable `pdf`, or as strokes with their text in `inkml` or `svg`."""
@@ -54,28 +68,39 @@ class Reading:
         if kind == "txt":
             return f"{self.text}\n".encode()
         if kind == "json":
-            pages = [
-                asdict(page) | {"lines": [{"text": x.text, "box": x.box} | asdict(x) for x in page.lines]}
-                for page in self.pages
-            ]
+            pages = [_as_json(page) for page in self.pages]
             return (json.dumps({"text": self.text, "pages": pages}, ensure_ascii=False) + "\n").encode()
         if kind == "alto":
-            return alto.write(self.pages)
+            return alto.write(self.pages, self._file.name if self._file else None)
         if kind == "pdf":
             from ownhand.formats import searchable_pdf
 
-            return searchable_pdf.write(zip(self.pages, pages_of(self.source)))
-        return _traced(self.source, kind, self.language, None)
+            return searchable_pdf.write(zip(self.pages, self._reopened(), strict=True))
+        return _traced(self._reopened(), kind, self.language, None)
+
+    def _reopened(self) -> Iterator[Ink | Picture]:
+        source = self._file if self._file and _is_path(self.source) else self.source
+        with naming(name_of(self.source)):
+            if self._checksums is None:
+                yield from pages_of(source)
+                return
+            for page, checksum in zip_longest(pages_of(source), self._checksums):
+                if page is None or _checksum(page) != checksum:
+                    raise FileError("it has changed since it was read; read it again")
+                yield page
 
 
 def read(source: Source, *, language: str = "auto", progress: Progress | None = None) -> Reading:
-    """Reads the handwriting in a photo, a PDF or a pen recording: a path, bytes, a PIL image or `Ink`.
+    """Reads the handwriting in a photo, a PDF or a pen recording.
 
+    `source` is a path, bytes, a PIL image, a NumPy array of pixels, `Ink` or a `Document`.
     `language` is `en`, `fr`, `auto` to tell for each page, or `none` to trust the ink alone.
     """
     language = _language(language)
     with naming(name_of(source)):
-        return _read(files.load("-") if source == "-" else source, language, progress)
+        if isinstance(source, str) and source == "-":
+            return _read(files.load("-"), None, language, progress)
+        return _read(source, as_path(source).absolute() if _is_path(source) else None, language, progress)
 
 
 def read_many(
@@ -106,18 +131,34 @@ def _language(language: str) -> str:
     return one_of("language", language, ("auto", *LANGUAGES, "none"))
 
 
-def _read(source: Source, language: str, progress: Progress | None) -> Reading:
-    reading = Reading(
-        tuple(boxed(page, decoded(see(page, progress), language)) for page in pages_of(source)), source, language
-    )
+def _is_path(source: Source) -> TypeGuard[PathLike]:
+    return isinstance(source, str | os.PathLike)
+
+
+def _checksum(page: Ink | Picture) -> int:
+    return zlib.crc32(np.ascontiguousarray(page.points if isinstance(page, Ink) else page.pixels).data)
+
+
+def _as_json(page: ReadPage) -> dict[str, object]:
+    lines = [{"text": line.text, "box": line.box, "words": list(map(asdict, line.words))} for line in page.lines]
+    return {"box": page.box, "unit": page.unit, "turns": page.turns, "lines": lines}
+
+
+def _read(source: Source, file: Path | None, language: str, progress: Progress | None) -> Reading:
+    """`file` is where `source` is, or where its bytes came from."""
+    pages, checksums = [], []
+    for page in pages_of(source):
+        pages.append(boxed(page, decoded(see(page, progress), language)))
+        checksums.append(_checksum(page))
+    reading = Reading(tuple(pages), source, language, file, tuple(checksums))
     if not reading.text:
         raise SampleError(NO_WRITING)
     return reading
 
 
-def _traced(source: Source, kind: str, language: str, progress: Progress | None) -> bytes:
+def _traced(originals: Iterable[Ink | Picture], kind: str, language: str, progress: Progress | None) -> bytes:
     pages: list[Page] = []
-    for page in pages_of(source):
+    for page in originals:
         if kind == "svg" and pages:
             raise OptionError("an SVG holds one page, and this has more; save it as InkML")
         pages.append(stroked(page, decoded(see(page, progress), language)))
@@ -135,7 +176,7 @@ def _encoded(
             if isinstance(data, OwnhandError):
                 return data
             if kind in ("inkml", "svg"):
-                return _traced(data, kind, language, progress)
-            return _read(data, language, progress).encode(kind)
+                return _traced(pages_of(data), kind, language, progress)
+            return _read(data, None if name == "-" else Path(name), language, progress).encode(kind)
     except OwnhandError as error:
         return error

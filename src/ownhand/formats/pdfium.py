@@ -8,6 +8,7 @@ import io
 import logging
 import re
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -63,10 +64,10 @@ def render(data: bytes, index: int, scale: float, transparent: bool = False) -> 
 
 def concatenate(documents: Iterable[bytes]) -> bytes:
     """The pages of all `documents`, of which there is at least one."""
-    first, *others = documents  # making them may take long, or wait on other threads, so it is done outside the lock
-    with _opened(first) as whole:
-        for data in others:
-            with _opened(data) as part:
+    waiting = deque(documents)  # making them may take long, or wait on other threads, so it is done outside the lock
+    with _opened(waiting.popleft()) as whole:
+        while waiting:
+            with _opened(waiting.popleft()) as part:
                 whole.import_pages(part)
         return _saved(whole)
 

@@ -1,8 +1,19 @@
 """Read pages as the formats for readings need them. Boxes are left, top, right and bottom, in the page's units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ownhand.ink import Array
 
 Box = tuple[float, float, float, float]
+Point = tuple[float, float]
+
+
+def corners_of(box: Box) -> Array:
+    """The corners (4, 2), clockwise from the top left."""
+    left, top, right, bottom = box
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
 
 def around(boxes: list[Box]) -> Box:
@@ -21,7 +32,11 @@ class ReadWord:
 
 @dataclass(frozen=True)
 class ReadLine:
+    """`baseline` runs the way that the line is read. `polygon` goes along its top, and back along its bottom."""
+
     words: tuple[ReadWord, ...]
+    baseline: tuple[Point, ...] = field(default=(), repr=False)
+    polygon: tuple[Point, ...] = field(default=(), repr=False)
 
     @property
     def text(self) -> str:
@@ -30,6 +45,11 @@ class ReadLine:
     @property
     def box(self) -> Box:
         return around([word.box for word in self.words])
+
+    @property
+    def outline(self) -> tuple[Point, ...]:
+        """The polygon, or the box of a line that has none."""
+        return self.polygon or tuple((x, y) for x, y in corners_of(self.box).tolist())
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ from ownhand.vision.paper import darkness_of
 from ownhand.vision.strips import Course, Tracing, on_page, strip_of, traced
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
+_ABOVE_BASELINE = 85  # the percentage of a line's ink that lies above its baseline
+_BASELINE = 0.18  # line heights from the middle of a photographed line down to its baseline
+_GUIDE_POINTS = 8  # enough to follow a line on a curled page
 _SURELY_UPRIGHT = 0.5  # sureness above which the page is not tried upside down
 _LEAST_CLEAR = 0.55  # below this, a line is no writing
 
@@ -49,6 +52,18 @@ class PenLine:
         outside = np.maximum(start - along, along - end)
         return ink.points[outside <= max(outside.min(), 0)]
 
+    def guides(self) -> tuple[Array, Array, Array]:
+        """The line's top, baseline and bottom, each as points of the page from its start to its end."""
+        points = self.ink.points.astype(float)
+        levelled = level(self.ink).points
+        to_page = np.linalg.lstsq(np.c_[levelled, np.ones(len(points))], points)[0]
+        start, end = levelled[:, 0].min(), levelled[:, 0].max()
+        top, baseline, bottom = (
+            np.array([[start, y, 1], [end, y, 1]]) @ to_page
+            for y in np.percentile(levelled[:, 1], [0, _ABOVE_BASELINE, 100])
+        )
+        return top, baseline, bottom
+
 
 @dataclass(frozen=True, eq=False)
 class PhotoLine:
@@ -74,6 +89,14 @@ class PhotoLine:
     def outline(self, start: float, end: float) -> Array:
         down = np.array([-0.45, -0.45, 0.45, 0.45]) * self.course.height
         return on_page(self.course, np.array([start, end, end, start]), down) * self.scale
+
+    def guides(self) -> tuple[Array, Array, Array]:
+        along = np.linspace(0, 1, _GUIDE_POINTS)
+        top, baseline, bottom = (
+            on_page(self.course, along, np.full(_GUIDE_POINTS, down * self.course.height)) * self.scale
+            for down in (-0.5, _BASELINE, 0.5)
+        )
+        return top, baseline, bottom
 
 
 SeenLine = PenLine | PhotoLine

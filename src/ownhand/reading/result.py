@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ownhand.formats.image import Picture
-from ownhand.formats.text_layer import Box, ReadLine, ReadPage, ReadWord
+from ownhand.formats.text_layer import Box, Point, ReadLine, ReadPage, ReadWord
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
@@ -39,16 +39,24 @@ def _turns(lines: Lines) -> int:
 
 
 def boxed(page: Ink | Picture, lines: Lines) -> ReadPage:
-    extent, digits = _extent(page), 3 if isinstance(page, Ink) else 0
+    """Positions are in the pen's units, or in the pixels of the file, square or not."""
+    extent = _extent(page)
+    digits, stretch = (3, (1.0, 1.0)) if isinstance(page, Ink) else (0, page.stretch)
+
+    def placed(points: Array) -> tuple[Point, ...]:
+        return tuple((x, y) for x, y in (np.clip(points, *extent) / stretch).round(digits).tolist())
 
     def box(points: Array) -> Box:
-        left, top, right, bottom = np.clip([points.min(0), points.max(0)], *extent).round(digits).ravel().tolist()
-        return left, top, right, bottom
+        top_left, bottom_right = placed(np.array([points.min(0), points.max(0)]))
+        return *top_left, *bottom_right
 
-    read = (
-        ReadLine(tuple(ReadWord(w.text, box(line.outline(w.start, w.end)), round(w.confidence, 3)) for w in words))
-        for line, words in lines
-    )
+    read = []
+    for line, words in lines:
+        top, baseline, bottom = line.guides()
+        boxed_words = tuple(
+            ReadWord(word.text, box(line.outline(word.start, word.end)), round(word.confidence, 3)) for word in words
+        )
+        read.append(ReadLine(boxed_words, placed(baseline), placed(np.vstack([top, bottom[::-1]]))))
     return ReadPage(box(extent), "ink" if isinstance(page, Ink) else "pixel", _turns(lines), tuple(read))
 
 
