@@ -3,10 +3,18 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from errno import EDQUOT, EFBIG, ENOSPC
+from errno import EDQUOT, EFBIG, ENAMETOOLONG, ENOSPC, EPIPE
 from numbers import Real
 from pathlib import Path
 from types import UnionType
+
+_ADVICE = {
+    ENOSPC: "make room, and try again",
+    EFBIG: "make room, and try again",
+    EDQUOT: "make room, and try again",
+    ENAMETOOLONG: "use a shorter name",
+    EPIPE: "the program that was reading it has stopped",
+}
 
 
 class OwnhandError(Exception):
@@ -33,6 +41,12 @@ def check_type(name: str, value: object, types: type | UnionType, wanted: str) -
     """Refuses an argument of the wrong type. `wanted` names the right ones, as in "a string"."""
     if not isinstance(value, types):
         raise OptionError(f"the {name} must be {wanted}, not {type(value).__name__}")
+
+
+def check_callback(name: str, value: object) -> None:
+    """Refuses an optional argument, such as `progress`, that cannot be called."""
+    if value is not None and not callable(value):
+        raise OptionError(f"{name} must be a function, not {type(value).__name__}")
 
 
 def within(name: str, value: float, low: float, high: float, unit: str = "") -> float:
@@ -84,5 +98,5 @@ def naming(name: object, kind: type[OwnhandError] = OwnhandError) -> Iterator[No
     except kind as error:
         raise type(error)(f"{name}: {error}") from error
     except OSError as error:
-        advice = "make room, and try again" if error.errno in (ENOSPC, EFBIG, EDQUOT) else "check the path"
+        advice = _ADVICE.get(error.errno or 0, "check the path")
         raise FileError(f"{name}: {(error.strerror or str(error)).lower()}; {advice}") from error

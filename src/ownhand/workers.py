@@ -5,19 +5,26 @@ Jobs and results carry all their data.
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context, parent_process
+from functools import partial
+from multiprocessing import connection, get_context, parent_process
+from numbers import Integral
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from ownhand.errors import FileError, OptionError, needing
+from ownhand.errors import FileError, check_type
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+Submit = Callable[[Callable[[], Any]], Callable[[], Any]]
+"""Starts a call elsewhere, and returns a function that waits for its result."""
+
 _AHEAD = 3  # jobs waiting for each worker: enough to keep it busy, and a bound on memory
+_MOST_ON_WINDOWS = 61  # workers: Windows waits on 63 handles at most, and the pool needs two
 
 
 def cores() -> int:
@@ -28,25 +35,33 @@ def spread(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int = 1, cluster: str | None = None
 ) -> Iterator[Result]:
     """The results in the jobs' order, each once."""
-    if workers <= 1 and not cluster:
+    check_type("number of workers", workers, Integral, "a whole number")
+    check_type("cluster", cluster, str | None, "the address of a Dask scheduler")
+    if cluster:
+        from ownhand.clusters import on_cluster
+
+        place = on_cluster(cluster)
+    elif workers > 1:
+        place = _on_cores(workers)
+    else:
         yield from map(work, jobs)
         return
-    with _on_cluster(cluster) if cluster else _on_cores(workers) as (executor, count):
-        waiting: deque[Future[Result]] = deque()
+    with place as (submit, count):
+        waiting: deque[Callable[[], Result]] = deque()
         for job in jobs:
-            waiting.append(executor.submit(work, job))
+            waiting.append(submit(partial(work, job)))
             if len(waiting) > _AHEAD * count:
-                yield waiting.popleft().result()
+                yield waiting.popleft()()
         while waiting:
-            yield waiting.popleft().result()
+            yield waiting.popleft()()
 
 
-def follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+def follow_parent(leash: connection.Connection | None = None) -> None:
+    """A worker leaves Ctrl-C to its parent. It ends when the parent does, or closes the other end of `leash`."""
 
     def wait() -> None:
         if parent := parent_process():
-            parent.join()
+            connection.wait([parent.sentinel, leash] if leash else [parent.sentinel])
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -54,25 +69,37 @@ def follow_parent() -> None:
 
 
 @contextmanager
-def _on_cores(workers: int) -> Iterator[tuple[Executor, int]]:
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), follow_parent)
-    try:
-        yield pool, workers
-    except BrokenExecutor as error:
-        raise FileError("a worker was stopped, perhaps for want of memory; try fewer --workers") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _on_cores(workers: int) -> Iterator[tuple[Submit, int]]:
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_ON_WINDOWS)
+    context = get_context("spawn")
+    leash, handle = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, follow_parent, (leash,))
+
+    def submit(call: Callable[[], Any]) -> Callable[[], Any]:
+        with _interrupts_held():
+            return pool.submit(call).result
+
+    with leash, handle:
+        try:
+            yield submit, workers
+        except BrokenExecutor as error:
+            raise FileError("a worker was stopped, perhaps for want of memory; try fewer --workers") from error
+        except KeyboardInterrupt:
+            handle.close()  # or the jobs in hand would run to their end
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _on_cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    with needing("cluster"):
-        from distributed import Client
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts in here is deaf to Ctrl-C from the first, so it prints no traceback of its own."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    held_before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise OptionError(f"no Dask scheduler answers at {address}; check the address") from error
-    with client:
-        if not (threads := sum(client.nthreads().values())):
-            raise OptionError(f"the cluster at {address} has no workers; start some")
-        yield client.get_executor(pure=False), threads
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, held_before)

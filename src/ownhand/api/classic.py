@@ -4,7 +4,6 @@ import io
 import zipfile
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 
@@ -12,11 +11,13 @@ from ownhand.alphabet import clean, letters_of
 from ownhand.classic import charts, classifiers
 from ownhand.classic.features import framed
 from ownhand.classic.segment import Character, characters_of, with_boxes
-from ownhand.errors import FileError, SampleError, naming
-from ownhand.formats import files, mnist
+from ownhand.errors import FileError, OptionError, SampleError, as_path, check_callback, check_type, naming
+from ownhand.formats import files, mnist, saving
+from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.image import Picture
-from ownhand.formats.samples import Source, name_of, pages_of, transcript_of
+from ownhand.formats.samples import Source, name_of, pages_of
+from ownhand.formats.transcripts import transcript_of
 from ownhand.ink import Array
 from ownhand.progress import Progress
 
@@ -46,21 +47,24 @@ def segment(source: Source) -> Segmented:
     return Segmented(characters, with_boxes(page.pixels, characters))
 
 
-def labelled(*sources: PathLike) -> tuple[Array, Array]:
+def labelled(*sources: PathLike, encoding: str | None = None) -> tuple[Array, Array]:
     """Characters (n, 40, 30) and their labels, from MNIST or from pictures with transcripts beside them."""
+    if not sources:
+        raise OptionError("there is no data; give MNIST, or pictures with transcripts beside them")
+    check_encoding(encoding)
     images: list[Array] = []
     labels: list[str] = []
     for source in sources:
-        if transcript := transcript_of(source):
-            own, text = segment(source).images, letters_of(clean(transcript))
-            if len(own) != len(text):
+        if transcript := transcript_of(source, encoding):
+            marks, text = segment(source).images, letters_of(clean(transcript))
+            if len(marks) != len(text):
                 raise SampleError(
-                    f"{source}: it has {len(own)} marks and its transcript {len(text)} characters; let none touch"
+                    f"{source}: it has {len(marks)} marks and its transcript {len(text)} characters; let none touch"
                 )
-            images += list(own)
+            images += list(marks)
             labels += text
         else:
-            digits, values = mnist.read(Path(source))
+            digits, values = mnist.read(as_path(source))
             images += map(framed, digits)
             labels += map(str, values)
     return np.stack(images), np.array(labels)
@@ -68,20 +72,20 @@ def labelled(*sources: PathLike) -> tuple[Array, Array]:
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """The paper's small network on the hybrid features, as plain arrays."""
+    """The paper's small network on the hybrid features, as plain arrays. `save` spares its `inputs`."""
 
     arrays: dict[str, Array]
+    inputs: tuple[PathLike, ...] = ()
 
     @classmethod
-    def fit(cls, *sources: PathLike) -> "Classifier":
-        images, labels = labelled(*sources)
+    def fit(cls, *sources: PathLike, encoding: str | None = None) -> "Classifier":
+        images, labels = labelled(*sources, encoding=encoding)
         if len(set(labels)) < 3:
             raise SampleError(f"{sources[0]}: it has fewer than three different characters; give more")
         rounds = max(30, _STEPS // -(-len(labels) // 200))
         net = classifiers.fitted("network", classifiers.described(images), labels, max_iter=rounds)
-        return cls(
-            dict(zip(("first", "second", "shift", "bias", "classes"), (*net.coefs_, *net.intercepts_, net.classes_)))
-        )
+        names = ("first", "second", "shift", "bias", "classes")
+        return cls(dict(zip(names, (*net.coefs_, *net.intercepts_, net.classes_))), sources)
 
     @classmethod
     def load(cls, path: PathLike) -> "Classifier":
@@ -95,13 +99,15 @@ class Classifier:
 
     def save(self, path: PathLike) -> None:
         np.savez_compressed(out := io.BytesIO(), allow_pickle=False, **self.arrays)
-        files.save({Path(path): out.getvalue()})
+        saving.save({as_path(path): out.getvalue()}, inputs=self.inputs)
 
     def classify(self, images: Array) -> list[str]:
+        check_type("images", images, np.ndarray, "an array of shape (n, 40, 30)")
         hidden = np.maximum(classifiers.described(images) @ self.arrays["first"] + self.arrays["shift"], 0)
         return self.arrays["classes"][(hidden @ self.arrays["second"] + self.arrays["bias"]).argmax(1)].tolist()
 
     def read(self, page: Segmented) -> str:
+        check_type("page", page, Segmented, "the result of segment()")
         lines = groupby(zip(page.characters, self.classify(page.images)), lambda pair: pair[0].line)
         words = (
             [("".join(char for _, char in word)) for _, word in groupby(line, lambda pair: pair[0].word)]
@@ -112,9 +118,10 @@ class Classifier:
 
 def evaluate(path: PathLike, progress: Progress | None = None) -> list[classifiers.Score]:
     """Each classifier's accuracy on MNIST, with each set of features."""
-    return classifiers.evaluate(*mnist.read(Path(path)), progress)
+    check_callback("progress", progress)
+    return classifiers.evaluate(*mnist.read(as_path(path)), progress)
 
 
-def endpoint_maps(*sources: PathLike) -> bytes:
+def endpoint_maps(*sources: PathLike, encoding: str | None = None) -> bytes:
     """A PNG of where the strokes of each character end."""
-    return charts.endpoint_maps(*labelled(*sources))
+    return charts.endpoint_maps(*labelled(*sources, encoding=encoding))

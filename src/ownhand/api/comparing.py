@@ -1,12 +1,17 @@
 """`ownhand.compare`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from ownhand.api.writing import write
-from ownhand.errors import naming
-from ownhand.formats.samples import Source, name_of, transcript_of
+from ownhand.errors import OptionError, as_path, check_callback, check_type, naming
+from ownhand.formats.encodings import check_encoding
+from ownhand.formats.files import PathLike
+from ownhand.formats.samples import Source, name_of
+from ownhand.formats.saving import is_hand
+from ownhand.formats.transcripts import transcript_of
+from ownhand.hand import shelf
 from ownhand.hand.hand import Hand
 from ownhand.hand.learn import lines_in, samples_of
 from ownhand.hand.likeness import Traits, compared, traits_of
@@ -24,27 +29,49 @@ class Likeness:
     differences: tuple[str, ...]
 
 
-def _traits(given: Hand | Source) -> Traits:
-    if isinstance(given, str | Path) and given != "-" and Path(given).suffix.lower() in ("", ".hand"):
-        given = given if Path(given).is_file() and not Path(given).suffix else Hand.load(given)
+def _names_a_hand(name: PathLike) -> bool:
+    """Whether `name` is a hand's file, whatever its ending, or else could be the name of a hand."""
+    path = as_path(name)
+    with naming(name):
+        if path.suffix.lower() == ".hand":
+            return True
+        if path.is_file():
+            return is_hand(path)
+        return name != "-" and (not path.suffix or shelf.find(str(name)) is not None)
+
+
+def _traits(given: Hand | Source, encoding: str | None) -> Traits:
+    if isinstance(given, str | os.PathLike) and _names_a_hand(given):
+        given = Hand.load(given)
     if isinstance(given, Hand) and given.samples:
         return traits_of(list(given.samples))
     if isinstance(given, Hand):  # a built-in hand has no samples, so it writes some
         text: str | None = " ".join(SENTENCES)
         given = write(" ".join(SENTENCES), given, seed=0, size=2.5).pages[0].ink
     else:
-        text = transcript_of(given)
+        text = transcript_of(given, encoding)
     with naming(name_of(given)):
         return traits_of(samples_of(lines_in(given, None), text, None))
 
 
 def compare(
-    sample: Hand | Source, candidates: Sequence[Hand | Source], *, progress: Progress | None = None
+    sample: Hand | Source,
+    candidates: Iterable[Hand | Source],
+    *,
+    encoding: str | None = None,
+    progress: Progress | None = None,
 ) -> list[Likeness]:
-    """Ranks hands or samples by how alike they are to `sample`, the likest first. It is no forensic evidence."""
-    results = compared(
-        _traits(sample), [_traits(candidate) for candidate in counted(candidates, "Comparing", progress)]
-    )
+    """Ranks hands or samples by how alike they are to `sample`, the likest first. It is no forensic evidence.
+
+    `encoding` is that of any transcript that is not UTF-8.
+    """
+    check_callback("progress", progress)
+    check_encoding(encoding)
+    check_type("candidates", candidates, Iterable, "a list")
+    if isinstance(candidates, str | bytes) or not (candidates := list(candidates)):
+        raise OptionError("the candidates must be a list of one or more hands or samples")
+    traits = _traits(sample, encoding)
+    results = compared(traits, [_traits(other, encoding) for other in counted(candidates, "Comparing", progress)])
     names = [candidate.name if isinstance(candidate, Hand) else name_of(candidate) for candidate in candidates]
     ranked = (
         Likeness(at, name, distance, tuple(notes)) for at, (name, (distance, notes)) in enumerate(zip(names, results))

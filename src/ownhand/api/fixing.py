@@ -1,23 +1,27 @@
 """`ownhand.fix`."""
 
 import io
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from ownhand.alphabet import clean
-from ownhand.errors import OptionError, SampleError, TextError, naming, one_of
+from ownhand.errors import OptionError, SampleError, TextError, as_path, check_callback, check_type, naming, one_of
 from ownhand.fixing.changes import not_found, planned_words
 from ownhand.fixing.note import Change, edits_of
 from ownhand.fixing.pages import as_picture, as_strokes
-from ownhand.formats import files, pdf
+from ownhand.formats import files, pdf, saving
 from ownhand.formats.background import background_of
+from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.image import Picture
-from ownhand.formats.samples import Source, name_of, pages_of, transcript_of
+from ownhand.formats.samples import Source, name_of, pages_of
+from ownhand.formats.transcripts import transcript_of
 from ownhand.ink import Ink
 from ownhand.ink.geometry import despike
 from ownhand.ink.page import A4_LENGTH, Page
@@ -39,17 +43,17 @@ class Fixed:
     source: Source = field(repr=False)
     pages: tuple[Page | Picture, ...] = field(repr=False)
 
-    def save(self, path: PathLike) -> None:
-        """Pen ink is saved as `write` saves; a photo as a picture or PDF. The note itself is never replaced."""
+    def save(self, path: PathLike, *, notify: Callable[[str], object] | None = None) -> list[Path]:
+        """Pen ink is saved as `Document.save` saves; a photo as a picture or PDF. Returns the files.
+
+        The note itself is never replaced.
+        """
         pictures = [page for page in self.pages if isinstance(page, Picture)]
-        inputs = [self.source] if isinstance(self.source, str | Path) else []
+        inputs = (self.source,) if isinstance(self.source, str | os.PathLike) else ()
         if not pictures:
-            document = Document(tuple(page for page in self.pages if isinstance(page, Page)))
-            files.refuse_overwriting(inputs, document.paths(path))
-            document.save(path)
-            return
+            document = Document(tuple(page for page in self.pages if isinstance(page, Page)), inputs=inputs)
+            return document.save(path, notify=notify)
         kind = files.ending_of(path, [*_PICTURES, "pdf"] if len(pictures) == 1 else ["pdf"])
-        files.refuse_overwriting(inputs, [Path(path)])
         if kind == "pdf":
             sheets = [background_of(picture, A4_LENGTH) for picture in pictures]
             data = pdf.write([Page(s.width, s.height, (), Ink.of([]), PENS["ballpoint"], s.jpeg) for s in sheets])
@@ -59,7 +63,8 @@ class Fixed:
                 out := io.BytesIO(), _PICTURES[kind], **dpi, **({"quality": 95} if kind[0] in "jw" else {})
             )
             data = out.getvalue()
-        files.save({Path(path): data})
+        saving.save({as_path(path): data}, inputs=inputs)
+        return [Path(path)]
 
 
 def fix(
@@ -68,19 +73,23 @@ def fix(
     *,
     spelling: bool = False,
     language: str = "auto",
+    encoding: str | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Fixed:
     """Replaces whole words of a note in the note's own hand, and moves the rest of each line to fit.
 
     Capitals and punctuation are kept. `spelling` also corrects English or French words with one slip in them.
+    `encoding` is that of a transcript that is not UTF-8.
     """
-    wanted = {clean(old).strip().lower(): " ".join(clean(new).split()) for old, new in (replacements or {}).items()}
+    check_callback("progress", progress)
+    check_encoding(encoding)
+    if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+        raise OptionError("the seed must be a whole number from 0 up")
+    wanted = _cleaned({} if replacements is None else replacements)
     if not wanted and not spelling:
         raise OptionError("there is nothing to fix; give --replace OLD=NEW or --spelling")
-    if any(len(old.split()) != 1 for old in wanted):
-        raise OptionError("only single words can be replaced; give --replace for each")
-    language, text = one_of("language", language, ("auto", *LANGUAGES)), transcript_of(source)
+    language, text = one_of("language", language, ("auto", *LANGUAGES)), transcript_of(source, encoding)
     with naming(name_of(source)):
         pages = list(pages_of(source, MOST_PAGES))
         lines = [(number, line) for number, page in enumerate(pages) for line in see(page, progress)]
@@ -93,10 +102,25 @@ def fix(
         raise TextError(f"{name_of(source)}: “{min(missing)}” was not found; see what `ownhand read` makes of the note")
     done = []
     for number, page in enumerate(pages):
-        own = [
+        page_lines = [
             (line, edits.get(at), [word.text for word, _ in words[at]])
             for at, (on, line) in enumerate(lines)
             if on == number
         ]
-        done.append(as_strokes(despike(page), own) if isinstance(page, Ink) else as_picture(page, own))
+        done.append(as_strokes(despike(page), page_lines) if isinstance(page, Ink) else as_picture(page, page_lines))
     return Fixed(tuple(changes), source, tuple(done))
+
+
+def _cleaned(replacements: Mapping[str, str]) -> dict[str, str]:
+    """Each old word in lower case, with the text that replaces it."""
+    check_type("replacements", replacements, Mapping, "a dict of old words and new ones")
+    wanted: dict[str, str] = {}
+    for old, new in replacements.items():
+        check_type("word to replace", old, str, "a string")
+        check_type(f"replacement for “{old}”", new, str, "a string")
+        word, text = clean(old).strip().lower(), " ".join(clean(new).split())
+        if len(word.split()) != 1:
+            raise OptionError("only single words can be replaced; give --replace for each")
+        if wanted.setdefault(word, text) != text:
+            raise OptionError(f"“{old}” is given two replacements; give one")
+    return wanted

@@ -1,11 +1,9 @@
 """`ownhand.make_font`."""
 
-from pathlib import Path
-
-from ownhand.errors import one_of
+from ownhand.errors import as_path, check_type, one_of
 from ownhand.font import opentype, single_line, specimen
 from ownhand.font.face import Face, face_of
-from ownhand.formats import files
+from ownhand.formats import saving
 from ownhand.formats.files import PathLike, ending_of
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
@@ -35,12 +33,12 @@ class Font:
 
     def save(self, path: PathLike, *, specimen_path: PathLike | None = None) -> None:
         """Saves by the ending of `path`, and with it a page that shows the font, as `.html` or `.png`."""
-        shown = specimen_path and ending_of(specimen_path, SPECIMENS)
-        contents = {Path(path): self.encode(ending_of(path, FORMATS))}
-        if specimen_path:
+        contents = {as_path(path): self.encode(ending_of(path, FORMATS))}
+        if specimen_path is not None:
+            is_html = ending_of(specimen_path, SPECIMENS) == "html"
             ttf = self.encode("ttf")
-            contents[Path(specimen_path)] = specimen.html(self.name, ttf) if shown == "html" else specimen.picture(ttf)
-        files.save(contents)
+            contents[as_path(specimen_path)] = specimen.html(self.name, ttf) if is_html else specimen.picture(ttf)
+        saving.save(contents)
 
 
 def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold: bool = False) -> Font:
@@ -48,4 +46,5 @@ def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold:
 
     A regular and a bold of one name install as one family.
     """
-    return Font(face_of(Hand.given(hand), name, bold))
+    check_type("font's name", name, str | None, "a string")
+    return Font(face_of(Hand.given(hand), name, bool(bold)))

@@ -3,9 +3,12 @@
 import numpy as np
 
 from ownhand.alphabet import letters_of
-from ownhand.errors import OptionError, SampleError, naming
+from ownhand.errors import OptionError, SampleError, check_callback, check_type, naming
+from ownhand.formats.encodings import check_encoding
+from ownhand.formats.files import PathLike
 from ownhand.formats.limits import MOST_CHARACTERS
-from ownhand.formats.samples import Source, name_of, transcript_of
+from ownhand.formats.samples import Source, name_of
+from ownhand.formats.transcripts import transcript_of
 from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
 from ownhand.hand.learn import lines_in, samples_of
@@ -20,17 +23,24 @@ _ENOUGH = 60  # letters, however many others were seen
 def learn(
     *sources: Source | list[Source],
     text: str | None = None,
-    add_to: Hand | None = None,
+    add_to: Hand | PathLike | None = None,
     name: str | None = None,
+    encoding: str | None = None,
     progress: Progress | None = None,
 ) -> Hand:
     """Learns a hand from photos, PDFs or pen recordings: paths, bytes, PIL images or `Ink`.
 
     `text` is the transcript of them all, in order. Without it, `page.txt` beside `page.jpg` is that page's;
     a page with neither is read, and only the words that are sure are learned.
-    With `add_to`, the result has that hand's samples too.
+    `encoding` is that of any such file that is not UTF-8.
+    With `add_to`, the result has that hand's samples too. To add to a saved hand, call this inside `Hand.change`.
     """
-    given = [source for item in sources for source in (item if isinstance(item, list) else [item])]
+    check_type("transcript", text, str | None, "a string")
+    check_type("hand's name", name, str | None, "a string")
+    check_callback("progress", progress)
+    check_encoding(encoding)
+    add_to = None if add_to is None else Hand.given(add_to)
+    given = [source for item in sources for source in (item if isinstance(item, list | tuple) else [item])]
     if not given:
         raise OptionError("there is no sample; give a photo, a PDF or a pen recording")
     if text is not None and not 0 < len(text.strip()) <= MOST_CHARACTERS:
@@ -39,7 +49,7 @@ def learn(
     samples: list[Sample] = list(add_to.samples) if add_to else []
     seen = 0
     for group in [given] if text is not None else [[source] for source in given]:
-        transcript, lines = text or transcript_of(group[0]), []
+        transcript, lines = text or transcript_of(group[0], encoding), []
         for source in group:
             with naming(name_of(source)):
                 lines += lines_in(source, progress)

@@ -6,8 +6,10 @@ import sys
 import typer
 
 from ownhand.cli import classic, fix, font, hands, read, studio, train, write
-from ownhand.cli.terminal import complain
-from ownhand.errors import OptionError, OwnhandError
+from ownhand.cli.terminal import complain, print_result
+from ownhand.errors import OptionError, OwnhandError, as_path
+
+_INTERRUPTED = 130  # the shell's status for Ctrl+C
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for command in (
@@ -35,25 +37,53 @@ def _overview(
     if version:
         from importlib import metadata
 
-        print(f"ownhand {metadata.version('ownhand')}")
+        print_result(f"ownhand {metadata.version('ownhand')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        print_result(context.get_help())
 
 
 def run(arguments: list[str]) -> int:
-    """The exit status: 0, 1 for a bad file, 2 for a bad call."""
+    """The exit status: 0, 1 for a bad file, 2 for a bad call, 130 after Ctrl+C."""
     try:
-        return int(typer.main.get_command(app).main(arguments, "ownhand", standalone_mode=False) or 0)
+        _check_arguments(arguments)
+        status = int(typer.main.get_command(app).main(arguments, "ownhand", standalone_mode=False) or 0)
     except OwnhandError as error:
         complain(error)
         return 2 if isinstance(error, OptionError) else 1
     except typer.TyperException as error:
         complain(f"{error.format_message().rstrip('.')}; see ownhand --help")
         return 2
+    except OSError as error:  # from outside any file of ours, as when Typer prints its help to a full disk
+        complain(error)
+        return 1
+    except MemoryError:
+        complain("there is not enough memory; close other programs, or split the job")
+        return 1
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    if status == _INTERRUPTED:
+        complain("interrupted")
+    return status
+
+
+def _check_arguments(arguments: list[str]) -> None:
+    """Refuses what the system could not take as a name, since Typer looks some arguments up as files."""
+    for argument in arguments:
+        try:
+            as_path(argument)
+        except OptionError as error:
+            raise OptionError(f"the argument {argument[:40]!r} holds a NUL or half a character; remove it") from error
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    if sys.stdout is not None:
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status = run(sys.argv[1:])
+    for stream in filter(None, [sys.stdout, sys.stderr]):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and print the error a second time
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)

@@ -1,28 +1,34 @@
 """`ownhand classic`."""
 
 import json
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ownhand.cli.terminal import progress_bar, say
-from ownhand.errors import naming, needing
-from ownhand.formats import files
+from ownhand.cli.options import EncodingOption
+from ownhand.cli.terminal import print_result, progress_bar, say
+from ownhand.cli.wildcards import expanded
+from ownhand.errors import OptionError, naming, needing
+from ownhand.formats import files, saving
+from ownhand.formats.page_sets import Saved, stamp_of, stamped
 
 app = Typer(
     help="The pipeline of Shah et al., for separate characters. Needs the extra `classic`.", rich_markup_mode=None
 )
-Data = Annotated[list[Path], Argument(metavar="DATA...", help="MNIST, or pictures with transcripts beside them.")]
+Data = Annotated[list[str], Argument(metavar="DATA...", help="MNIST, or pictures with transcripts beside them.")]
 Boxes = Annotated[Path | None, Option(metavar="FILE", help="Save a .png of the page with its boxes.")]
+_CHARACTER_FILE = re.compile(r"[0-9]{3,}-[0-9]{2,}-([0-9]{4,})\.png")
 
 
-def _classic(inputs: list[Path], pictures: list[Path | None]) -> ModuleType:
+def _classic(inputs: Sequence[str | Path], pictures: list[Path | None]) -> ModuleType:
     """The library, once the names of the `pictures` to save are found to be sound."""
     for picture in filter(None, pictures):
         files.ending_of(picture, ["png"])
-        files.refuse_overwriting(inputs, [picture])
+        saving.check([picture], inputs=inputs)
     with needing("classic"):
         from ownhand.api import classic
     return classic
@@ -51,20 +57,23 @@ def evaluate(
         rows.append(
             f"{name:10}{paper:10.1f}" + "".join(f"{s['accuracy']:10.2f}" for s in scores if s["classifier"] == name)
         )
-    print(json.dumps(scores) if as_json else "\n".join(rows))
+    print_result(json.dumps(scores) if as_json else "\n".join(rows))
     if chart:
-        files.save({chart: classic.charts.accuracies(scores)})
+        saving.save({chart: classic.charts.accuracies(scores)})
 
 
 @app.command()
 def fit(
-    data: Data, output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .npz to make.")]
+    data: Data,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .npz to make.")],
+    encoding: EncodingOption = None,
 ) -> None:
     """Fit a classifier for `classic read`."""
     files.ending_of(output, ["npz"])
-    files.refuse_overwriting(data, [output])
+    data = expanded(data)
+    saving.check([output], inputs=data)
     with progress_bar():
-        _classic(data, []).Classifier.fit(*data).save(output)
+        _classic(data, []).Classifier.fit(*data, encoding=encoding).save(output)
 
 
 @app.command()
@@ -74,10 +83,10 @@ def read(
     boxes: Boxes = None,
 ) -> None:
     """Read a picture of separate, printed characters."""
-    classic = _classic([page], [boxes])
-    print(classic.Classifier.load(classifier).read(segmented := classic.segment(page)))
+    classic = _classic([page, classifier], [boxes])
+    print_result(classic.Classifier.load(classifier).read(segmented := classic.segment(page)))
     if boxes:
-        files.save({boxes: _png(segmented.picture)})
+        saving.save({boxes: _png(segmented.picture)})
 
 
 @app.command()
@@ -88,21 +97,40 @@ def segment(
 ) -> None:
     """Save each character of a picture at 40 x 30 pixels."""
     segmented = _classic([page], [boxes]).segment(page)
-    found = enumerate(segmented.characters, 1)
-    contents = {
-        out_dir / f"{c.line + 1:03}-{c.word + 1:02}-{n:04}.png": _png((255 - 255 * c.image).astype("uint8"))
-        for n, c in found
-    }
-    files.refuse_overwriting([page], contents)
-    with naming(out_dir):
-        out_dir.mkdir(parents=True, exist_ok=True)
-    files.save(contents | ({boxes: _png(segmented.picture)} if boxes else {}))
-    say(f"Saved {len(contents)} characters in {out_dir}")
+    also = {boxes: _png(segmented.picture)} if boxes else {}
+    saved = _save_characters(segmented.characters, out_dir, also, page)
+    for notice in filter(None, [saved.removal_notice, saved.mix_notice]):
+        say(notice)
+    say(f"Saved {len(saved.paths)} characters in {out_dir}")
+
+
+def _save_characters(characters: list[Any], folder: Path, also: dict[Path, bytes], page: Path) -> Saved:
+    """Saves a picture of each character in `folder`, in place of those of an earlier run, and with them `also`."""
+    paths = [
+        folder / f"{character.line + 1:03}-{character.word + 1:02}-{number:04}.png"
+        for number, character in enumerate(characters, 1)
+    ]
+    pictures = stamped([_png((255 - 255 * character.image).astype("uint8")) for character in characters], "png")
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        found = {path: int(name[1]) for path in folder.iterdir() if (name := _CHARACTER_FILE.fullmatch(path.name))}
+    earlier = {path for path, number in found.items() if (stamp := stamp_of(path)) and stamp.number == number}
+    for path in paths:
+        if path in found and path not in earlier:
+            raise OptionError(f"{path}: it is no unchanged character of an earlier run; move it, or use another folder")
+    others = sorted(found.keys() - set(paths))
+    stale = [path for path in others if path in earlier and saving.may_remove(path, [page])]
+    saving.check([*paths, *also], inputs=[page])
+    saving.save(dict(zip(paths, pictures)) | also, inputs=[page], remove=stale)
+    return Saved(paths, stale, sorted(set(others) - set(stale)))
 
 
 @app.command()
 def endpoints(
-    data: Data, output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .png to make.")]
+    data: Data,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .png to make.")],
+    encoding: EncodingOption = None,
 ) -> None:
     """Plot where the strokes of each character end."""
-    files.save({output: _classic(data, [output]).endpoint_maps(*data)})
+    data = expanded(data)
+    saving.save({output: _classic(data, [output]).endpoint_maps(*data, encoding=encoding)})

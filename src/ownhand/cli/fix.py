@@ -6,9 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 import ownhand
-from ownhand.cli.terminal import progress_bar, say
+from ownhand.cli.options import EncodingOption
+from ownhand.cli.terminal import print_result, progress_bar, say
 from ownhand.errors import OptionError
-from ownhand.formats.files import refuse_overwriting
+from ownhand.formats import saving
 
 
 def fix(
@@ -17,17 +18,25 @@ def fix(
     replace: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="A word to replace. May be repeated.")] = None,
     spelling: Annotated[bool, Option("--spelling", help="Correct misspelt words.")] = False,
     language: Annotated[str, Option(metavar="auto|en|fr")] = "auto",
+    encoding: EncodingOption = None,
     seed: Annotated[int | None, Option(metavar="N", min=0, help="Repeat a run exactly.")] = None,
 ) -> None:
     """Replace words in a handwritten note, in its own hand."""
     if odd := [pair for pair in replace or [] if "=" not in pair]:
         raise OptionError(f"--replace {odd[0]} has no =; give it as in --replace teh=the")
-    refuse_overwriting([note], [output])
-    replacements = {old: new for old, _, new in (pair.partition("=") for pair in replace or [])}
+    saving.check([output], inputs=[note])
+    replacements: dict[str, str] = {}
+    for old, _, new in (pair.partition("=") for pair in replace or []):
+        if replacements.setdefault(old, new) != new:
+            raise OptionError(f"“{old}” is given two replacements; give one")
     with progress_bar() as progress:
-        fixed = ownhand.fix(note, replacements, spelling=spelling, language=language, seed=seed, progress=progress)
-    fixed.save(output)
+        fixed = ownhand.fix(
+            note, replacements, spelling=spelling, language=language, encoding=encoding, seed=seed, progress=progress
+        )
+    paths = fixed.save(output, notify=say)
+    if len(paths) > 1:
+        say(f"The note has {len(paths)} pages: saved {paths[0]} to {paths[-1]}")
     for change in fixed.changes:
-        print(f"page {change.page}, line {change.line}: {change.old} -> {change.new}")
+        print_result(f"page {change.page}, line {change.line}: {change.old} -> {change.new}")
     if not fixed.changes:
         say("Nothing needed changing")

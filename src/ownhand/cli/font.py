@@ -8,7 +8,8 @@ from typer import Option
 import ownhand
 from ownhand.cli.options import HandOption
 from ownhand.cli.terminal import progress_bar
-from ownhand.formats.files import ending_of, refuse_overwriting
+from ownhand.formats import saving
+from ownhand.formats.files import ending_of
 
 
 def font(
@@ -21,6 +22,6 @@ def font(
 ) -> None:
     """Make a font that joins and varies as the hand does."""
     ending_of(output, ["svg"] if single_line else ["ttf", "otf", "woff2"])
-    refuse_overwriting([hand], filter(None, [output, specimen]))
+    saving.check(filter(None, [output, specimen]), inputs=[hand])
     with progress_bar():
         ownhand.make_font(hand, name=name, bold=bold).save(output, specimen_path=specimen)

@@ -1,15 +1,15 @@
-"""The options that `write` and `merge` share."""
+"""The options that several commands share."""
 
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-if TYPE_CHECKING:
-    from ownhand.layout.document import Saving
-
 HandOption = Annotated[str, Option("--hand", metavar="HAND", help="A .hand file or a built-in hand.")]
+EncodingOption = Annotated[
+    str | None, Option(metavar="NAME", help="Of text files that are not UTF-8, such as windows-1250.")
+]
 WorkersOption = Annotated[int | None, Option(metavar="N", min=1, help="Processes to use. Default: one for each core.")]
 ClusterOption = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]
 
@@ -48,16 +48,7 @@ def _shared(
 
 def with_writing_options(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer the shared options in place of the `**options` that `command` receives them in."""
-    own = list(inspect.signature(command).parameters.values())[:-1]
-    command.__signature__ = inspect.Signature([*own, *inspect.signature(_shared).parameters.values()])  # type: ignore[attr-defined]
+    named = list(inspect.signature(command).parameters.values())[:-1]
+    command.__signature__ = inspect.Signature([*named, *inspect.signature(_shared).parameters.values()])  # type: ignore[attr-defined]
     command.__annotations__ |= _shared.__annotations__
     return command
-
-
-def take_saving(options: dict[str, Any]) -> "Saving":
-    """Removes from `options` those that are not for `ownhand.write`."""
-    from ownhand.formats.plotters import Plotter
-    from ownhand.layout.document import Saving
-
-    dpi, transparent, plotter, animate = map(options.pop, ("dpi", "transparent", "plotter", "animate"))
-    return Saving(dpi, transparent, None if plotter is None else Plotter.load(plotter), animate)

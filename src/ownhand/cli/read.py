@@ -1,15 +1,18 @@
 """`ownhand read`."""
 
+import os
 import sys
+import unicodedata
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ownhand.cli.options import ClusterOption, WorkersOption
-from ownhand.cli.terminal import complain, progress_bar
+from ownhand.cli.terminal import complain, print_result, progress_bar, say
+from ownhand.cli.wildcards import expanded
 from ownhand.errors import OptionError, OwnhandError, naming, one_of
-from ownhand.formats import files
+from ownhand.formats import saving
 
 _FILES_EACH = 2  # fewer would not repay the start of a worker
 
@@ -30,14 +33,11 @@ def read(
 ) -> None:
     """Read handwriting. A bad file is named, and the rest are still read."""
     from ownhand.api.reading import FORMATS, format_of, read_many
-    from ownhand.formats.samples import samples_in
     from ownhand.workers import cores
 
     output = None if str(output) == "-" else output
     kind = one_of("format", kind, FORMATS) if kind else format_of(output) if output else "txt"
-    sources = [
-        str(file) for source in sources for file in (samples_in(Path(source)) if Path(source).is_dir() else [source])
-    ]
+    sources = _files_in(expanded(sources))
     targets, many = _targets(sources, output, out_dir, kind, force), len(sources) > 1
     texts, failed = [], False
     with progress_bar(bool(output or out_dir) or not many) as progress:
@@ -50,21 +50,30 @@ def read(
             elif out_dir and target:
                 with naming(out_dir):
                     out_dir.mkdir(parents=True, exist_ok=True)
-                files.save({target: content})
+                saving.save({target: content}, force=force)
             elif output or not many:
                 texts.append(content)
             else:
-                _print(content + b"\n" * (kind == "txt"))
-    if not output:
-        _print(b"".join(texts))
-    elif texts and not (failed and output.exists()):  # part of a result never replaces a file
-        files.save({output: (b"\n" * (kind == "txt")).join(texts)})
+                print_result(content + b"\n" * (kind == "txt"))
+    if texts and not output:
+        print_result(b"".join(texts))
+    elif output and failed and output.exists():  # part of a result never replaces a file
+        if texts:
+            say(f"{output} was left as it was, since not every file could be read")
+    elif output and texts:
+        saving.save({output: (b"\n" * (kind == "txt")).join(texts)}, force=force)
     raise Exit(failed)
 
 
-def _print(content: bytes) -> None:
-    sys.stdout.buffer.write(content)
-    sys.stdout.buffer.flush()
+def _files_in(sources: list[str]) -> list[str]:
+    """`sources`, with each folder replaced by the samples in it."""
+    from ownhand.formats.samples import samples_in
+
+    found: list[str] = []
+    for source in sources:
+        is_folder = os.path.isdir(source)  # noqa: PTH112 (pathlib raises for a bad name, and the rest would go unread)
+        found += map(str, samples_in(Path(source))) if is_folder else [source]
+    return found
 
 
 def _targets(
@@ -75,18 +84,17 @@ def _targets(
         raise OptionError("give -o or --out-dir, not both")
     if not out_dir and len(sources) > 1 and kind not in ("txt", "json"):
         raise OptionError(f"several files cannot share one {kind} result; use --out-dir")
-    if kind == "pdf" and not (output or out_dir) and sys.stdout.isatty():
+    if kind == "pdf" and not (output or out_dir) and sys.stdout and sys.stdout.isatty():
         raise OptionError("a PDF cannot be shown here; use -o")
-    targets = [out_dir / f"{Path(source).stem}.{kind}" if out_dir else output for source in sources]
-    files.refuse_overwriting(sources, filter(None, targets))
-    transcripts = {
-        Path(source).absolute().with_suffix(".txt").resolve() for source in sources if Path(source).is_file()
-    }
-    stems: dict[str, str] = {}
+    if not out_dir:
+        saving.check(filter(None, [output]), inputs=sources, force=force)
+        return [output] * len(sources)
+    targets = [out_dir / f"{Path(source).stem}.{kind}" for source in sources]
+    sources_by_name: dict[str, str] = {}
     for source, target in zip(sources, targets):
-        if out_dir and (stem := Path(source).stem.casefold()) in stems:
-            raise OptionError(f"{stems[stem]} and {source} would both be saved as {target}; rename one")
-        stems[Path(source).stem.casefold()] = source
-        if target and target.exists() and target.resolve() in transcripts and not force:
-            raise OptionError(f"{target}: it is a sample's transcript; use --force to replace it")
-    return targets
+        name = unicodedata.normalize("NFC", target.name).casefold()  # as Windows and macOS compare names
+        if name in sources_by_name:
+            raise OptionError(f"{sources_by_name[name]} and {source} would both be saved as {target}; rename one")
+        sources_by_name[name] = source
+    saving.check(targets, inputs=sources, force=force)
+    return list(targets)

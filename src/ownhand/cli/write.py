@@ -1,17 +1,18 @@
 """`ownhand write` and `ownhand merge`."""
 
-import locale
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import ownhand
-from ownhand.cli.options import ClusterOption, HandOption, WorkersOption, take_saving, with_writing_options
-from ownhand.cli.terminal import progress_bar, say
+from ownhand.cli.options import ClusterOption, EncodingOption, HandOption, WorkersOption, with_writing_options
+from ownhand.cli.terminal import print_result, progress_bar, say
 from ownhand.errors import OptionError, TextError, naming
 from ownhand.formats import files
+from ownhand.formats.encodings import check_encoding
 
 _LONG = 20_000  # characters, above which writing takes long enough for a progress bar
 
@@ -23,28 +24,39 @@ def write(
     ],
     text: Annotated[str | None, Argument(metavar="[TEXT]", help="What to write; - for standard input.")] = None,
     file: Annotated[str | None, Option("--file", metavar="FILE", help="Take the text from a file.")] = None,
+    encoding: EncodingOption = None,
     hand: HandOption = "everyday",
     **options: Any,
 ) -> None:
     """Write a text in a hand."""
-    from ownhand.layout.document import FORMATS
+    from ownhand.formats.plotters import Plotter
+    from ownhand.layout.document import FORMATS, Saving
 
     if (text is None) == (file is None):
         raise OptionError("give either the text or --file, as in: ownhand write 'Dear Ada,' -o note.pdf")
+    check_encoding(encoding)
     file = "-" if text == "-" else file
-    inputs = filter(None, [hand, file, options["background"], options["plotter"]])
-    kind, saving = files.ending_of(output, FORMATS), take_saving(options)
-    plotter = saving.plotter_for(kind)
-    text = files.load_text(file) if file is not None else text or ""
+    dpi, transparent, profile, animate = map(options.pop, ("dpi", "transparent", "plotter", "animate"))
+    chosen_plotter = None if profile is None else Plotter.load(profile)
+    plotter = Saving(dpi, transparent, chosen_plotter, animate).plotter_for(files.ending_of(output, FORMATS))
+    if file is not None:
+        text = files.load_text(file, encoding)
+    assert text is not None
+
     with progress_bar(len(text) > _LONG) as progress, naming(file, TextError) if file else nullcontext():
         document = ownhand.write(text, hand, progress=progress, **options)
-    files.refuse_overwriting(inputs, paths := document.paths(output))
-    files.save(dict(zip(paths, document.encode(kind, saving))))
+    inputs = tuple(filter(None, [hand, file, options["background"], profile]))
+    paths = replace(document, inputs=inputs).save(
+        output, dpi=dpi, transparent=transparent, plotter=chosen_plotter, animate=animate, notify=say
+    )
+
+    if document.skipped:
+        say(f"Skipped: {', '.join(f'“{char}” (U+{ord(char):04X})' for char in document.skipped)}")
     if len(paths) > 1:
         say(f"The text needs {len(paths)} pages: saved {paths[0]} to {paths[-1]}")
     if plotter:
         minutes, seconds = divmod(round(sum(map(plotter.seconds, document.pages))), 60)
-        print(f"Plotting time: about {minutes} min {seconds} s")
+        print_result(f"Plotting time: about {minutes} min {seconds} s")
 
 
 @with_writing_options
@@ -58,7 +70,8 @@ def merge(
     name: Annotated[
         str | None, Option(metavar="PATTERN", help="File names, such as '{Surname}'. Default: 0001.")
     ] = None,
-    resume: Annotated[bool, Option("--resume", help="Pass over the letters that are there.")] = False,
+    resume: Annotated[bool, Option("--resume", help="Redo only the letters that would differ.")] = False,
+    encoding: EncodingOption = None,
     workers: WorkersOption = None,
     cluster: ClusterOption = None,
     **options: Any,
@@ -66,13 +79,11 @@ def merge(
     """Write a letter for each row of a table."""
     from ownhand.workers import cores
 
-    with suppress(locale.Error):
-        locale.setlocale(locale.LC_TIME, "")  # dates as this computer's spreadsheet shows them
-    protect, saving = (template, options["plotter"] or template), take_saving(options)
+    text = files.load_text(template, encoding)
     with progress_bar() as progress:
         made = ownhand.merge(
-            files.load_text(template), table, hand, output=output, out_dir=out_dir, format=kind, name=name,
-            resume=resume, saving=saving, workers=workers or cores(), cluster=cluster, protect=protect,
-            progress=progress, **options,
+            text, table, hand, output=output, out_dir=out_dir, format=kind, name=name, resume=resume,
+            encoding=encoding, workers=workers or cores(), cluster=cluster, protect=(template,),
+            progress=progress, notify=say, **options,
         )  # fmt: skip
     say(f"Saved {output}" if output else f"Saved {len(made)} file{'s' * (len(made) != 1)} in {out_dir}")

@@ -1,9 +1,9 @@
 """Bytes in from a file or standard input, and bytes out whole or not at all."""
 
 import os
+import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import nullcontext
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import IO
@@ -20,11 +20,12 @@ _MOST_TEXT = 10_000_000  # bytes
 
 def load(path: PathLike, most: int = MOST_BYTES) -> bytes:
     """The bytes of `path`, or of standard input for `-`."""
-    if path == "-" and sys.stdin is None:
-        raise FileError("standard input is closed; name a file")
-    with nullcontext(sys.stdin.buffer) if path == "-" else as_path(path).open("rb") as file:
-        if path != "-":
-            at_most(os.fstat(file.fileno()).st_size / 10**6, most // 10**6, "MB")
+    if isinstance(path, str) and path == "-":
+        if sys.stdin is None:
+            raise FileError("standard input is closed; name a file")
+        return limited(sys.stdin.buffer, most, "MB")
+    with as_path(path).open("rb") as file:
+        at_most(os.fstat(file.fileno()).st_size / 10**6, most // 10**6, "MB")
         return limited(file, most, "MB")
 
 
@@ -55,6 +56,11 @@ def load_text(path: PathLike, encoding: str | None = None) -> str:
 
 def save(files: Mapping[Path, bytes]) -> None:
     saving.save(files, force=True)
+
+
+def in_page_order(name: str) -> str:
+    """A key for sorting that puts `page 2` before `page 10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
 def ending_of(path: PathLike, endings: Collection[str]) -> str:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ownhand.alphabet import PLAIN
-from ownhand.errors import FileError, as_path, naming
+from ownhand.errors import FileError, OptionError, as_path, check_callback, check_type, naming
 from ownhand.formats import files, saving
 from ownhand.formats.files import PathLike
 from ownhand.hand import file, shelf
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.compose import COMPOSED
+from ownhand.hand.locks import locked
 from ownhand.hand.model import Model
 from ownhand.hand.sample import Sample
 
@@ -24,23 +27,26 @@ class Hand:
     samples: tuple[Sample, ...] = field(repr=False)
     model: Model = field(repr=False)
 
+    def __post_init__(self) -> None:
+        check_type("hand's name", self.name, str, "a string")
+
     @classmethod
     def load(cls, source: PathLike) -> Hand:
         """A hand from a `.hand` file, or by the name of one in the studio, or else of a built-in hand."""
+        path = _file_of(source)
+        if path is None:
+            name = str(source).lower()
+            return cls(name, (), built_in(name))
         with naming(source):
-            if source != "-" and not Path(source).is_file():
-                if (shelved := shelf.find(name := str(source).lower())) is None:
-                    if name in DESCRIPTIONS:
-                        return cls(name, (), built_in(name))
-                    raise FileError(
-                        f"no such file; give a .hand file, a hand in the studio, or one of {', '.join(DESCRIPTIONS)}"
-                    )
-                source = shelved
-            name, samples, model = file.decode(files.load(source))
-            if model is None:
-                from ownhand.hand.fit import fit  # slow to import, and rarely needed
+            return cls._decoded(files.load(path))
 
-                model = fit(list(samples))
+    @classmethod
+    def _decoded(cls, data: bytes) -> Hand:
+        name, samples, model = file.decode(data)
+        if model is None:
+            from ownhand.hand.fit import fit  # slow to import, and rarely needed
+
+            model = fit(list(samples))
         return cls(name, samples, model)
 
     @classmethod
@@ -48,9 +54,39 @@ class Hand:
         """`hand` itself, or the hand that it names."""
         return hand if isinstance(hand, Hand) else cls.load(hand)
 
-    def save(self, path: PathLike) -> None:
-        """Saves the hand whole or not at all. It replaces a hand of that name, but no other kind of file."""
-        saving.save({as_path(path): file.encode(self.name, self.samples, self.model)}, hand=True)
+    @classmethod
+    def change(cls, source: PathLike, how: Callable[[Hand], Hand]) -> Hand:
+        """Replaces a saved hand by `how(hand)`, and returns that. `source` is a file, or a name in the studio.
+
+        The hand is locked from loading to saving, so changes made at once take turns and none is lost.
+        """
+        check_callback("the change", how or False)
+        found = _file_of(source)
+        if found is None or found == "-":
+            raise OptionError(f"{source}: only a saved hand can be changed; save it to a file first")
+        path = Path(found)
+        with locked(path):
+            with naming(source):
+                before = files.load(path)
+                hand = cls._decoded(before)
+            changed = how(hand)
+            check_type("result of the change", changed, Hand, "a Hand")
+            with naming(source):
+                if files.load(path) != before:  # another account or computer has its own locks
+                    raise FileError("something else changed it meanwhile, and that was kept; try again")
+            changed.save(path)
+        return changed
+
+    def save(self, path: PathLike, *, overwrite: bool = True) -> None:
+        """Saves the hand whole or not at all. If `overwrite`, it replaces a hand of that name, but no other file.
+
+        To build on a hand that another program may be changing too, use `Hand.change`.
+        """
+        path = as_path(path)
+        data = file.encode(self.name, self.samples, self.model)
+        with locked(path):
+            check_hand_output(path, overwrite)
+            saving.save({path: data}, hand=True)
 
     @property
     def characters(self) -> str:
@@ -59,6 +95,7 @@ class Hand:
 
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""
+        check_type("character", char, str, "a string")
         return any(form.own for form in self.model.forms_of(char))
 
     @property
@@ -70,3 +107,24 @@ class Hand:
     def words(self) -> int:
         """How many words the samples hold."""
         return sum(len(sample.text.split()) for sample in self.samples)
+
+
+def check_hand_output(path: Path, overwrite: bool, inputs: Iterable[object] = ()) -> None:
+    """Refuses a place where no hand may be saved."""
+    saving.check([path], inputs=inputs, hand=True)
+    if path.exists() and not overwrite:
+        raise OptionError(f"{path}: it exists; use --add to add to it, or --force to replace it")
+
+
+def _file_of(source: PathLike) -> PathLike | None:
+    """The file that holds the hand called `source`, or None for a built-in hand."""
+    check_type("hand", source, str | os.PathLike, "a file or a name")
+    path, name = as_path(source), str(source).lower()
+    with naming(source):
+        if source == "-" or path.is_file():
+            return source
+        shelved = shelf.find(name)
+        if shelved is None and name not in DESCRIPTIONS:
+            choices = ", ".join(DESCRIPTIONS)
+            raise FileError(f"no such file; give a .hand file, a hand in the studio, or one of {choices}")
+    return shelved

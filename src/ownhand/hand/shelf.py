@@ -19,4 +19,4 @@ def names() -> dict[Path, str]:
 
 
 def find(name: str) -> Path | None:
-    return next((path for path, own in names().items() if own.casefold() == name.casefold()), None)
+    return next((path for path, other in names().items() if other.casefold() == name.casefold()), None)

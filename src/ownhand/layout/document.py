@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ownhand.errors import OptionError, as_path, check_type, one_of, within
+from ownhand.errors import OptionError, as_path, check_callback, check_type, one_of, within
 from ownhand.formats import animation, files, inkml, page_sets, pdf, png, svg, xournal
 from ownhand.formats.files import PathLike
 from ownhand.formats.page_sets import Saved, numbered
@@ -92,6 +92,7 @@ class Document:
         Pages that an earlier save to `path` left over are removed. `notify` is told of those, and of other files that
         could be taken for pages. Without it, the latter give a warning.
         """
+        check_callback("notify", notify)
         kind = files.ending_of(path, FORMATS)
         profile = plotter if plotter is None or isinstance(plotter, Plotter) else Plotter.load(as_path(plotter))
         contents = self.encode(kind, Saving(dpi, transparent, profile, animate))

@@ -3,11 +3,10 @@
 import re
 import secrets
 from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-
-from filelock import FileLock
 
 import ownhand
 from ownhand import Hand
@@ -15,6 +14,7 @@ from ownhand.errors import OptionError, naming
 from ownhand.font.face import LONGEST_NAME
 from ownhand.hand import shelf
 from ownhand.hand.builtin import built_in
+from ownhand.hand.locks import locked
 
 
 def path_of(key: str) -> Path:
@@ -37,40 +37,47 @@ def hand_of(key: str) -> Hand:
     return _loaded(path, (stat.st_mtime_ns, stat.st_ino))
 
 
-def _lock(name: str) -> FileLock:
+def _names_locked() -> AbstractContextManager[None]:
+    """Held from choosing a free name until the hand is saved under it."""
     with naming(shelf.folder()):
         shelf.folder().mkdir(0o700, parents=True, exist_ok=True)
-    return FileLock(shelf.folder() / f".{name}.lock")
+    return locked(shelf.folder())
 
 
-def _free(name: str, own: Path) -> str:
+def _free(name: str, its_file: Path) -> str:
     """`name`, numbered if another hand has it."""
     base = " ".join("".join(filter(str.isprintable, name)).split())[: LONGEST_NAME - 3].strip() or "My hand"
     names = {path: other.casefold() for path, other in shelf.names().items()}
-    taken = set(ownhand.built_in_hands()) - {names.pop(own, "")} | set(names.values())
+    taken = set(ownhand.built_in_hands()) - {names.pop(its_file, "")} | set(names.values())
     candidates = (base if number == 1 else f"{base} {number}" for number in range(1, len(taken) + 2))
     return next(candidate for candidate in candidates if candidate.casefold() not in taken)
 
 
 def add(hand: Hand) -> str:
     path = shelf.folder() / f"{secrets.token_hex(6)}.hand"
-    with _lock("names"):
+    with _names_locked():
         replace(hand, name=_free(hand.name, path)).save(path)
     return path.stem
 
 
 def change(key: str, how: Callable[[Hand], Hand]) -> str:
-    with _lock(path_of(key).stem):
-        hand = how(Hand.load(path := path_of(key)))
-        with _lock("names"):
-            replace(hand, name=_free(hand.name, path)).save(path)
+    path = path_of(key)
+    with ExitStack() as until_saved:
+
+        def changed(hand: Hand) -> Hand:
+            hand = how(hand)
+            until_saved.enter_context(_names_locked())
+            return replace(hand, name=_free(hand.name, path))
+
+        Hand.change(path, changed)
     return key
 
 
 def delete(key: str) -> None:
     """Sets the file aside, for `undelete`, until `empty_bin`."""
-    with _lock(path_of(key).stem):
-        path_of(key).replace(path_of(key).with_suffix(".deleted")).touch()
+    path = path_of(key)
+    with locked(path), naming("the hand"):
+        path.replace(path.with_suffix(".deleted")).touch()
 
 
 def undelete(key: str) -> None:

@@ -17,8 +17,8 @@ from pydantic import BaseModel, Field
 import ownhand
 from ownhand import Document, Draft, Ink, Plotter, Saving
 from ownhand.errors import OptionError
+from ownhand.formats.page_sets import numbered
 from ownhand.ink.page import Page, Word
-from ownhand.layout.document import numbered
 from ownhand.studio import keeping, tasks
 from ownhand.studio.hand_routes import upload_of
 

@@ -12,7 +12,6 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 
 from ownhand.errors import OptionError, OwnhandError
 from ownhand.studio import hand_routes, page_routes
@@ -20,6 +19,9 @@ from ownhand.studio.jobs import Jobs
 
 USUAL_PORT = 8471
 MOST_UPLOAD = 100_000_000  # bytes
+# Not from `mimetypes`: on Windows that asks the registry, which may call a script plain text.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_PAGE_FILES = {path.name: path for path in (Path(__file__).parent / "page").iterdir() if path.suffix in _MEDIA_TYPES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
@@ -51,6 +53,13 @@ async def _guard(request: Request, answer: Callable[[Request], Awaitable[Respons
     return response
 
 
+def _page_file(name: str = "index.html") -> Response:
+    if name not in _PAGE_FILES:
+        return _refusal(404, "there is no such page")
+    path = _PAGE_FILES[name]
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+
+
 def application() -> FastAPI:
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:
@@ -66,7 +75,8 @@ def application() -> FastAPI:
     )
     app.include_router(hand_routes.router)
     app.include_router(page_routes.router)
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
+    app.add_api_route("/", _page_file, methods=["GET", "HEAD"])
+    app.add_api_route("/{name}", _page_file, methods=["GET", "HEAD"])
     return app
 
 

@@ -13,7 +13,7 @@ import ownhand
 from ownhand import Hand, Ink, OwnhandError
 from ownhand.errors import naming
 from ownhand.fixing.pages import as_strokes
-from ownhand.formats import files, svg
+from ownhand.formats import saving, svg
 from ownhand.formats.image import Picture
 from ownhand.formats.samples import pages_of
 from ownhand.mailing.template import file_stems
@@ -38,7 +38,7 @@ def learn_files(uploads: list[Upload], text: str, key: str, name: str) -> dict[s
     """The files are laid side by side, so that `page.txt` is the transcript of `page.jpg` here too."""
     with TemporaryDirectory() as folder:
         paths = [Path(folder, safe) for safe in file_stems([own for own, _ in uploads])]
-        files.save({path: data for path, (_, data) in zip(paths, uploads)})
+        saving.save({path: data for path, (_, data) in zip(paths, uploads)})
         try:
             return _learned([path for path in paths if path.suffix.lower() != ".txt"], text.strip() or None, key, name)
         except OwnhandError as error:
@@ -57,7 +57,7 @@ def correct(key: str, correction: str, line: str, arguments: dict[str, Any]) -> 
 
 def import_hand(upload: Upload) -> dict[str, str]:
     with TemporaryDirectory() as folder:
-        files.save({Path(folder, "hand"): upload[1]})
+        saving.save({Path(folder, "hand"): upload[1]})
         try:
             return {"hand": keeping.add(Hand.load(Path(folder, "hand")))}
         except OwnhandError as error:
