@@ -63,9 +63,12 @@ class Form:
 
     @cached_property
     def contours(self) -> Array:
-        """The leftmost and rightmost ink (2, bands) at and near each height; infinite where there is none."""
+        """The leftmost and rightmost ink (2, bands) at and near each height; infinite where there is none.
+
+        Ink above or below all the bands counts in the nearest, so every form has a finite contour in some band.
+        """
         x, y = self.ink.points.T
-        near = np.abs(y - _BANDS[:, None]) < 0.2
+        near = np.abs(y.clip(_BANDS[0], _BANDS[-1]) - _BANDS[:, None]) < 0.2
         return np.stack([np.where(near, x, np.inf).min(1), np.where(near, x, -np.inf).max(1)])
 
     @property
