@@ -7,7 +7,7 @@ import numpy as np
 
 from ownhand.alphabet import base_of
 from ownhand.errors import SampleError
-from ownhand.reading.alphabets import alphabet_in
+from ownhand.reading.alphabets import alphabets_in
 from ownhand.reading.decode import decode
 from ownhand.reading.frames import Frames
 from ownhand.reading.lexicon import lexicon_for
@@ -29,7 +29,7 @@ class Word:
 def as_read(lines: list[Frames]) -> list[list[Word]]:
     """Each line's words by the recogniser alone."""
     lexicon = lexicon_for("auto", lines)
-    alphabets = [alphabet_in(line) for line in lines]
+    alphabets = alphabets_in([line.text for line in lines])
     return [
         [Word(char, True) for char in alphabet]
         if alphabet
