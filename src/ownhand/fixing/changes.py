@@ -41,8 +41,18 @@ def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -
         new = _respelt(core, lexicon)
     if new is None:
         return None
-    new = new.upper() if core.isupper() and len(core) > 1 else new[:1].upper() + new[1:] if core[:1].isupper() else new
+    new = _in_case_of(core, new)
     return None if new == core else before + new + after
+
+
+def _in_case_of(old: str, new: str) -> str:
+    """`new` with the capitals of `old`, unless its own case means something, as in `mL`, `iPhone`, `5mg` or `µm`."""
+    has_inner_capital = any(word[1:] != word[1:].lower() for word in new.replace("-", " ").split())
+    if has_inner_capital or any(char.isnumeric() or char in "µμ@/" for char in new):
+        return new
+    if old.isupper() and sum(map(str.isalpha, old)) > 1:
+        return new.upper()
+    return new[:1].upper() + new[1:] if old[:1].isupper() else new
 
 
 @cache

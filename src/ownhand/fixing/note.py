@@ -15,6 +15,7 @@ from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
 from ownhand.hand.learn import sample_of
 from ownhand.ink import Ink
+from ownhand.layout.unwritable import named, unwritable_as_is
 from ownhand.progress import Progress
 from ownhand.reading.page import SeenLine
 
@@ -45,6 +46,9 @@ def edits_of(
             f"the line “{lines[unclear[0]][1].frames.text}” is too unclear to change; use a sharper picture"
         )
     hand = Hand("", (), fit(list(samples.values()), progress))
+    replacements = " ".join(new for line in words for _, new in line if new)
+    if unknown := unwritable_as_is(replacements, hand.characters):
+        raise TextError(f"cannot write {named(unknown)}; choose another replacement")
     standing, edits, changes = dict(zip(samples, stand(list(samples.values())).inks)), {}, []
     for at in todo:
         number, line = lines[at]
@@ -60,8 +64,6 @@ def edits_of(
 
 
 def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> Written | None:
-    if unknown := set(text) - set(hand.characters + " "):
-        raise TextError(f"“{min(unknown)}” cannot be written; choose another replacement")
     if not (words := text.split()):
         return None
     written = ENGINES["auto"](hand.model, words, rng, 0.4, 1.0)
