@@ -76,17 +76,42 @@ def letters_of(text: str) -> str:
     return "".join(text.split())
 
 
-_TYPED = (
-    dict.fromkeys("\u00ad\u200c\u200d\u2060\ufeff\u200e\u200f\ufe0f\u200b", "")
-    | dict.fromkeys("\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u3000", " ")
-    | dict.fromkeys("\u2007\u202f", "\u00a0")
-    | {char: unicodedata.normalize("NFKC", char) for char in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"}
-    | {"½": "1/2", "¼": "1/4", "¾": "3/4", "ʼ": "’"}
+# Unicode's Default_Ignorable_Code_Point, less U+202E and the Hangul fillers. A right-to-left override shows its text
+# backwards, so to ignore it would write something other than what the user saw. The fillers show as spaces.
+_IGNORABLE = (
+    "\u00ad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
 )
+# An invisible times, comma or plus between two digits stays, and is refused: without it they would be one number.
+_INVISIBLE = re.compile(f"(?!(?<=[0-9])[\u2062-\u2064][0-9])[{_IGNORABLE}]")
+_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+# Whole numbers around a fraction slash. As Unicode says, an invisible character parts a mixed number's whole part.
+_FRACTION = re.compile("(?<![0-9])(?<![0-9][.,])([0-9]+)\u2044([0-9]+)(?![.,]?[0-9])")
+_AS_NUMERATOR = str.maketrans(string.digits, "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_AS_DENOMINATOR = str.maketrans(string.digits, "₀₁₂₃₄₅₆₇₈₉")
+
+EQUIVALENTS = (
+    dict.fromkeys("\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u205f\u3000", " ")
+    | dict.fromkeys("\u115f\u1160\u3164\uffa0", " ")
+    | dict.fromkeys("\u2007\u202f", "\u00a0")
+    | {char: unicodedata.normalize("NFKC", char) for char in "ﬀﬁﬂﬃﬄﬅﬆĳĲſ℃℉"}
+    | {"ʼ": "’", "ʻ": "‘", "‛": "‘", "‟": "“", "ŉ": "’n", "‒": "–", "―": "—", "∕": "/", "∙": "·", "⋅": "·"}
+)
+"""Characters that are replaced by others of the same meaning. docs/text.md lists them for users."""
+_AS_EQUIVALENTS = str.maketrans(EQUIVALENTS)
 
 
 def clean(text: str) -> str:
-    """`text` with one kind of line end, composed accents, and no ligatures or invisible characters."""
-    return unicodedata.normalize(
-        "NFC", re.sub("\r\n|[\r\v\f\x85\u2028\u2029]", "\n", text).translate(str.maketrans(_TYPED))
+    """`text` with one kind of line end, composed accents, small fractions, and no ligatures or invisible characters.
+
+    Cleaning twice changes nothing more.
+    """
+    text = _with_small_fractions(text)
+    text = _with_small_fractions(_INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+    return unicodedata.normalize("NFC", text.translate(_AS_EQUIVALENTS))
+
+
+def _with_small_fractions(text: str) -> str:
+    return _FRACTION.sub(
+        lambda match: f"{match[1].translate(_AS_NUMERATOR)}⁄{match[2].translate(_AS_DENOMINATOR)}", text
     )

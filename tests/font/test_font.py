@@ -88,6 +88,12 @@ def test_punctuation_keeps_its_height_and_stays_clear(shape):
     assert not any(touch(a, b) for a, b in pairwise(paths[12:]))
 
 
+def test_harfbuzz_accepts_the_rules_of_a_printed_hand():
+    face = hb.Face(ownhand.make_font("neat").encode("ttf"))
+    assert face.has_layout_substitution and face.has_layout_positioning
+    assert set(map(ord, "½ệĐʼ\u202f")) <= set(face.unicodes)
+
+
 def test_regular_and_bold_are_one_family():
     regular, bold = (TTFont(io.BytesIO(ownhand.make_font("neat", bold=on).encode("ttf"))) for on in (False, True))
     assert [[own["name"].getDebugName(at) for at in (1, 2, 6)] for own in (regular, bold)] == [

@@ -36,5 +36,5 @@ def test_a_value_of_several_lines_keeps_its_style_and_one_marker():
 @pytest.mark.parametrize("markup", [False, True])
 def test_write_fills_fields_and_checks_their_characters(markup):
     assert write(f"Dear {FIELD}", markup=markup, fields=["*Jo*"], engine="spline").text == "Dear *Jo*"
-    with pytest.raises(TextError, match="漢.*😀"):
+    with pytest.raises(TextError, match=r"漢.*😀"):
         write(f"Dear {FIELD}", markup=markup, fields=["漢 😀"])

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from difflib import SequenceMatcher
+from numbers import Integral
 
 import numpy as np
 
 from ownhand.alphabet import clean
-from ownhand.errors import OptionError, SampleError
+from ownhand.errors import OptionError, SampleError, check_type
 from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
 from ownhand.hand.sample import Sample
@@ -16,6 +17,8 @@ _VOUCHED = 0.95  # the belief in a letter whose cut the writer has placed
 
 
 def _line(hand: Hand, line: str) -> Sample:
+    check_type("hand", hand, Hand, "a Hand")
+    check_type("line", line, str, "a sample's key")
     if not (found := [sample for sample in hand.samples if sample.key == line]):
         raise OptionError("that line is no longer in the hand; reload it")
     return found[0]
@@ -40,6 +43,10 @@ def drop_line(hand: Hand, line: str) -> Hand:
 def drop_letter(hand: Hand, line: str, letter: int, dropped: bool = True) -> Hand:
     """Stops using one letter of a line, or with `dropped` false allows it again."""
     sample = _line(hand, line)
+    check_type("letter", letter, Integral, "a whole number")
+    if not 0 <= letter < len(sample.belief):
+        raise OptionError("that letter is not in the line; reload the hand")
+    letter = int(letter)
     return _with(
         hand,
         line,
@@ -49,6 +56,7 @@ def drop_letter(hand: Hand, line: str, letter: int, dropped: bool = True) -> Han
 
 def retype(hand: Hand, line: str, text: str) -> Hand:
     """Gives a line its true text, and cuts the words that have changed again."""
+    check_type("text", text, str, "a string")
     sample, words = _line(hand, line), clean(text).split()
     if not words or len(text) > 1000 or not (result := cut(sample.ink, " ".join(words))):
         raise SampleError("that text cannot be fitted to this line's ink; type just what the line says")
@@ -70,6 +78,8 @@ def retype(hand: Hand, line: str, text: str) -> Hand:
 def move_cut(hand: Hand, line: str, point: int, to: int) -> Hand:
     """Moves the cut that lies just before one point of a line's ink, so that it lies just before another."""
     sample = _line(hand, line)
+    for place in (point, to):
+        check_type("point", place, Integral, "a whole number")
     letters, belief = np.array(sample.ink.letters), sample.belief.copy()
     if not (0 < point < len(letters) and 0 <= to <= len(letters)) or letters[point - 1] == letters[point]:
         raise OptionError("there is no cut there now; reload the hand")

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from ownhand.alphabet import FALLING, RISING
-from ownhand.api.writing import write
+from ownhand.api.writing import hand_of, write
+from ownhand.formats.files import PathLike
 from ownhand.hand import shelf
 from ownhand.hand.builtin import DESCRIPTIONS
 from ownhand.hand.hand import Hand
@@ -41,13 +42,14 @@ def saved_hands() -> dict[str, Path]:
     return {name: path for path, name in shelf.names().items()}
 
 
-def describe(hand: Hand) -> str:
+def describe(hand: Hand | PathLike) -> str:
     """What was learned, what was dropped and why, what is borrowed, and what to write to fill the gaps."""
-    return report(hand)
+    return report(hand_of(hand))
 
 
-def measure(hand: Hand) -> dict[str, Any]:
+def measure(hand: Hand | PathLike) -> dict[str, Any]:
     """A hand's measurements as plain data. Lengths are in x-heights, with y downward from the baseline."""
+    hand = hand_of(hand)
     manner, forms = hand.model.manner, hand.model.forms_of
 
     def usual(chars: str, extent: Callable[[Array], float]) -> float:
@@ -75,8 +77,9 @@ def measure(hand: Hand) -> dict[str, Any]:
     }
 
 
-def specimen(hand: Hand) -> Document:
-    """One page: the measurements, every character with borrowed ones in orange, and each letter's forms."""
+def specimen(hand: Hand | PathLike) -> Document:
+    """One page: the measurements, the usual characters with borrowed ones in orange, and each letter's forms."""
+    hand = hand_of(hand)
     facts = measure(hand)
     ratios, gaps = facts["proportions"], facts["spacing"]
     text = [

@@ -1,15 +1,16 @@
 """`ownhand.write`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from ownhand.alphabet import clean
 from ownhand.engines.mixes import ENGINES
-from ownhand.errors import OptionError, TextError, one_of, within
+from ownhand.errors import OptionError, TextError, check_type, one_of
 from ownhand.formats.files import PathLike
 from ownhand.formats.limits import MOST_CHARACTERS
 from ownhand.hand.builtin import DEFAULT
@@ -18,11 +19,25 @@ from ownhand.layout import text as texts
 from ownhand.layout.document import Document
 from ownhand.layout.draft import Draft
 from ownhand.layout.fields import filled, substituted
-from ownhand.layout.options import ALIGNMENTS, RULINGS, Length, Sheet, box_of, millimetres, paper_size, pen_of
+from ownhand.layout.options import (
+    ALIGNMENTS,
+    RULINGS,
+    Colour,
+    Length,
+    Paper,
+    Sheet,
+    box_of,
+    check_switch,
+    generator_of,
+    millimetres,
+    number,
+    paper_size,
+    pen_of,
+)
 from ownhand.layout.pages import lay_out
 from ownhand.layout.rows import Take
 from ownhand.layout.text import Paragraph
-from ownhand.layout.unwritable import refusal, unwritable_in
+from ownhand.layout.unwritable import refusal, unwritable_as_is
 from ownhand.progress import Progress, counted
 
 if TYPE_CHECKING:
@@ -43,13 +58,13 @@ def write(
     skip_unknown: bool = False,
     markup: bool = False,
     fields: Sequence[str] = (),
-    paper: str = "a4",
+    paper: Paper = "a4",
     ruling: str = "none",
     margin: Length | None = None,
     size: Length | None = None,
     align: str = "left",
     pen: str | None = None,
-    color: str | None = None,
+    color: Colour | None = None,
     line_spacing: Length | None = None,
     word_spacing: float = 1.0,
     letter_spacing: float = 1.0,
@@ -61,15 +76,20 @@ def write(
 ) -> Document:
     """Writes `text` in `hand`: a `Hand`, a `.hand` file or the name of a built-in hand.
 
+    `paper` is a name or a width and a height, and `color` is a CSS colour or red, green and blue from 0 to 255.
     Lengths are millimetres, or strings with a unit. `size` is the x-height. The margin is 20 mm, less on small paper.
     The spacing factors and `slant`, in degrees to the right, are relative to the writer's own.
     Size, pen and colour are those of the sample where they are known, and else 2.5 mm and a blue ballpoint.
     `background` is a picture or PDF to write on, and `box` is where to write: X, Y, width and height.
     `fields` are plain-text values for the places that `layout.fields.placeholder` marks in `text`, as in a merge.
+    With `skip_unknown`, characters that the hand lacks leave gaps, and `Document.skipped` lists them.
     With a `draft`, words that it has seen before are kept as they were.
     The same text, hand, options and `seed` give the same document.
     """
-    own = Hand.given(hand)
+    _check_arguments(text, fields, draft, progress)
+    for name, switch in {"wrap": wrap, "skip_unknown": skip_unknown, "markup": markup}.items():
+        check_switch(name, switch)
+    own = hand_of(hand)
     backgrounds = () if background is None else stationery(background, paper)
     if backgrounds and not wrap:
         raise OptionError("a background cannot be widened; leave out --no-wrap")
@@ -85,15 +105,15 @@ def write(
         line_spacing=None if line_spacing is None else millimetres("line spacing", line_spacing, x_height, 1000),
         align=ALIGNMENTS[one_of("alignment", align, ALIGNMENTS)],
         wrap=wrap,
-        word_spacing=within("word spacing", word_spacing, 0.1, 10),
-        slant=within("slant", slant, -45, 45, "°"),
-        neatness=within("neatness", neatness, 0, 1),
+        word_spacing=number("word spacing", word_spacing, 0.1, 10),
+        slant=number("slant", slant, -45, 45, "°"),
+        neatness=number("neatness", neatness, 0, 1),
         pen=pen_of(pen, color, x_height, own.model.manner),
     )
-    within("letter spacing", letter_spacing, 0.6, 3)
-    if seed is not None and seed < 0:
-        raise OptionError("the seed is negative; give a whole number from 0 up")
-    write_words, rng = ENGINES[one_of("engine", engine, ENGINES)], np.random.default_rng(seed)
+    letter_spacing = number("letter spacing", letter_spacing, 0.6, 3)
+    neatness = sheet.neatness
+    write_words = ENGINES[one_of("engine", engine, ENGINES)]
+    rng = generator_of(seed)
 
     def in_hand(words: list[str]) -> list[Take]:
         batches = counted(
@@ -104,20 +124,43 @@ def write(
 
     takes = partial(draft.takes, in_hand, (own, engine, neatness, letter_spacing)) if draft else in_hand
     drift = draft.seed if draft else int(rng.integers(2**63))
-    paragraphs, _ = _paragraphs(text, fields, own, markup, skip_unknown)
+    paragraphs, skipped = _paragraphs(text, fields, own, markup, skip_unknown)
     pages = lay_out(paragraphs, takes, own.model.manner, sheet, drift)
     if backgrounds:
         pages = [
             replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)
         ]
-    return Document(tuple(pages))
+    inputs = tuple(given for given in (hand, background) if isinstance(given, str | os.PathLike))
+    return Document(tuple(pages), skipped=skipped, inputs=inputs)
 
 
-def stationery(background: "Source | tuple[Background, ...]", paper: str) -> "tuple[Background, ...]":
+def hand_of(hand: Hand | PathLike) -> Hand:
+    """The hand that an argument gives."""
+    check_type("hand", hand, Hand | str | os.PathLike, "a Hand, a .hand file or a hand's name")
+    return Hand.given(hand)
+
+
+def stationery(background: "Source | tuple[Background, ...]", paper: Paper) -> "tuple[Background, ...]":
     """The pages of a background, opened once for many documents. A photo is taken to be as long as `paper`."""
-    from ownhand.formats.background import backgrounds_of
+    from PIL import Image
 
-    return background if isinstance(background, tuple) else backgrounds_of(background, max(paper_size(paper)))
+    from ownhand.formats.background import Background, backgrounds_of
+
+    longer_side = max(paper_size(paper))
+    if isinstance(background, tuple) and background and all(isinstance(page, Background) for page in background):
+        return background
+    sources = str | os.PathLike | bytes | Image.Image | np.ndarray
+    check_type("background", background, sources, "one picture or PDF, as a path, bytes, an image or an array")
+    return backgrounds_of(cast("Source", background), longer_side)
+
+
+def _check_arguments(text: object, fields: object, draft: object, progress: object) -> None:
+    check_type("text", text, str, "a string")
+    if not (isinstance(fields, list | tuple) and all(isinstance(value, str) for value in fields)):
+        raise OptionError("the fields must be a list of strings")
+    check_type("draft", draft, Draft | None, "a Draft")
+    if progress is not None and not callable(progress):
+        raise OptionError(f"progress must be a function, not {type(progress).__name__}")
 
 
 def _paragraphs(
@@ -134,7 +177,8 @@ def _paragraphs(
     else:
         paragraphs = texts.plain(clean(source))
     # Parsing strips some control characters as if they were spaces, and an entity can spell a new character.
-    unknown = unwritable_in("\n".join([source, *(paragraph.text for paragraph in paragraphs)]), hand.characters)
+    everything = "".join([clean(source), *(paragraph.text for paragraph in paragraphs)])
+    unknown = unwritable_as_is(everything, hand.characters)
     if unknown and not skip_unknown:
         raise refusal(unknown, source)
     gaps = dict.fromkeys(map(ord, unknown), " ")

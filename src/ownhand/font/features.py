@@ -20,7 +20,8 @@ def _group(names: Iterable[str]) -> str:
 def features(glyphs: list[Glyph], joining: Joining, x_height: float) -> str:
     """Feature file text. `x_height` is in font units."""
     systems = "languagesystem DFLT dflt;\nlanguagesystem latn dflt;"
-    variation, joins = _variation([" ", *dict.fromkeys(glyph.char for glyph in glyphs)]), _joins(glyphs, joining)
+    varied = dict.fromkeys(glyph.char for glyph in glyphs if glyph.alternate)
+    variation, joins = _variation([" ", *varied]), _joins(glyphs, joining)
     used = "lookup vary;" + " lookup leave; lookup enter;" * bool(joins)
     return "\n".join([systems, *variation, *joins, f"feature calt {{ {used} }} calt;", *_kerning(glyphs, x_height)])
 

@@ -88,7 +88,7 @@ def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
         for entry, exit in product(
             *((joining.entries(char), joining.exits(char)) if joins(model, char) else ([0], [0]))
         )
-        for alternate, form in enumerate(_best(model.forms_of(char), entry, exit, joining))
+        for alternate, form in enumerate(_best(model.forms_of(char), entry, exit, joining)[: alternates_of(char)])
     ]
     forms = [form for form, *_ in wanted]
     entries, exits = np.array([ends for _, _, *ends in wanted]).T
@@ -100,6 +100,12 @@ def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
         _glyph(form.at(part), alternate, entry, exit, joining, model)
         for part, (form, alternate, entry, exit) in zip(parts, wanted)
     ]
+
+
+def alternates_of(char: str) -> int:
+    """Vietnamese letters, rare capitals and rare signs have one glyph each, which keeps a font near 500 kB at most."""
+    is_frequent = char <= "ÿ" or (char <= "ț" and char.islower()) or char in "‘’“”–—"
+    return ALTERNATES if is_frequent else 1
 
 
 def joins(model: Model, char: str) -> bool:

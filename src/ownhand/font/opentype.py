@@ -12,9 +12,10 @@ from fontTools.pens.qu2cuPen import Qu2CuPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
+from ownhand.alphabet import EQUIVALENTS, accents_of
 from ownhand.font.face import EM, Face
 from ownhand.font.features import features
-from ownhand.font.glyphs import ALTERNATES, name_of
+from ownhand.font.glyphs import ALTERNATES, Glyph, alternates_of, name_of
 from ownhand.font.outlines import outline_of
 from ownhand.ink import Ink
 
@@ -32,14 +33,13 @@ def encode(face: Face, kind: str) -> bytes:
     box = Ink.of([np.array([[0.2, 0], [1.1, 0], [1.1, 1.7], [0.2, 1.7], [0.2, 0]]) * face.x_height])
     drawings = {".notdef": (outline_of(box, face.pen), round(1.3 * face.x_height))}
     drawings |= {name_of(" ", alternate): (pathops.Path(), face.space) for alternate in range(ALTERNATES)}
-    drawings |= {g.name: (outline_of(face.placed(g), face.pen), round(g.advance * face.x_height)) for g in face.glyphs}
+    for glyph in sorted(face.glyphs, key=_class_of):
+        drawings[glyph.name] = outline_of(face.placed(glyph), face.pen), round(glyph.advance * face.x_height)
     builder = FontBuilder(EM, isTTF=kind != "otf")
     builder.font.recalcTimestamp = False
     builder.updateHead(created=_MADE, modified=_MADE, macStyle=int(face.bold))
     builder.setupGlyphOrder(list(drawings))
-    builder.setupCharacterMap(
-        {ord(glyph.char): name_of(glyph.char) for glyph in face.glyphs} | dict.fromkeys((32, 160), name_of(" "))
-    )
+    builder.setupCharacterMap(_character_map(face))
     style = "Bold" if face.bold else "Regular"
     postscript = f"{postscript_name(face.name)}-{style}"
     if builder.isTTF:
@@ -51,9 +51,9 @@ def encode(face: Face, kind: str) -> bytes:
     builder.setupHorizontalMetrics(
         {name: (advance, left) for (name, (_, advance)), left in zip(drawings.items(), lefts)}
     )
-    heights = np.concatenate([face.placed(glyph).points[:, 1] for glyph in face.glyphs])
-    reach = 0.16 * face.x_height + 12  # of the boldest dot, so that a family has one line spacing
-    top, bottom = int(heights.max() + reach), int(heights.min() - reach)
+    # Letters with two marks may reach into the line above, as in most fonts, or every text would be spaced for them.
+    top, bottom = _extent(face, [glyph for glyph in face.glyphs if len(accents_of(glyph.char)) < 2])
+    clip_top, clip_bottom = _extent(face, face.glyphs)
     builder.setupHorizontalHeader(ascent=top, descent=bottom)
     names = {"familyName": face.name, "styleName": style, "fullName": f"{face.name} {style}", "psName": postscript}
     made = {"uniqueFontIdentifier": f"Ownhand:{postscript}", "version": "Version 1.000", "manufacturer": "Ownhand"}
@@ -67,11 +67,11 @@ def encode(face: Face, kind: str) -> bytes:
         achVendID="OWNH",
         sTypoAscender=top,
         sTypoDescender=bottom,
-        usWinAscent=top,
-        usWinDescent=-bottom,
+        usWinAscent=clip_top,
+        usWinDescent=-clip_bottom,
         sxHeight=round(face.x_height),
         sCapHeight=round(drawings[name_of("H")][0].bounds[3]),
-        ulCodePageRange1=1,  # Latin 1
+        ulCodePageRange1=0b1_1001_0011,  # Latin 1, Latin 2, Turkish, Baltic and Vietnamese
         yStrikeoutSize=round(face.pen),
         yStrikeoutPosition=round(face.x_height / 2),
     )
@@ -81,6 +81,28 @@ def encode(face: Face, kind: str) -> bytes:
     builder.font.flavor = "woff2" if kind == "woff2" else None
     builder.save(out := io.BytesIO())
     return out.getvalue()
+
+
+def _class_of(glyph: Glyph) -> tuple[int, ...]:
+    """Glyphs in this order make each class in the rules one range.
+
+    HarfBuzz ignores a rule table that takes too long to check for its size, as one of long lists of glyphs does.
+    """
+    return glyph.entry, glyph.exit, glyph.alternate, alternates_of(glyph.char)
+
+
+def _character_map(face: Face) -> dict[int, str]:
+    """Each character's plain glyph, which also serves the characters that `write` replaces by that one."""
+    names = {glyph.char: name_of(glyph.char) for glyph in face.glyphs} | dict.fromkeys(" \u00a0", name_of(" "))
+    names |= {char: names[equivalent] for char, equivalent in EQUIVALENTS.items() if equivalent in names}
+    return {ord(char): name for char, name in names.items()}
+
+
+def _extent(face: Face, glyphs: list[Glyph]) -> tuple[int, int]:
+    """The top and bottom of the ink of `glyphs`, in font units."""
+    heights = np.concatenate([face.placed(glyph).points[:, 1] for glyph in glyphs])
+    reach = 0.16 * face.x_height + 12  # of the boldest dot, so that a family has one line spacing
+    return int(heights.max() + reach), int(heights.min() - reach)
 
 
 def _quadratic(path: pathops.Path) -> object:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ownhand.alphabet import accents_of
 from ownhand.hand.forms import End, Form, form_of
 from ownhand.hand.letters import Letter
 from ownhand.ink import Array, Ink, splines
@@ -22,16 +23,34 @@ ABOVE = {
     "\u0306": [[(0, -0.32), (0.1, 0.03), (0.45, 0.03), (0.58, -0.34)]],
     DOT: [_DOT],
     "\u0308": [[(0, -0.14), (0.02, -0.02)], [(0.38, -0.16), (0.39, -0.04)]],
+    "\u0309": [[(0, -0.42), (0.18, -0.56), (0.42, -0.38), (0.17, -0.18), (0.15, 0)]],
     "\u030a": [[(0.24, -0.38), (0, -0.36), (-0.04, 0), (0.33, 0.05), (0.4, -0.32), (0.16, -0.39)]],
     "\u030b": [[(0, 0), (0.22, -0.42)], [(0.32, 0), (0.55, -0.42)]],
     "\u030c": [[(0, -0.38), (0.26, -0.01), (0.27, 0), (0.28, -0.01), (0.56, -0.42)]],
+    "\u0312": [[(0.16, -0.42), (0, -0.22), (0.04, 0)]],
 }
 BELOW = {
+    "\u0323": [[(0, 0.36), (0.05, 0.32)]],
     "\u0326": [[(0.1, 0.2), (0.1, 0.4), (-0.05, 0.58)]],
     "\u0327": [[(0.16, 0), (0.07, 0.2), (0.07, 0.2), (0.34, 0.28), (0.26, 0.58), (-0.08, 0.56)]],
     "\u0328": [[(0.3, 0), (0, 0.25), (0.08, 0.58), (0.4, 0.46)]],
 }
-_CLEARANCE = 0.32  # between a letter and the mark above it
+HORN = "\u031b"
+MARKS = ABOVE | BELOW | {HORN: [[(0, 0), (0.26, -0.02), (0.38, -0.24), (0.27, -0.44)]]}
+_CLEARANCE = 0.32  # x-heights between a letter and the mark above it
+_STACKED_CLEARANCE = 0.2  # x-heights between two marks above one letter; less, to keep out of the line above
+
+
+def marks_of(char: str) -> str:
+    """The marks that `char` is written with, from the letter outward. Latvian writes its cedillas as commas."""
+    if char == "ģ":
+        return "\u0312"
+    return "\u0326" if char in "ĢĶķĻļŅņŖŗ" else accents_of(char)
+
+
+def loses_its_dot(base: str, marks: str) -> bool:
+    """Whether one of `marks` takes the place of a dot on the letter `base`."""
+    return base in "ij" and any(mark in ABOVE for mark in marks)
 
 
 def drawn(char: str, controls: list[list[tuple[float, float]]] | list) -> Form:
@@ -88,18 +107,31 @@ def undotted(form: Form) -> Form:
     )
 
 
-def place_of(mark: Form, letter: Array, char: str) -> tuple[float, float]:
-    """How far to move `mark` so that it stands above, or hangs below, the points of a `letter`."""
+def places_of(marks: list[Form], letter: Array, char: str) -> list[tuple[float, float]]:
+    """How far to move each of `marks` to set it on the points of a `letter`. Marks above it are stacked."""
     x, y = letter.T
-    low, high = mark.ink.points.min(0), mark.ink.points.max(0)
-    if mark.char in BELOW:
-        return x[y > y.max() - 0.08].mean() - (low[0] + high[0]) / 2, y.max()
     crown = x[y < y.min() + (0.15 if char in "ij" else 0.5)]
-    return (crown.min() + crown.max() - low[0] - high[0]) / 2 + 0.05, y.min() - _CLEARANCE - high[1]
+    ceiling = y.min() - _CLEARANCE
+    places = []
+    for mark in marks:
+        low, high = mark.ink.points.min(0), mark.ink.points.max(0)
+        middle = (low[0] + high[0]) / 2
+        if mark.char == HORN:
+            shoulder = np.argmax(np.where(y < y.min() + 0.4, x - y, -np.inf))
+            places.append((x[shoulder], y[shoulder]))
+        elif mark.char in BELOW:
+            places.append((x[y > y.max() - 0.08].mean() - middle, y.max()))
+        else:
+            places.append(((crown.min() + crown.max()) / 2 - middle + 0.05, ceiling - high[1]))
+            ceiling -= high[1] - low[1] + _STACKED_CLEARANCE
+    return places
 
 
-def marked(form: Form, mark: Form) -> Form:
-    """`form` with a mark above or below it, which is added once the pen has lifted."""
-    wander = mark.modes.copy()
-    wander[-2:] += np.array([[[0.12, 0]], [[0, 0.07]]], np.float32) * (mark.char not in BELOW)
-    return beside(form, replace(mark, modes=wander), place_of(mark, form.ink.points, form.char))
+def marked(form: Form, *marks: Form) -> Form:
+    """`form` with marks on it, which are added once the pen has lifted. A lone mark above it wanders a little."""
+    for mark, place in zip(marks, places_of(list(marks), form.ink.points, form.char)):
+        modes = mark.modes.copy()
+        if len(marks) == 1 and mark.char in ABOVE:
+            modes[-2:] += np.array([[[0.12, 0]], [[0, 0.07]]], np.float32)
+        form = beside(form, replace(mark, modes=modes), place)
+    return form

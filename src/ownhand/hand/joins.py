@@ -15,11 +15,12 @@ from ownhand.ink import Array
 _EXITS = ("bovw", "r", "gjqyz", "ft")
 _ENTRIES = ("acdgoq", "bfhklt", "e")
 KINDS = len(LOWER) + 2  # each small letter, then capitals, then everything else
+_JOINED_AS = dict(zip("ıđħŧ", "idht"))  # letters that are built on another's forms, with its ways in and out
 _PRIOR = 3.0  # pairs that the level above counts as
 
 
 def kind_of(char: str) -> int:
-    base = base_of(char) or char
+    base = _JOINED_AS.get(char) or base_of(char) or char
     return LOWER.index(base) if base in LOWER else len(LOWER) + (not char.isalpha())
 
 

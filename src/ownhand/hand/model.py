@@ -41,7 +41,7 @@ class Model:
     def forms_of(self, char: str) -> list[Form]:
         """The ways to write `char`; none if it cannot be written."""
         if char not in self._of_char:
-            self._of_char[char] = composed(char, self.forms_of, self.manner.capital)
+            self._of_char[char] = composed(char, self.forms_of, self.manner)
         return self._of_char[char]
 
     @cached_property

@@ -9,6 +9,7 @@ from ownhand.layout.text import Paragraph, expanded
 
 # Unicode keeps these noncharacters for a program's internal use. Markdown treats them as letters, and no entity
 # can spell them.
+PLACEHOLDER_EDGES = "\ufdd0\ufdd1"
 _PLACEHOLDER = re.compile("\ufdd0([0-9]{1,9})\ufdd1")
 
 

@@ -3,13 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral, Real
 
-from ownhand.errors import OptionError, one_of, within
+import numpy as np
+
+from ownhand.errors import OptionError, check_type, one_of, within
 from ownhand.hand.manner import Manner
 from ownhand.ink.pens import PENS, Pen
 
 Length = str | float
 """Millimetres, or a string with a unit: `2cm`, `0.5in`, `12pt`."""
+
+Paper = str | Sequence[Length]
+"""A name, a size such as `150x100mm`, or a width and a height."""
+
+Colour = str | Sequence[int]
+"""A CSS colour, or red, green and blue from 0 to 255."""
 
 PAPERS = {
     "a3": (297, 420),
@@ -51,16 +60,51 @@ class Sheet:
     pen: Pen
 
 
+def number(name: str, value: float, low: float, high: float, unit: str = "") -> float:
+    """`value` as a float, if it is a number from `low` to `high`. True and False are no numbers here."""
+    if isinstance(value, bool):
+        raise OptionError(f"the {name} must be a number, not {value}")
+    return float(within(name, value, low, high, unit))
+
+
+def check_switch(name: str, value: object) -> None:
+    """Refuses all but true and false, since a string such as "no" would count as true."""
+    if not (isinstance(value, Integral | np.bool_) and value in (0, 1)):
+        raise OptionError(f"{name} must be True or False, not {type(value).__name__}")
+
+
+def generator_of(seed: int | None) -> np.random.Generator:
+    if seed is not None and (not _is_whole(seed) or seed < 0):
+        raise OptionError("the seed is negative or no whole number; give a whole number from 0 up")
+    return np.random.default_rng(seed)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _has_items(value: object, count: int) -> bool:
+    """Whether `value` is a tuple, list or array of `count` items."""
+    if isinstance(value, np.ndarray):
+        return value.shape == (count,)
+    return isinstance(value, tuple | list) and len(value) == count
+
+
 def millimetres(name: str, length: Length, low: float, high: float) -> float:
+    check_type(name, length, str | Real, "a number of millimetres, or a string such as 2cm")
     if isinstance(length, str):
         if not (match := _LENGTH.fullmatch(length)):
             raise OptionError(f"the {name} “{length}” is not a length; give one such as 20mm, 2cm or 0.8in")
         length = float(match[1].replace(",", ".")) * _UNITS[match[2].lower()]
-    return within(name, length, low, high, "mm")
+    return number(name, length, low, high, "mm")
 
 
-def paper_size(paper: str) -> tuple[float, float]:
-    """The width and height of a named paper, or of one given as `150x100mm`."""
+def paper_size(paper: Paper) -> tuple[float, float]:
+    """The width and height of a named paper, or of one given as `150x100mm` or as `(150, 100)`."""
+    if not isinstance(paper, str):
+        if not _has_items(paper, 2):
+            raise OptionError("the paper must be a name such as a4, or a width and a height such as (150, 100)")
+        return millimetres("paper width", paper[0], 10, 5000), millimetres("paper height", paper[1], 10, 5000)
     if paper.lower() in PAPERS:
         return PAPERS[paper.lower()]
     sides = [_LENGTH.fullmatch(side) for side in re.split("[xX×]", paper)]
@@ -69,37 +113,43 @@ def paper_size(paper: str) -> tuple[float, float]:
             f"there is no paper “{paper}”; choose one of {', '.join(PAPERS)}, or a size such as 150x100mm"
         )
     width = sides[0][1] + (sides[0][2] or sides[1][2])
-    return millimetres("paper width", width, 10, 5000), millimetres("paper height", sides[1][0], 10, 5000)
+    return paper_size((width, sides[1][0]))
 
 
 def box_of(
     box: str | Sequence[Length] | None, margin: Length | None, width: float, height: float
 ) -> tuple[float, float, float, float]:
     """The edges of `X,Y,W,H`, or else of the page inside its margin."""
+    inset = min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000)
     if box is None:
-        inset = min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000)
         return inset, inset, width - inset, height - inset
     parts = box.split(",") if isinstance(box, str) else box
-    if len(parts) != 4:
-        raise OptionError(f"the box “{box}” is not X,Y,W,H; give four lengths, such as 20,40,100,60")
+    if not _has_items(parts, 4):
+        raise OptionError("the box is not X,Y,W,H; give four lengths, such as 20,40,100,60")
     x, y, across, down = (millimetres("box", part, 0, 5000) for part in parts)
     if x + across > width + 0.1 or y + down > height + 0.1:
         raise OptionError(f"the box leaves the page, which is {width:g} x {height:g} mm; move or shrink it")
     return x, y, x + across, y + down
 
 
-def pen_of(name: str | None, color: str | None, size: float, manner: Manner) -> Pen:
+def pen_of(name: str | None, color: Colour | None, size: float, manner: Manner) -> Pen:
     """A pen that grows more slowly than the writing does, as a person would choose one.
 
     With no `name`, the hand's own.
     """
-    pen, scale = PENS[one_of("pen", name or "ballpoint", PENS)], (size / _PEN_SIZE) ** 0.7
+    pen, scale = PENS[one_of("pen", "ballpoint" if name is None else name, PENS)], (size / _PEN_SIZE) ** 0.7
     if name is None and manner.pen_width:
         scale = manner.pen_width * manner.size * (size / manner.size) ** 0.7 / pen.width
         pen = replace(pen, colour=(round(manner.red), round(manner.green), round(manner.blue)))
     pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
-    if color is None:
-        return pen
+    return pen if color is None else replace(pen, colour=_rgb_of(color))
+
+
+def _rgb_of(color: Colour) -> tuple[int, int, int]:
+    if not isinstance(color, str):
+        if not (_has_items(color, 3) and all(_is_whole(part) and 0 <= part <= 255 for part in color)):
+            raise OptionError("the colour must be a name, or three whole numbers from 0 to 255 such as (0, 0, 90)")
+        return int(color[0]), int(color[1]), int(color[2])
     from PIL import ImageColor
 
     try:
@@ -108,4 +158,4 @@ def pen_of(name: str | None, color: str | None, size: float, manner: Manner) -> 
         raise OptionError(
             f"there is no colour “{color}”; give a name such as navy, or a code such as #1a2b7c"
         ) from error
-    return replace(pen, colour=(min(red, 255), min(green, 255), min(blue, 255)))
+    return min(red, 255), min(green, 255), min(blue, 255)

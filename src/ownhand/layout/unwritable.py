@@ -13,8 +13,13 @@ _MOST_CODED = 8  # characters that are named with their code points; a longer li
 
 def unwritable_in(text: str, known: str) -> str:
     """The distinct characters of `text` that are not in `known` once it is cleaned, in order of first appearance."""
+    return unwritable_as_is(clean(text), known)
+
+
+def unwritable_as_is(text: str, known: str) -> str:
+    """The same for a text that is not to be cleaned again."""
     writable = set(known + _BLANKS)
-    return "".join(char for char in dict.fromkeys(clean(text)) if char not in writable)
+    return "".join(char for char in dict.fromkeys(text) if char not in writable)
 
 
 def named(characters: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from ownhand.alphabet import COMMON, accents_of, base_of
 from ownhand.engines import STEP, Written, divided, in_a_row, spline
 from ownhand.engines.neural.pen import knots_for
-from ownhand.hand.accents import ABOVE, floating, place_of
+from ownhand.hand.accents import floating, loses_its_dot, marks_of, places_of
 from ownhand.hand.compose import ACCENTED
 from ownhand.hand.letters import letters_in, sides_of
 from ownhand.hand.model import Model
@@ -31,15 +31,25 @@ _SHOWN = (
 def write(
     model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
 ) -> list[Written]:
-    runs = [list(_RUNS.finditer(word)) for word in words]
-    ours, others = ([run[0] for own in runs for run in own if bool(run[1]) == known] for known in (True, False))
+    runs = [_runs_of(word) for word in words]
+    ours, others = ([text for parts in runs for text, known in parts if known == side] for side in (True, False))
     order, found = np.argsort([len(run) for run in ours], kind="stable").tolist(), dict[int, Written]()
     for start in range(0, len(order), _BATCH):
         batch = order[start : start + _BATCH]
         found.update(zip(batch, _written(model, [ours[at] for at in batch], rng, neatness, letter_spacing)))
     parts = iter(spline.write(model, others, rng, neatness, letter_spacing)), (found[at] for at in range(len(ours)))
     gap = max(model.manner.letter_gap, _AROUND_SIGNS) * letter_spacing
-    return [in_a_row([next(parts[bool(run[1])]) for run in own], [len(run[0]) for run in own], gap) for own in runs]
+    return [in_a_row([next(parts[known]) for _, known in word], [len(text) for text, _ in word], gap) for word in runs]
+
+
+def _runs_of(word: str) -> list[tuple[str, bool]]:
+    """The parts of `word`, each with whether the network writes it.
+
+    A letter that the network lacks, such as `ı` or `ß`, sends its whole word to the forms, or gaps would split it.
+    """
+    runs = [(match[0], bool(match[1])) for match in _RUNS.finditer(word)]
+    lacks_a_letter = any(char.isalpha() for text, known in runs if not known for char in text)
+    return [(word, False)] if lacks_a_letter else runs
 
 
 @lru_cache(8)
@@ -95,12 +105,15 @@ def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
 
 
 def _accented(word: Ink, index: int, char: str, model: Model, rng: np.random.Generator) -> Ink:
-    base, shapes = base_of(char) or char, model.forms_of(accents_of(char))
-    own = np.asarray(word.letters) == index
-    if base in "ij" and accents_of(char) in ABOVE:
-        letter, keep = word.only(own), ~own
-        keep[own] = ~floating(letter)[letter.stroke_of_point]
-        word, own = word.only(keep), own[keep]
-    mark = shapes[rng.integers(len(shapes))]
-    moved = mark.ink.at(mark.ink.points + place_of(mark, word.points[own], base) + rng.normal(0, [0.07, 0.04]))
-    return replace(Ink.chain([word, moved]), letters=np.r_[word.letters, np.full(len(moved.points), index)])
+    """`word` with the marks of `char` added to its letter `index`."""
+    base = base_of(char) or char
+    in_letter = np.asarray(word.letters) == index
+    if loses_its_dot(base, marks_of(char)):
+        letter, keep = word.only(in_letter), ~in_letter
+        keep[in_letter] = ~floating(letter)[letter.stroke_of_point]
+        word, in_letter = word.only(keep), in_letter[keep]
+    marks = [shapes[rng.integers(len(shapes))] for shapes in map(model.forms_of, marks_of(char))]
+    places = places_of(marks, word.points[in_letter], base)
+    wander = rng.normal(0, [0.07, 0.04])
+    added = Ink.chain([mark.ink.at(mark.ink.points + place + wander) for mark, place in zip(marks, places)])
+    return replace(Ink.chain([word, added]), letters=np.r_[word.letters, np.full(len(added.points), index)])
