@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ownhand.errors import FileError
-from ownhand.formats.inkml_trace import values_of
+from ownhand.formats.inkml_context import Context, Contexts, id_of, reference
+from ownhand.formats.inkml_trace import switch_of
+from ownhand.formats.inkml_view import Views
 from ownhand.formats.limits import few_points
 from ownhand.formats.paths import polyline
 from ownhand.ink import Array, Ink
@@ -18,130 +20,148 @@ from ownhand.ink.page import Page
 if TYPE_CHECKING:
     from ownhand.formats.xml import Element
 
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_PARTS = {"contextRef", "inkSourceRef", "traceFormatRef", "brushRef", "canvasTransformRef"}
-_MILLIMETRES = {"m": 1000, "cm": 10, "mm": 1, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6, "himetric": 0.01}
+# Some readers take units only from a source's resolution, and a context only from each trace's own reference.
+_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
+<ink xmlns="http://www.w3.org/2003/InkML">
+<annotation type="producer">Ownhand</annotation>
+<definitions><context xml:id="mm"><inkSource xml:id="source">
+<traceFormat><channel name="X" type="decimal" units="mm"/><channel name="Y" type="decimal" units="mm"/></traceFormat>
+<channelProperties>
+<channelProperty channel="X" name="resolution" value="1" units="1/mm"/>
+<channelProperty channel="Y" name="resolution" value="1" units="1/mm"/>
+</channelProperties>
+</inkSource></context></definitions>"""
 
 
-@dataclass(frozen=True)
-class _Context:
-    channels: tuple[int, int] = (0, 1)  # where X and Y stand in a point
-    signs: tuple[float, float] = (1, 1)
-    scales: tuple[float, float] = (1, 1)
-    matrix: tuple[float, ...] = (1, 0, 0, 0, 1, 0)  # onto the canvas, as two rows
-    highlighter: bool = False
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """The pieces are those of a trace and of the traces that continue it."""
+
+    pieces: list[Array]
+    highlighter: bool
+
+    @property
+    def points(self) -> Array:
+        return np.concatenate(self.pieces)
 
 
 def read(root: Element) -> list[Ink]:
     """One page, or those of a file that Ownhand wrote. Highlighter and hovering traces are left out."""
-    named = {
-        name: e for e in root.iter("*") if (name := e.get(_XML_ID) or e.get("id")) and not e.tag.startswith("trace")
-    }
-    named |= {name: e for e in root.iter("traceFormat") if (name := e.get(_XML_ID) or e.get("id"))}
-    viewed = {view.get("traceDataRef", "").lstrip("#") for view in root.iter("traceView")}
+    return [Ink.of(stroke.points for stroke in page if not stroke.highlighter) for page in strokes_by_page(root)]
+
+
+def strokes_by_page(root: Element) -> list[list[Stroke]]:
+    """All that the `ink` element draws, a highlighter's strokes too."""
     for page in root.xpath("traceGroup[annotation[@type='type'] = 'page']") or [root]:
         few_points(sum((trace.text or "").count(",") + 1 for trace in page.iter("trace")))
-    pages: list[list[Array]] = [[]]
-
-    def visit(parent: Element, context: _Context, drawn: bool) -> None:
-        for element in parent.iterchildren("*"):
-            shown = drawn or (element.get(_XML_ID) or element.get("id")) in viewed
-            if element.tag == "definitions":
-                visit(element, _Context(), False)
-            elif element.tag == "traceGroup":
-                if element.findtext("annotation[@type='type']") == "page":
-                    pages.append([])
-                visit(element, _referred(context, element, named), shown)
-            elif element.tag == "trace" and shown:
-                own = _referred(context, element, named)
-                if not own.highlighter and element.get("type") != "penUp" and (element.text or "").strip():
-                    points = _points(element.text, own)
-                    goes_on = element.get("continuation") in ("middle", "end") and pages[-1]
-                    pages[-1].append(np.vstack([pages[-1].pop(), points]) if goes_on else points)
-            elif drawn:
-                context = _applied(context, element, named)
-
     try:
-        visit(root, _Context(), True)
+        return _Reader(root).pages()
     except (ValueError, RecursionError) as error:
         raise FileError(
-            "its contexts are malformed or refer to each other in a circle; export the ink again"
+            "its contexts or views are malformed, or refer to each other in a circle; export the ink again"
         ) from error
-    return [Ink.of(strokes) for strokes in pages if strokes]
 
 
-@np.errstate(all="ignore")  # an absurd number becomes infinite, and is refused as that
-def _points(text: str, context: _Context) -> Array:
-    points = values_of(text, list(context.channels)) * context.signs * context.scales
-    points = points[~np.isnan(points).any(1)]
-    matrix = np.reshape(context.matrix, (2, 3))
-    return points @ matrix[:, :2].T + matrix[:, 2]
+class _Reader:
+    """Walks the document in order. A trace under `definitions` is drawn only where a view shows it."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._contexts = Contexts(root)
+        self._views = Views(root) if root.find(".//definitions//trace") is not None else None
+        self._context_of: dict[Element, Context] = {}
+        self._drawn: list[list[Element]] = [[]]  # the traces and views of each page
+
+    def pages(self) -> list[list[Stroke]]:
+        self._walk(self._root, self._contexts.default, drawn=True)
+        pages = [self._strokes(elements) for elements in self._drawn]
+        return [strokes for strokes in pages if strokes]
+
+    def _walk(self, parent: Element, context: Context, drawn: bool) -> None:
+        for element in parent.iterchildren("*"):
+            if element.tag == "definitions":
+                self._walk(element, self._contexts.default, drawn=False)
+            elif element.tag == "traceGroup":
+                if drawn and element.findtext("annotation[@type='type']") == "page":
+                    self._drawn.append([])
+                self._walk(element, self._contexts.of(element, context), drawn)
+            elif element.tag == "trace":
+                self._context_of[element] = self._contexts.of(element, context)
+            elif drawn:
+                context = self._contexts.after(element, context)
+            if drawn and element.tag in ("trace", "traceView"):
+                self._drawn[-1].append(element)
+
+    def _shown(self, elements: list[Element]) -> dict[Element, list[range]]:
+        """Each trace of a page once, in order, with the ranges of its points that are shown. No range means all."""
+        traces = {element for element in elements if element.tag == "trace"}
+        shown: dict[Element, list[range]] = {}
+        for element in elements:
+            if element in traces:
+                shown[element] = []
+            elif self._views:
+                for span in self._views.spans(element):
+                    if span.trace not in traces and span.trace in self._context_of:  # else the view only labels it
+                        shown.setdefault(span.trace, []).append(span.points)
+        return shown
+
+    def _strokes(self, elements: list[Element]) -> list[Stroke]:
+        strokes: list[Stroke] = []
+        stroke_ending: dict[str | None, Stroke] = {}  # by the id of its last trace
+        for trace, ranges in self._shown(elements).items():
+            context = self._context_of[trace]
+            pieces = _pieces(trace, context, ranges)
+            if not pieces:
+                continue
+            prior = None
+            if name := reference(trace, "priorRef"):
+                prior = stroke_ending.pop(name, None)
+            elif strokes and trace.get("continuation") in ("middle", "end"):
+                prior = strokes[-1]
+            if prior:
+                prior.pieces.append(pieces.pop(0))
+            strokes += [Stroke([piece], bool(context.highlighter)) for piece in pieces]
+            stroke_ending[id_of(trace)] = prior if prior and not pieces else strokes[-1]
+        return strokes
 
 
-def _referred(context: _Context, element: Element, named: dict[str, Element]) -> _Context:
-    for attribute in sorted(_PARTS.intersection(element.keys()), key=lambda name: name != "contextRef"):
-        if (target := named.get(element.get(attribute).lstrip("#"))) is not None:
-            context = _applied(context, target, named)
-    return context
-
-
-def _applied(context: _Context, element: Element, named: dict[str, Element]) -> _Context:
-    """`context` as changed by a context, source, format, brush or transform. Other elements change nothing."""
-    if element.tag in ("context", "inkSource"):
-        context = _referred(context, element, named)
-        for child in element.iterchildren("*"):
-            context = _applied(context, child, named)
-    elif element.tag == "traceFormat":
-        channels = element.findall("channel") or element.findall("*/channel")
-        names = [channel.get("name", "").upper() for channel in channels]
-        if "X" not in names or "Y" not in names:
-            raise FileError("its trace format has no X and Y channels; export the ink again")
-        x, y = names.index("X"), names.index("Y")
-        across, down = (-1 if channels[index].get("orientation") == "-ve" else 1 for index in (x, y))
-        context = replace(context, channels=(x, y), signs=(across, down))
-    elif element.tag == "channelProperties":
-        context = replace(context, scales=(_scale(element, "X"), _scale(element, "Y")))
-    elif element.tag == "brush":
-        traits = {trait.get("name"): trait.get("value", "0") for trait in element.iter("brushProperty")}
-        marks = traits.get("rasterOp") == "maskPen" or (
-            traits.get("tip") == "rectangle" and traits.get("transparency", "0") != "0"
-        )
-        context = replace(context, highlighter=marks)
-    elif element.tag == "canvasTransform" and (affine := element.findtext("mapping/affine")):
-        rows = [[float(value) for value in row.split()] for row in affine.split(",") if row.strip()]
-        if len(rows) >= 2 and min(map(len, rows)) >= 3:
-            context = replace(context, matrix=tuple(row[column] for row in rows[:2] for column in (0, 1, -1)))
-    return context
-
-
-def _scale(properties: Element, channel: str) -> float:
-    """Millimetres for each unit of a channel. Tablets may count X and Y differently."""
-    resolution = properties.find(f"channelProperty[@channel='{channel}'][@name='resolution']")
-    if resolution is None:
-        return 1.0
-    unit = _MILLIMETRES.get(resolution.get("units", "").removeprefix("1/"), 1)
-    return unit / (float(resolution.get("value", "1")) or 1)
+def _pieces(trace: Element, context: Context, ranges: list[range]) -> list[Array]:
+    """The runs of a trace's points that are within `ranges`, if there are any, and where the pen touches."""
+    text = trace.text or ""
+    if trace.get("type") == "penUp" or not text.strip(", \t\r\n"):
+        return []
+    points = context.points(text)
+    inked = np.full(len(points), not ranges)
+    for shown in ranges:
+        inked[shown.start : shown.stop] = True
+    if context.tip_switch is not None:
+        touching = switch_of(text, context.tip_switch)
+        if touching.any() or trace.get("type") == "indeterminate":  # else the device left the channel unused
+            inked &= touching
+    known: Array = np.all(~np.isnan(points), axis=1)
+    if inked.all():
+        return [points[known]] if known.any() else []
+    indices = np.flatnonzero(inked)
+    runs = np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1)
+    return [points[run[known[run]]] for run in runs if known[run].any()]
 
 
 def write(pages: list[Page]) -> bytes:
     """Groups nest page > line > word, each with its type and its text."""
-
-    def group(kind: str, text: str, inside: list[str]) -> str:
-        notes = (
-            f'<annotation type="type">{kind}</annotation><annotation type="truth">{escape(text, False)}</annotation>'
-        )
-        return "\n".join([f"<traceGroup>{notes}", *inside, "</traceGroup>"])
-
-    def traces(ink: Ink) -> list[str]:
-        return [f"<trace>{polyline(stroke, '%.3f %.3f', ', ')}</trace>" for stroke in ink.strokes]
-
     groups = []
     for page in pages:
-        lines = [
-            group("line", line.text, [group("word", w.text, traces(w.ink)) for w in line.words]) for line in page.lines
-        ]
-        groups.append(group("page", page.text, lines))
-    channels = "".join(f'<channel name="{name}" type="decimal" units="mm"/>' for name in "XY")
-    head = '<?xml version="1.0" encoding="UTF-8"?>\n<ink xmlns="http://www.w3.org/2003/InkML">'
-    producer = '<annotation type="producer">Ownhand</annotation>'
-    return "\n".join([head, producer, f"<traceFormat>{channels}</traceFormat>", *groups, "</ink>\n"]).encode()
+        lines = []
+        for line in page.lines:
+            words = [_group("word", word.text, _traces(word.ink)) for word in line.words]
+            lines.append(_group("line", line.text, words))
+        groups.append(_group("page", page.text, lines))
+    return "\n".join([_HEAD, *groups, "</ink>\n"]).encode()
+
+
+def _group(kind: str, text: str, members: list[str]) -> str:
+    notes = f'<annotation type="type">{kind}</annotation><annotation type="truth">{escape(text, False)}</annotation>'
+    return "\n".join([f"<traceGroup>{notes}", *members, "</traceGroup>"])
+
+
+def _traces(ink: Ink) -> list[str]:
+    return [f'<trace contextRef="#mm">{polyline(stroke, "%.3f %.3f", ", ")}</trace>' for stroke in ink.strokes]

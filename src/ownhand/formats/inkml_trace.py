@@ -18,10 +18,26 @@ def values_of(text: str, channels: list[int]) -> Array:
     """
     if stray := _VALUE.sub("", text).replace(",", "").strip():
         raise FileError(f"a trace holds “{stray[:12]}”, which is no InkML value; export the ink again")
-    points = [_VALUE.findall(point) for point in text.split(",") if point.strip()]
+    points = _tokens(text)
     if any(len(point) <= max(channels) for point in points):
         raise FileError("a point has fewer values than its trace format; export the ink again")
     return np.array([_channel([point[channel] for point in points]) for channel in channels]).T
+
+
+def switch_of(text: str, channel: int) -> Array:
+    """Whether a switch is on at each point. It may be intermittent: where it is not given, it stays as it was."""
+    states, state = [], False
+    for point in _tokens(text):
+        token = point[channel][1] if channel < len(point) else "*"
+        if token not in "*?":
+            state = _number(token) != 0
+        states.append(state)
+    return np.array(states)
+
+
+def _tokens(text: str) -> list[list[tuple[str, str]]]:
+    """The prefix and the text of each value of each point."""
+    return [_VALUE.findall(point) for point in text.split(",") if point.strip()]
 
 
 def _channel(tokens: list[tuple[str, str]]) -> list[float]:
