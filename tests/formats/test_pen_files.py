@@ -1,4 +1,6 @@
 import gzip
+import io
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 import ownhand
 from ownhand.formats import inkml, xournal
 from ownhand.formats.inkml_trace import values_of
-from ownhand.formats.samples import pages_of
+from ownhand.formats.samples import name_of, pages_of
 from ownhand.ink import Ink
 from ownhand.ink.lines import lines_of
 from ownhand.ink.page import Line, Page, Word
@@ -118,3 +120,50 @@ def test_every_file_from_a_real_app_opens_or_says_that_it_has_no_writing(data):
     assert "encouragement" in results["a08-512z-03.xml"]
     assert "green" in results["Color_and_tool_v3.14.4.rm"]
     assert len(results["imadoc-three-lines.inkml"].splitlines()) == 3
+
+
+def svg_strokes(content):
+    head = 'xmlns:xlink="http://www.w3.org/1999/xlink" width="10mm" height="10mm" viewBox="0 0 10 10" stroke="red"'
+    return np.round(strokes(f"<svg {head}>{content}</svg>"), 2).tolist()
+
+
+@pytest.mark.parametrize("holder", ['<defs><g id="a">{}</g></defs>', '<symbol id="a">{}</symbol>'])
+def test_an_svg_stroke_is_read_wherever_it_is_used(holder):
+    uses = '<use href="#a" x="2"/><use xlink:href="#a" y="3"/>'
+    assert svg_strokes(holder.format('<path d="M0 0L1 1"/>') + uses) == [[[2, 0], [3, 1]], [[0, 3], [1, 4]]]
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        '<g visibility="hidden">{}</g>',
+        '<g style="display:none">{}</g>',
+        '<g stroke-width="0">{}</g>',
+        '<g opacity="30%">{}</g>',
+        "<mask>{}</mask>",
+        "<marker>{}</marker>",
+    ],
+)
+def test_an_svg_stroke_that_cannot_be_seen_is_not_read(holder):
+    assert svg_strokes(holder.format('<path d="M5 5L6 6"/>') + '<path d="M0 0L1 1"/>') == [[[0, 0], [1, 1]]]
+
+
+def test_svg_copies_without_end_are_refused():
+    doubling = "".join(f'<g id="g{n + 1}"><use href="#g{n}"/><use href="#g{n}"/></g>' for n in range(40))
+    with pytest.raises(ownhand.FileError, match="points"):
+        svg_strokes(f'<path id="g0" d="M0 0L1 1"/>{doubling}')
+    with pytest.raises(ownhand.FileError, match="malformed"):
+        svg_strokes('<g id="a"><use href="#a"/></g>')
+
+
+def test_an_array_and_a_document_are_samples(note):
+    text, picture = note
+    assert ownhand.read(np.asarray(picture)).text == ownhand.read(picture).text
+    assert ownhand.read(ownhand.write(text, "neat", seed=2)).text == text
+
+
+@pytest.mark.parametrize("source", [None, 3, {"a": 1}, [[0, 1]], io.StringIO(), SimpleNamespace(pages=["a"])])
+def test_any_other_type_is_an_option_error(source):
+    assert name_of(source) == "the sample"
+    with pytest.raises(ownhand.OptionError, match=type(source).__name__):
+        pages_of(source)

@@ -1,54 +1,56 @@
 """Opening anything that holds handwriting. A file's kind is told by its first bytes, never by its ending."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
 from PIL import Image
 
-from ownhand.errors import FileError, SampleError, naming
-from ownhand.formats import iam_ondb, image, inkml, pdf, remarkable, xml, xournal
-from ownhand.formats.files import PathLike, load, load_text
+from ownhand.errors import FileError, OptionError, naming
+from ownhand.formats import archives, iam_ondb, image, inkml, pdf, remarkable, xml, xournal
+from ownhand.formats.files import PathLike, load
 from ownhand.formats.image import Picture
 from ownhand.formats.limits import MOST_PAGES, at_most, few_points
-from ownhand.ink import Ink
-
-Source = PathLike | bytes | Image.Image | Ink
-ENDINGS = ".jpg .jpeg .png .webp .tif .tiff .heic .pdf .inkml .xml .svg .xopp .xoj .rm".split()
-_KINDS = "give a JPEG, PNG, WebP, TIFF, HEIC, PDF, InkML, SVG, Xournal++ or reMarkable file"
+from ownhand.formats.transcripts import transcript_of as transcript_of  # training.folder imports it from here
+from ownhand.ink import Array, Ink
+from ownhand.ink.page import Page
 
 
-def _pen_xml(data: bytes) -> list[Ink]:
-    root = xml.parse(data)
-    if root.tag == "WhiteboardCaptureSession":
-        return iam_ondb.read(root)
-    if root.tag == "xournal":
-        return xournal.pages(root)
-    if root.tag == "svg":
-        from ownhand.formats import stroked_svg  # slow to import
+@runtime_checkable
+class Written(Protocol):
+    """Pages that Ownhand wrote, such as a `Document`."""
 
-        return stroked_svg.read(root)
-    if not (inks := list(root.iter("ink"))):  # Office may wrap its ink in other XML
-        raise FileError(f"this XML holds no pen ink; {_KINDS}")
-    return [page for ink in inks for page in inkml.read(ink)]
+    @property
+    def pages(self) -> Sequence[Page]: ...
 
 
-_PEN_READERS: dict[bytes, Callable[[bytes], list[Ink]]] = {
-    rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<": _pen_xml,
-    rb"\x1f\x8b|PK\x03\x04": xournal.read,
-    rb"reMarkable \.lines": remarkable.read,
-}
+Source = PathLike | bytes | Image.Image | Array | Ink | Written
+# Word and PowerPoint files are left out: in a folder of samples, they are far more often typed.
+ENDINGS = ".jpg .jpeg .png .webp .tif .tiff .heic .pdf .inkml .xml .svg .xopp .xoj .rm .rmdoc".split()
+_KINDS = "give a JPEG, PNG, WebP, TIFF, HEIC, PDF, InkML, SVG, Xournal++, reMarkable, PowerPoint or Word file"
+
+_XML = rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<"
+_GZIP = rb"\x1f\x8b"
+_ZIP = rb"PK(\x03\x04|\x05\x06)"
+_REMARKABLE = rb"reMarkable \.lines"
 _PICTURE_READERS: dict[bytes, Callable[[bytes, int], Iterator[Picture]]] = {
     rb"\xff\xd8|\x89PNG|RIFF....WEBP|II[*+]\0|MM\0[*+]": image.read,
     rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)": image.read_heic,
     rb".{0,1024}%PDF-": pdf.read,
 }
+_REFUSALS = {
+    rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|.{257}ustar": archives.UNPACK_IT,
+    rb"\xd0\xcf\x11\xe0": "it is an old Office file, or one locked with a password; save it as .docx, .pptx or PDF",
+    rb"\xe4\x52\x5c\x7b": "it is a OneNote section, which Ownhand cannot read; export its pages as PDF",
+}
 
 
-def name_of(source: Source) -> str:
+def name_of(source: object) -> str:
     """What to call `source` in a message."""
-    return "the sample" if isinstance(source, bytes | Image.Image | Ink) else str(source)
+    return os.fsdecode(source) if isinstance(source, str | os.PathLike) else "the sample"
 
 
 def samples_in(folder: Path) -> list[Path]:
@@ -56,40 +58,75 @@ def samples_in(folder: Path) -> list[Path]:
     with naming(folder):
         found = [path for path in folder.iterdir() if path.suffix.lower() in ENDINGS and not path.name.startswith(".")]
         if not found:
-            raise FileError(f"the folder holds nothing to read; {_KINDS}")
+            raise FileError("the folder holds no pictures, PDFs or pen files; name the files to read")
     return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name.casefold()))
-
-
-def transcript_beside(source: Source) -> Path | None:
-    """`page.txt` for `page.jpg`, if it exists."""
-    if isinstance(source, bytes | Image.Image | Ink) or not Path(source).name or source == "-":
-        return None
-    return next((path for ending in (".txt", ".TXT") if (path := Path(source).with_suffix(ending)).is_file()), None)
-
-
-def transcript_of(source: Source) -> str | None:
-    """The text beside `source`, if there is one."""
-    if (path := transcript_beside(source)) is None:
-        return None
-    if not (text := load_text(path)).strip():
-        raise SampleError(f"{path}: the transcript is empty; fill it in or remove it")
-    return text
 
 
 def pages_of(source: Source, most: int = MOST_PAGES) -> Iterator[Ink | Picture]:
     """Each page as pen ink or as a picture, opened one at a time. More than `most` are refused."""
-    if isinstance(source, Ink):
-        return _usable([source], most)
+    if isinstance(source, str | os.PathLike):
+        return _pages_in(load(source), most)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return _pages_in(bytes(source), most)
     if isinstance(source, Image.Image):
         return iter([Picture(image.pixels_of(source))])
-    data = source if isinstance(source, bytes) else load(source)
-    for mark, read_ink in _PEN_READERS.items():
-        if re.match(mark, data, re.DOTALL):
-            return _usable(read_ink(data), most)
+    if isinstance(source, np.ndarray):
+        return iter([image.picture_of_array(source)])
+    if isinstance(source, Ink):
+        return _usable([source], most)
+    if _is_written(source):
+        return _usable([page.ink for page in source.pages], most)
+    raise OptionError(
+        f"it cannot be given as {type(source).__name__}; "
+        "give a path, bytes, a PIL image, a NumPy array, an Ink or a Document"
+    )
+
+
+def _is_written(source: object) -> TypeGuard[Written]:
+    """Other things have `pages` too, such as a reading."""
+    if not isinstance(source, Written) or not isinstance(source.pages, Sequence):
+        return False
+    return all(isinstance(page, Page) for page in source.pages)
+
+
+def _pages_in(data: bytes, most: int) -> Iterator[Ink | Picture]:
+    """The pages of a file."""
+    if _begins(data, _ZIP):
+        return _usable(archives.read_zip(data, most), most)
+    if _begins(data, _GZIP):
+        data = archives.gunzipped(data)
+        if not _begins(data, _XML):
+            raise FileError(archives.UNPACK_IT)
+    if _begins(data, _XML):
+        return _usable(_pen_xml(data), most)
+    if _begins(data, _REMARKABLE):
+        return _usable(remarkable.read(data), most)
+    for mark, cause in _REFUSALS.items():  # before pictures, since a tar may have a PDF near its start
+        if _begins(data, mark):
+            raise FileError(cause)
     for mark, read_pictures in _PICTURE_READERS.items():
-        if re.match(mark, data, re.DOTALL):
+        if _begins(data, mark):
             return read_pictures(data, most)
     raise FileError(f"{'it is no picture, PDF or pen ink' if data else 'it is empty'}; {_KINDS}")
+
+
+def _begins(data: bytes, mark: bytes) -> bool:
+    return re.match(mark, data, re.DOTALL) is not None
+
+
+def _pen_xml(data: bytes) -> list[Ink]:
+    root = xml.parse(data)
+    if root.tag == "WhiteboardCaptureSession":
+        return iam_ondb.read(root)
+    if root.tag == "xournal":
+        return xournal.read(root)
+    if root.tag == "svg":
+        from ownhand.formats import stroked_svg  # slow to import
+
+        return stroked_svg.read(root)
+    if not (inks := list(root.iter("ink"))):  # Office may wrap its ink in other XML
+        raise FileError(f"this XML holds no pen ink; {_KINDS}")
+    return [page for ink in inks for page in inkml.read(ink)]
 
 
 def _usable(pages: list[Ink], most: int) -> Iterator[Ink]:

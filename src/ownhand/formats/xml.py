@@ -29,3 +29,11 @@ def parse(data: bytes) -> Element:
     for element in root.iter(etree.Element):
         element.tag = element.tag.rpartition("}")[2]
     return root
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    """An attribute by its local name. One in a namespace comes first, so that `id` finds `r:id` before `id`."""
+    if element is None:
+        return default
+    qualified = (value for key, value in element.items() if key.endswith("}" + name))
+    return next(qualified, element.get(name, default))

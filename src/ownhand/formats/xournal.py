@@ -1,38 +1,19 @@
 """Xournal++ notebooks, which are XML in a gzip or a zip."""
 
 import gzip
-import io
-import zipfile
-import zlib
 
 import numpy as np
 
 from ownhand.errors import FileError
-from ownhand.formats import files, xml
+from ownhand.formats import xml
 from ownhand.formats.limits import few_points
 from ownhand.formats.paths import polyline
 from ownhand.formats.pdf import POINTS
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
 
-MOST_UNPACKED = 100_000_000  # bytes
 
-
-def read(data: bytes) -> list[Ink]:
-    try:
-        packed = io.BytesIO(data)
-        with (
-            zipfile.ZipFile(packed).open("content.xml")
-            if data.startswith(b"PK")
-            else gzip.GzipFile(fileobj=packed) as file
-        ):
-            content = files.limited(file, MOST_UNPACKED, "MB when unpacked")
-    except (OSError, EOFError, KeyError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
-        raise FileError("it is damaged, or is an archive but no Xournal++ notebook; save it again") from error
-    return pages(xml.parse(content))
-
-
-def pages(root: xml.Element) -> list[Ink]:
+def read(root: xml.Element) -> list[Ink]:
     """The pen's strokes in millimetres, without the highlighter's and the eraser's."""
     pens = [[s.text or "" for s in page.iter("stroke") if s.get("tool", "pen") == "pen"] for page in root.iter("page")]
     for page in pens:
