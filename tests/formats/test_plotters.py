@@ -272,7 +272,7 @@ def test_the_time_is_that_of_grbls_planner(written, profile, changes):
     [
         ({"pen_down": "m3 s90 (down)\ng04 p.2 ; G4 P9", "pen_up": "M5\nG4P0.1"}, 0.3),
         ({"pen_down": "M280 P0 S90\nG4 P150"}, 0.15),
-        ({"pen_down": "G91 G1 Z-5 F300\nG90", "pen_up": "G91 G1 Z5\nG90"}, 2.02),
+        ({"pen_down": "G91 G1 Z-5 F300\nG90", "pen_up": "G91 G1 Z5\nG90"}, 2 * (5 / 5 + 5 / 200)),
         ({"pen_down": "G4 P1", "lift_seconds": 0.4}, 0.4),
     ],
 )

@@ -16,6 +16,7 @@ from lxml import etree
 
 from ownhand.errors import FileError, SampleError
 from ownhand.formats import inkml, word_layout, xml
+from ownhand.formats.files import in_page_order
 from ownhand.formats.limits import MOST_POINTS, at_most, few_points
 from ownhand.formats.xml import Element
 from ownhand.ink import Array, Ink
@@ -108,7 +109,7 @@ def _document_pages(package: _Package) -> list[Ink]:
 def _unplaced(package: _Package, most: int) -> list[Ink]:
     """Ink outside the slides or the body, such as in a header or in notes: a page for each part."""
     at_most(len(package.ink_parts), most, "pages")
-    names = sorted(package.ink_parts, key=lambda name: (len(name), name))
+    names = sorted(package.ink_parts, key=in_page_order)
     return [Ink.of(stroke.points for stroke in package.strokes(name) if not stroke.highlighter) for name in names]
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ownhand.errors import FileError, OptionError, naming
 from ownhand.formats import archives, iam_ondb, image, inkml, pdf, remarkable, xml, xournal
-from ownhand.formats.files import PathLike, load
+from ownhand.formats.files import PathLike, in_page_order, load
 from ownhand.formats.image import Picture
 from ownhand.formats.limits import MOST_PAGES, at_most, few_points
 from ownhand.formats.transcripts import transcript_of as transcript_of  # training.folder imports it from here
@@ -59,7 +59,7 @@ def samples_in(folder: Path) -> list[Path]:
         found = [path for path in folder.iterdir() if path.suffix.lower() in ENDINGS and not path.name.startswith(".")]
         if not found:
             raise FileError("the folder holds no pictures, PDFs or pen files; name the files to read")
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name.casefold()))
+    return sorted(found, key=lambda path: in_page_order(path.name))
 
 
 def pages_of(source: Source, most: int = MOST_PAGES) -> Iterator[Ink | Picture]:
