@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import ownhand
+from ownhand.mailing.names import file_stems
 from ownhand.mailing.records import records_of
-from ownhand.mailing.template import Template, file_stems
+from ownhand.mailing.template import Template
 
 LETTER = "Dear {First name}, {Code}"
 NAMES = Template(LETTER).names
@@ -80,8 +81,9 @@ def test_a_cell_is_only_ever_text(tmp_path):
     assert made[0].parent == tmp_path / "out" and texts(made) == ["Dear ../../{Code}, *=1+1*"]
 
 
-def test_an_optional_field_takes_its_line_with_it():
-    assert Template("{A} {{x}}\n{B?}\nend").filled({"a": "1", "b": ""}) == "1 {x}\nend"
+def test_an_optional_field_takes_its_line_with_it(tmp_path):
+    made = ownhand.merge("{A} {{x}}\n{B?}\nend", [{"A": 1, "B": None}], out_dir=tmp_path, format="svg")
+    assert texts(made) == ["1 {x}\nend"]
 
 
 @given(st.lists(st.text("aA./\\ :\0é") | st.just("CON"), max_size=8))

@@ -15,7 +15,7 @@ SAVES = {
     "old.json": "read page.png -o old.json",
     "old.png": "fix page.png --replace seven=nine -o old.png",
     "old.ttf": "font -o old.ttf",
-    "0001.pdf": "merge letter.txt people.csv --out-dir .",
+    "letters.pdf": "merge letter.txt people.csv -o letters.pdf",
 }
 
 

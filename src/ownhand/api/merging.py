@@ -1,61 +1,68 @@
 """`ownhand.merge`."""
 
-from collections.abc import Callable, Iterator
+import inspect
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, compress, islice
+from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ownhand.api.writing import stationery, write
-from ownhand.errors import OptionError, TextError, naming, one_of
-from ownhand.formats import files, pdf
+from ownhand.errors import OptionError, TextError, as_path, check_type, naming, one_of
+from ownhand.formats import files, pdf, saving
+from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.plotters import Plotter
+from ownhand.formats.tables import Table
 from ownhand.hand import file as hand_file
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
-from ownhand.layout.document import FORMATS, Saving, numbered
-from ownhand.layout.text import refuse
-from ownhand.mailing.records import Records, checked, records_of
-from ownhand.mailing.template import Template, file_stems
+from ownhand.layout.document import FORMATS, Document, Saving
+from ownhand.layout.fields import placeholder
+from ownhand.layout.unwritable import named, unwritable_in
+from ownhand.mailing import folder as folders
+from ownhand.mailing.digests import digest_of
+from ownhand.mailing.folder import Letter, Mailing
+from ownhand.mailing.names import file_stems, numbered_stem
+from ownhand.mailing.records import Records, records_of
+from ownhand.mailing.survey import Survey
+from ownhand.mailing.template import Filled, Template
 from ownhand.progress import Progress, counted
 from ownhand.workers import spread
 
 _AT_A_TIME = 8  # letters in one job
+_NOT_OPTIONS = ("text", "hand", "seed", "fields", "draft", "progress", "notify")  # of `write`, which `merge` decides
+
+
+class _Order(NamedTuple):
+    """One letter to write."""
+
+    row: int
+    text: Filled
+    seed: int
 
 
 @dataclass(frozen=True)
 class _Job:
-    """Letters as their row, text and seed, with all that a worker on another machine needs."""
+    """Some letters, with all that a worker on another machine needs."""
 
-    letters: list[tuple[int, str, int]]
     hand: bytes
     options: dict[str, Any]
     kind: str
     saving: Saving
-
-
-@lru_cache(1)
-def _hand(data: bytes) -> Hand:
-    name, _, model = hand_file.decode(data)
-    assert model
-    return Hand(name, (), model)
-
-
-def _written(job: _Job) -> list[list[bytes]]:
-    out = []
-    for row, text, seed in job.letters:
-        with naming(f"row {row}"):
-            out.append(write(text, _hand(job.hand), seed=seed, **job.options).encode(job.kind, job.saving))
-    return out
+    orders: Sequence[_Order] = ()
 
 
 def merge(
     template: str,
-    table: PathLike,
+    table: Table,
     hand: Hand | PathLike = DEFAULT,
     *,
     output: PathLike | None = None,
@@ -67,89 +74,151 @@ def merge(
     encoding: str | None = None,
     dpi: float = 200,
     transparent: bool = False,
-    plotter: PathLike | None = None,
+    plotter: PathLike | Plotter | None = None,
     animate: bool = False,
-    saving: Saving | None = None,
     workers: int = 1,
     cluster: str | None = None,
-    protect: tuple[PathLike, ...] = (),
+    protect: Iterable[PathLike] = (),
     progress: Progress | None = None,
     notify: Callable[[str], None] | None = None,
     **options: Any,
 ) -> list[Path]:
-    """Writes the text `template` once for each row of a CSV or XLSX `table`, and returns the files that it made.
+    """Writes the text `template` once for each visible row of `table`, and returns the files that it made.
 
-    The letters go into one PDF, `output`, or into `out_dir` as `0001.pdf` or by the pattern `name`. Every row is
-    checked before any is written. `resume` passes over letters that are there. `seed` repeats a run, however it is
-    shared out. More than one of `workers` needs the usual `if __name__ == "__main__":` guard. `protect` names more
-    files that must not be replaced. `options` are those of `write`.
+    `table` is a CSV or XLSX file, or a list of dicts. `encoding` is that of a CSV file that is not Unicode.
+    The letters go into one PDF, `output`, or into `out_dir` as `0001.pdf` or by the pattern `name`.
+    Every row is checked before any is written. `resume` writes only the letters that are missing or would differ.
+    `seed` repeats a run, however it is shared out.
+    More than one of `workers` needs the usual `if __name__ == "__main__":` guard.
+    `protect` names more files that must not be replaced.
+    `notify` is told of hidden rows, skipped characters and stale files. Without it, each gives a warning.
+    `dpi`, `transparent`, `plotter` and `animate` are as in `Document.save`, and `options` are those of `write`.
     """
+    _check_arguments(template, name, workers, cluster, protect, progress, notify)
+    check_encoding(encoding)
     if (output is None) == (out_dir is None):
         raise OptionError("give either -o for one PDF, or --out-dir for a file for each row")
     if output is not None and (name or resume):
         raise OptionError("--name and --resume are for a folder of letters; use --out-dir")
     kind = one_of("format", format, FORMATS) if output is None else files.ending_of(output, ["pdf"])
-    inputs = [table, *protect, *(given for given in (hand, options.get("background")) if isinstance(given, str | Path))]
-    inputs += [plotter] if plotter else []
-    saving = saving or Saving(dpi, transparent, None if plotter is None else Plotter.load(plotter), animate)
-    own = Hand.given(hand)
-    letter, pattern = Template(template), Template(name or "")
-    records, count = _checked(letter, pattern, table, encoding, None if options.get("skip_unknown") else own.characters)
-    if options.get("background") is not None:
-        options["background"] = stationery(options["background"], options.get("paper", "a4"))
-    write("x", own, seed=seed, **options).encode(kind, saving)  # a bad option is no row's fault
-    base = _Job([], hand_file.encode(own.name, (), own.model), options, kind, saving)
-    run = np.random.SeedSequence(seed).entropy
+    destination = as_path(out_dir if output is None else output)  # type: ignore[arg-type]
+    inputs = [table, hand, plotter, options.get("background"), *protect]
+    if output is not None:
+        saving.check([destination], inputs=inputs)
+    notify = notify or _warn
 
-    def letters(wanted: list[bool]) -> Iterator[list[bytes]]:
-        """The pages of each wanted row. The table is read again, so that no more than a few rows are ever held."""
-        texts = (
-            (record.row, letter.filled(record.cells, options.get("markup", False)), _seed_of(run, number))
-            for number, record in compress(enumerate(records), wanted)
-        )
-        jobs = (replace(base, letters=batch) for batch in iter(lambda: list(islice(texts, _AT_A_TIME)), []))
-        done = spread(_written, jobs, min(workers, -(-sum(wanted) // _AT_A_TIME)), cluster)
-        steps = counted(range(sum(wanted)), "Writing", progress)
+    writer = Hand.given(hand)
+    options = _with_defaults(options)
+    profile = plotter if plotter is None or isinstance(plotter, Plotter) else Plotter.load(as_path(plotter))
+    job = _Job(hand_file.encode("", (), writer.model), options, kind, Saving(dpi, transparent, profile, animate))
+    trial = write("x", writer, seed=seed, **options)  # a bad option is no row's fault
+    trial.encode(kind, job.saving)
+
+    letter, pattern = Template(template), Template(name or "")
+    if not letter.names and not pattern.names:
+        raise TextError("the template has no fields; put a column's heading in braces, as in {First name}")
+    survey = Survey(letter, pattern, options["markup"], partial(unwritable_in, known=writer.characters), named)
+    with naming(table) if isinstance(table, str | os.PathLike) else nullcontext():
+        records = records_of(table, pattern.names | letter.names, encoding)
+        letters = _letters(records, survey, letter, pattern, job, seed)
+        survey.refuse_faults(options["skip_unknown"])
+    for notice in survey.notices():
+        notify(notice)
+
+    def written(wanted: Sequence[bool]) -> Iterator[list[bytes]]:
+        """The pages of each wanted letter."""
+        total = sum(wanted)
+        orders = compress(_orders(records, letters, letter, seed), wanted) if total else iter(())
+        jobs = (replace(job, orders=batch) for batch in iter(lambda: list(islice(orders, _AT_A_TIME)), []))
+        done = spread(_written, jobs, min(workers, -(-total // _AT_A_TIME)), cluster)
+        steps = counted(range(total), "Writing", progress)
         return (pages for pages, _ in zip(chain.from_iterable(done), steps, strict=True))
 
     if output is not None:
-        files.refuse_overwriting(inputs, [Path(output)])
-        files.save({Path(output): pdf.joined(pages[0] for pages in letters([True] * count))})
-        return [Path(output)]
-    folder = Path(out_dir or "")
-
-    def paths() -> Iterator[Path]:
-        if name:
-            stems = file_stems(pattern.filled(record.cells).removesuffix(f".{kind}") for record in records)
-        else:
-            stems = (str(number + 1).zfill(max(4, len(str(count)))) for number in range(count))
-        return (folder / f"{stem}.{kind}" for stem in stems)
-
-    files.refuse_overwriting(inputs, paths())
-    with naming(out_dir):
-        folder.mkdir(parents=True, exist_ok=True)
-    wanted, made = [not (resume and path.exists()) for path in paths()], []
-    for pages, path in zip(letters(wanted), compress(paths(), wanted), strict=True):
-        own_paths = [path, *numbered(path, len(pages), " page ")[1:]]
-        files.refuse_overwriting(inputs, own_paths)
-        files.save(dict(reversed(list(zip(own_paths, pages)))))  # the first page last: it marks the letter as done
-        made += [own.name for own in own_paths]
-    return [folder / own for own in made]
+        saving.save({destination: pdf.joined(pages[0] for pages in written([True] * len(letters)))}, inputs=inputs)
+        return [destination]
+    has_file_for_each_page = len(Document(trial.pages * 2).paths(f"letter.{kind}")) > 1
+    mailing = Mailing(letters, kind, has_file_for_each_page, digest_of(pattern.text), digest_of(letter.text))
+    made = []
+    with folders.opened(destination, mailing, inputs, notify) as folder:
+        wanted = folder.plan(resume)
+        for pages, planned in zip(written(wanted), compress(letters, wanted), strict=True):
+            made += folder.save(planned, pages)
+    return made
 
 
-def _seed_of(run: Any, number: int) -> int:
-    return int(np.random.SeedSequence(run, spawn_key=[number]).generate_state(1, np.uint64)[0])
+def _check_arguments(
+    template: object, name: object, workers: Any, cluster: object, protect: object, progress: object, notify: object
+) -> None:
+    check_type("template", template, str, "its text, as a string")
+    check_type("name", name, str | None, "a string, such as '{Surname}'")
+    check_type("cluster", cluster, str | None, "an address, as a string")
+    check_type("files to protect", protect, list | tuple | set, "a list of paths")
+    check_type("number of workers", workers, Integral, "a whole number")
+    if workers < 1:
+        raise OptionError(f"there cannot be {workers} workers; choose 1 or more")
+    for keyword, callback in {"progress": progress, "notify": notify}.items():
+        if callback is not None and not callable(callback):
+            raise OptionError(f"{keyword} must be a function, not {type(callback).__name__}")
 
 
-def _checked(
-    letter: Template, pattern: Template, table: PathLike, encoding: str | None, known: str | None
-) -> tuple[Records, int]:
-    if not letter.names and not pattern.names:
-        raise TextError("the template has no fields; put a column's heading in braces, as in {First name}")
-    if known and (unknown := {char for char in letter.own_text if not char.isspace()} - set(known)):
-        with naming("the template"):
-            raise refuse(unknown, letter.own_text)
-    names = pattern.names | letter.names
-    with naming(table):
-        records = records_of(table, names, encoding)
-        return records, checked(records, names, letter.required | pattern.required, set(letter.names), known)
+def _warn(notice: str) -> None:
+    warnings.warn(notice, stacklevel=3)
+
+
+def _with_defaults(options: dict[str, Any]) -> dict[str, Any]:
+    """Every option of `write`, with the background opened. One that is left out then equals one set to its default."""
+    parameters = inspect.signature(write).parameters
+    defaults = {name: parameter.default for name, parameter in parameters.items() if name not in _NOT_OPTIONS}
+    for name in options:
+        if name not in defaults:
+            raise OptionError(f"merge has no option “{name}”; see docs/merge.md")
+    options = defaults | options
+    if options["background"] is not None:
+        options["background"] = stationery(options["background"], options["paper"])
+    return options
+
+
+def _letters(
+    records: Records, survey: Survey, letter: Template, pattern: Template, job: _Job, seed: int | None
+) -> list[Letter]:
+    """Shows every row to the `survey`, and gives each letter's name and a hash of all that it is made from."""
+    settings = digest_of([job, seed])
+    names, sources = [], []
+    for record in filter(survey.add, records):
+        filled = letter.filled(record.cells)
+        sources.append(digest_of([settings, filled if job.options["markup"] else filled.joined()]))
+        if pattern.text:
+            names.append(pattern.filled(record.cells).joined().removesuffix(f".{job.kind}"))
+    count = len(sources)
+    stems = file_stems(names) if pattern.text else [numbered_stem(number, count) for number in range(1, count + 1)]
+    return list(map(Letter, stems, sources))
+
+
+def _orders(records: Records, letters: list[Letter], letter: Template, seed: int | None) -> Iterator[_Order]:
+    """Reads the table again, so that only a few rows are ever held.
+
+    A letter's seed comes from its name, not its place, so a named letter is the same wherever its row stands.
+    """
+    entropy = np.random.SeedSequence(seed).entropy
+    for record, planned in zip(records.visible(), letters, strict=True):
+        letter_seed = int.from_bytes(digest_of([entropy, planned.stem])[:8])
+        yield _Order(record.row, letter.filled(record.cells), letter_seed)
+
+
+@lru_cache(1)
+def _hand(data: bytes) -> Hand:
+    name, _, model = hand_file.decode(data)
+    assert model
+    return Hand(name, (), model)
+
+
+def _written(job: _Job) -> list[list[bytes]]:
+    """The pages of each of the job's letters."""
+    letters = []
+    for row, filled, seed in job.orders:
+        text = filled.joined(map(placeholder, range(len(filled.values))))
+        with naming(f"row {row}"):
+            document = write(text, _hand(job.hand), fields=filled.values, seed=seed, **job.options)
+            letters.append(document.encode(job.kind, job.saving))
+    return letters

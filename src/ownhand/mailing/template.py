@@ -1,15 +1,16 @@
 """A text with `{fields}`. A cell only ever becomes text."""
 
 import re
-import string
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from ownhand.alphabet import clean
+from ownhand.mailing.names import file_stems
 
-_FIELD = re.compile(r"\{\{|\}\}|\{([^{}\n]+?)(\?)?\s*\}")
-_NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # names that Windows keeps for itself
-_LONGEST_NAME = 150  # bytes
+__all__ = ["Filled", "Template", "file_stems", "key_of"]
+
+_FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>[^{}\n]+?)(?P<optional>\?)?[ \t\u00a0]{0,9}\}")
+_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 
 
 def key_of(name: str) -> str:
@@ -17,43 +18,54 @@ def key_of(name: str) -> str:
     return re.sub(r"[\s_-]+", "", clean(name)).casefold()
 
 
+class Filled(NamedTuple):
+    """The `values` of a template's fields, and the `texts` before, between and after them."""
+
+    texts: tuple[str, ...]
+    values: tuple[str, ...]
+
+    def joined(self, values: Iterable[str] | None = None) -> str:
+        """The whole text, with its own values or with others in their places."""
+        pairs = zip(self.texts, [*(self.values if values is None else values), ""], strict=True)
+        return "".join(text + value for text, value in pairs)
+
+
 class Template:
     """`{Name}` must have a value, and `{{` is a brace.
 
     `{Name?}` may be empty, and takes its line with it if it stood alone.
+    `names` has each field's name as it was typed, by its key.
     """
 
     def __init__(self, text: str) -> None:
-        self._text = clean(text)
-        fields = [match for match in _FIELD.finditer(self._text) if match[1]]
-        self.names = {key_of(match[1]): match[1].strip() for match in fields}
-        self.required = {key_of(match[1]) for match in fields if not match[2]}
+        self.text = _LINE_END.sub("\n", text)
+        fields = [match for match in _FIELD.finditer(self.text) if match["name"]]
+        self._keys = {field["name"]: key_of(field["name"]) for field in fields}
+        self.names = {key: name.strip() for name, key in self._keys.items()}
+        self.required = {self._keys[field["name"]] for field in fields if not field["optional"]}
 
     @property
-    def own_text(self) -> str:
-        """The text with its fields blanked, and every other character in its place."""
-        return _FIELD.sub(lambda match: " " * len(match[0]), self._text)
+    def fixed_text(self) -> str:
+        """The text without its fields."""
+        return _FIELD.sub(" ", self.text)
 
-    def filled(self, cells: Mapping[str, str], markup: bool = False) -> str:
-        def value(match: re.Match[str]) -> str:
-            if not match[1]:
-                return match[0][0]
-            cell = cells[key_of(match[1])]
-            return re.sub(f"([{re.escape(string.punctuation)}\n])", r"\\\1", cell) if markup else cell
+    def filled(self, cells: Mapping[str, str]) -> Filled:
+        """The values stay apart from the text, so that none can be taken for Markdown."""
 
-        lines = ((line, _FIELD.sub(value, line)) for line in self._text.split("\n"))
-        return "\n".join(filled for line, filled in lines if filled.strip() or not line.strip())
+        def value_of(match: re.Match[str]) -> str:
+            return cells[self._keys[match["name"]]] if match["name"] else match[0][0]
 
-
-def file_stems(names: Iterable[str]) -> Iterator[str]:
-    """Names that stay in their folder on any system, with ` (2)` and so on after any that repeat."""
-    repeats: dict[str, int] = {}
-    for name in names:
-        short = _NOT_IN_NAMES.sub("_", " ".join(name.split())).encode()[:_LONGEST_NAME].decode(errors="ignore")
-        safe = short.strip(" .")
-        stem = safe = f"_{safe}" if not safe or _DEVICE.fullmatch(safe) else safe
-        while stem.casefold() in repeats:
-            repeats[safe.casefold()] += 1
-            stem = f"{safe} ({repeats[safe.casefold()]})"
-        repeats[stem.casefold()] = 1
-        yield stem
+        lines = [line for line in self.text.split("\n") if not line.strip() or _FIELD.sub(value_of, line).strip()]
+        source = "\n".join(lines)
+        texts, values = [""], []
+        position = 0
+        for match in _FIELD.finditer(source):
+            texts[-1] += source[position : match.start()]
+            position = match.end()
+            if match["name"]:
+                values.append(value_of(match))
+                texts.append("")
+            else:
+                texts[-1] += value_of(match)
+        texts[-1] += source[position:]
+        return Filled(tuple(texts), tuple(values))

@@ -1,0 +1,98 @@
+"""Checking every row before any letter is written."""
+
+import html
+from collections.abc import Callable, Iterable, Iterator
+
+from ownhand.errors import FileError, TextError
+from ownhand.mailing.records import Record
+from ownhand.mailing.template import Template
+
+_NAMED_FAULTS = 5  # in one message
+_NAMED_ROWS = 20  # in one message
+
+
+class Survey:
+    """Gathers what is wrong with the rows, and what the user should be told of them, in memory that does not grow."""
+
+    def __init__(
+        self,
+        letter: Template,
+        pattern: Template,
+        markup: bool,
+        unwritable_in: Callable[[str], str],
+        named: Callable[[Iterable[str]], str],
+    ) -> None:
+        """`pattern` names the files. `unwritable_in` finds what the hand cannot write, and `named` lists it."""
+        self._names = pattern.names | letter.names
+        self._required = letter.required | pattern.required
+        self._written = set(letter.names)
+        self._unwritable_in = unwritable_in
+        self._named = named
+        self._count = self._hidden = 0
+        self._faults = _FirstFew(_NAMED_FAULTS)
+        self._unwritable_rows = _FirstFew(_NAMED_ROWS)
+        fixed_text = html.unescape(letter.fixed_text) if markup else letter.fixed_text
+        self._unwritable = dict.fromkeys(unwritable_in(fixed_text))
+        self._template_is_unwritable = bool(self._unwritable)
+
+    def add(self, record: Record) -> bool:
+        """Takes note of a row, and says whether it can have a letter."""
+        if record.hidden:
+            self._hidden += 1
+            return False
+        self._count += 1
+        empty = {key: "is empty" for key, text in record.cells.items() if not text and key in self._required}
+        for key, fault in (record.faults | empty).items():
+            self._faults.add(f"row {record.row}: “{self._names[key]}” {fault}")
+        written = "\n".join(text for key, text in record.cells.items() if key in self._written)
+        if unwritable := self._unwritable_in(written):
+            self._unwritable |= dict.fromkeys(unwritable)
+            self._unwritable_rows.add(str(record.row))
+        return not record.faults
+
+    def refuse_faults(self, skip_unknown: bool) -> None:
+        """Raises one error for all that stands in the way."""
+        causes, remedies = [], []
+        if self._faults.count:
+            causes.append(self._faults.joined("; "))
+            remedies.append("correct or hide those rows, or write {Field?} for a field that may be empty")
+        if self._unwritable and not skip_unknown:
+            causes.append(f"{self._unwritable_places()}: cannot write {self._named(self._unwritable)}")
+            remedies.append("remove what cannot be written, or use --skip-unknown to leave a gap")
+        if causes:
+            advice = "; ".join(remedies)
+            raise TextError(f"{'; '.join(causes)}. {advice[0].upper()}{advice[1:]}")
+        if not self._count and self._hidden:
+            raise FileError("every row under its headings is hidden; change the filter, and save it again")
+        if not self._count:
+            raise FileError("there is no row under its headings; add one")
+
+    def notices(self) -> Iterator[str]:
+        if self._hidden:
+            yield f"Left out {self._hidden:,} hidden or filtered row{'s' if self._hidden > 1 else ''}"
+        if self._unwritable:
+            yield f"Skipped {self._named(self._unwritable)} in {self._unwritable_places()}"
+
+    def _unwritable_places(self) -> str:
+        places = ["the template"] if self._template_is_unwritable else []
+        if rows := self._unwritable_rows.count:
+            places.append(f"{'rows' if rows > 1 else 'row'} {self._unwritable_rows.joined(', ')}")
+        return " and ".join(places)
+
+
+class _FirstFew:
+    """Counts items, and keeps as many as a message has room for."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._items: list[str] = []
+        self.count = 0
+
+    def add(self, item: str) -> None:
+        self.count += 1
+        if self.count <= self._most:
+            self._items.append(item)
+
+    def joined(self, separator: str) -> str:
+        rest = [f"and {self.count - self._most:,} more"] if self.count > self._most else []
+        return separator.join(self._items + rest)
