@@ -39,7 +39,8 @@ def note():
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capfd):
-    """Runs `ownhand` in an empty folder, and gives its status, output and errors."""
+def command(tmp_path, tmp_path_factory, monkeypatch, capfd):
+    """Runs `ownhand` in an empty folder, with no studio hands, and gives its status, output and errors."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OWNHAND_HOME", str(tmp_path_factory.mktemp("home")))
     return lambda *words: (run([str(word) for word in words]), *capfd.readouterr())

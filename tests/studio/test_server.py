@@ -1,3 +1,4 @@
+import mimetypes
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -57,3 +58,11 @@ def test_two_tabs_changing_one_hand_lose_nothing(client):
             )
         )
     assert keeping.hand_of(key).samples[0].dropped == (1, 2, 3)
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(client, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    served = {name: client.get(f"/{name}").headers["content-type"] for name in ("", "app.js", "style.css")}
+    assert [kind.partition(";")[0] for kind in served.values()] == ["text/html", "text/javascript", "text/css"]
+    assert client.get("/server.py").status_code == 404
