@@ -1,7 +1,7 @@
 """Everything that Ownhand refuses. A message is one line: the file, the cause and the way out."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
 from errno import EDQUOT, EFBIG, ENAMETOOLONG, ENOSPC, EPIPE
 from numbers import Real
@@ -47,6 +47,13 @@ def check_callback(name: str, value: object) -> None:
     """Refuses an optional argument, such as `progress`, that cannot be called."""
     if value is not None and not callable(value):
         raise OptionError(f"{name} must be a function, not {type(value).__name__}")
+
+
+def check_flags(**flags: object) -> None:
+    """Refuses such values as "no", which Python would take for true."""
+    for name, value in flags.items():
+        if not isinstance(value, Hashable) or value not in {True, False, None}:
+            raise OptionError(f"{name} must be True or False, not {type(value).__name__}")
 
 
 def within(name: str, value: float, low: float, high: float, unit: str = "") -> float:

@@ -101,6 +101,8 @@ ownhand.compare("neat", [])
 ownhand.compare("neat", None)
 ownhand.make_font(5)
 ownhand.make_font("neat", name=5)
+ownhand.make_font("neat", bold="no")
+ownhand.Saving(animate="no")
 ownhand.sheet((100, 50))
 """
 

@@ -77,7 +77,7 @@ def test_two_outputs_never_share_a_file(command):
     assert command("font", "-o", "a.ttf", "--specimen", "a.html")[0] == 2 and not Path("a.ttf").exists()
 
 
-def test_the_text_beside_a_file_that_ownhand_made_is_no_transcript(command, files):
+def test_the_text_beside_a_saved_reading_is_no_transcript(command, files):
     for output in ("out.txt", "out.pdf", "out.txt"):
         assert command("read", "page.png", "-o", output)[0] == 0
 

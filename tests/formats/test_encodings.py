@@ -11,6 +11,7 @@ WESTERN = [
     "„Grüße“", "well—then…yes", "col·legi",
     "Mª José, nº 3, 1ª", "5µg", "½ cup, 2¼lb", "Acme®, Acme™ ©2027", "ÉCOLE, L’Été",
     "Þórður þýðir", "Hääyö", "São João, ações", "it´s", "2×3 ±1", "Œuvre, cœur", "Ångström", "“Élan”", "çà et là",
+    "äöü ÄÖÜ ß", "æøå",
 ]  # fmt: skip
 OTHERS = [
     ("Michał", "cp1250"), ("Łukasz", "cp1250"), ("Łódź", "cp1250"), ("Wałęsa", "cp1250"), ("może", "cp1250"),

@@ -11,7 +11,17 @@ import numpy as np
 from PIL import Image
 
 from ownhand.alphabet import clean
-from ownhand.errors import OptionError, SampleError, TextError, as_path, check_callback, check_type, naming, one_of
+from ownhand.errors import (
+    OptionError,
+    SampleError,
+    TextError,
+    as_path,
+    check_callback,
+    check_flags,
+    check_type,
+    naming,
+    one_of,
+)
 from ownhand.fixing.changes import not_found, planned_words
 from ownhand.fixing.note import Change, edits_of
 from ownhand.fixing.pages import as_picture, as_strokes
@@ -83,6 +93,7 @@ def fix(
     `encoding` is that of a transcript that is not UTF-8.
     """
     check_callback("progress", progress)
+    check_flags(spelling=spelling)
     check_encoding(encoding)
     if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
         raise OptionError("the seed must be a whole number from 0 up")

@@ -1,6 +1,6 @@
 """`ownhand.make_font`."""
 
-from ownhand.errors import as_path, check_type, one_of
+from ownhand.errors import as_path, check_flags, check_type, one_of
 from ownhand.font import opentype, single_line, specimen
 from ownhand.font.face import Face, face_of
 from ownhand.formats import saving
@@ -47,4 +47,5 @@ def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold:
     A regular and a bold of one name install as one family.
     """
     check_type("font's name", name, str | None, "a string")
+    check_flags(bold=bold)
     return Font(face_of(Hand.given(hand), name, bool(bold)))

@@ -19,6 +19,7 @@ _ACCENTED_SMALL = "ß-öø-ÿšœž"
 _ACCENTED = f"[{_ACCENTED_CAPITAL}{_ACCENTED_SMALL}]"
 _SMALL = f"[a-z{_ACCENTED_SMALL}]"
 _LETTER = f"[A-Za-z{_ACCENTED_CAPITAL}{_ACCENTED_SMALL}]"
+_ALPHABET_END = f"[äöüßåæøÄÖÜÅÆØ]+(?!{_LETTER})"  # as people recite it: äöü, æøå
 _SIGNS_OF_ANOTHER_ENCODING = (
     f"{_LETTER}[‚ƒ„†‡ˆ‰‹“”˜›¡-¥§¨©¬¯±³¶¸¹¼-¿÷]{_LETTER}",  # a symbol inside a word: Wa³êsa
     f"{_LETTER}{{2}}(?<![cdkm]m)(?<!ft|in|yd)[³¹]",  # at its end, unless the word is a unit: Micha³, but not cm³
@@ -26,7 +27,7 @@ _SIGNS_OF_ANOTHER_ENCODING = (
     f"[£¥¦¯³¹¼¾ƒˆ˜]{_LETTER}{{3}}",  # at its start: £ódŸ, but not £bn
     f"{_SMALL}º{_SMALL}{{2}}",  # Romanian: Bucureºti
     f"{_SMALL}[{_ACCENTED_CAPITAL}]|{_LETTER}[{_ACCENTED_CAPITAL}]{_SMALL}",  # Mac Roman: cafŽ, MŸller
-    f"(?<!{_LETTER}){_ACCENTED}[À-ÿ]{{2,}}(?!{_LETTER})",  # Cyrillic, Greek or Hebrew: Èâàí
+    f"(?<!{_LETTER})(?!{_ALPHABET_END}){_ACCENTED}[À-ÿ]{{2,}}(?!{_LETTER})",  # Cyrillic, Greek or Hebrew: Èâàí
     "[‚ƒ][^\0-\x7f][‚ƒ]",  # Japanese: ‚³‚ñ
     "Ã[\xa0-¿‚-›€ŒœŠšŽžŸƒ]|Â[\xa0-¿]|â€|â‚¬",  # UTF-8 in part of the file: Ã©
 )

@@ -32,8 +32,7 @@ def check(outputs: Iterable[Path], *, inputs: Iterable[object] = (), force: bool
     Those of `inputs` that name no file, such as None, bytes or a built-in hand, are passed over.
     `hand` says that a hand is being saved.
     """
-    sources = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
-    taken = {_identity(source) for source in sources}
+    taken = {_identity(source) for source in inputs if isinstance(source, str | os.PathLike)}
     places: set[str] = set()
     for output in map(as_path, outputs):
         place = os.path.normcase(os.path.realpath(output))
@@ -110,9 +109,9 @@ def made_by_ownhand(path: Path) -> bool:
         return bool(_PRODUCER.search(file.read(_MOST_SEARCHED)))
 
 
-def _identity(path: Path) -> _Identity | None:
+def _identity(path: str | os.PathLike[str]) -> _Identity | None:
     try:
-        status = path.stat()
+        status = os.fstat(0) if path == "-" else Path(path).stat()  # standard input may be a file
     except (OSError, ValueError):  # whoever reads this input reports its fault
         return None
     return status.st_dev, status.st_ino
@@ -133,7 +132,7 @@ def _check_existing(path: Path, status: os.stat_result, saving_hand: bool) -> No
 
 
 def _is_transcript(path: Path, inputs: set[_Identity | None]) -> bool:
-    """Whether `path` is the text beside a sample. A file that Ownhand made is a sample only while it is an input."""
+    """Whether `path` is the text beside a sample. Two saved readings, `a.txt` and `a.pdf`, are no such pair."""
     if path.is_symlink() and _is_transcript(Path(os.path.realpath(path)), inputs):
         return True
     if path.suffix.lower() != ".txt":
@@ -142,4 +141,8 @@ def _is_transcript(path: Path, inputs: set[_Identity | None]) -> bool:
 
     endings = [*ENDINGS, *map(str.upper, ENDINGS), ""]
     samples = [sample for sample in map(path.with_suffix, endings) if sample.is_file()]
-    return any(_identity(sample) in inputs or not made_by_ownhand(sample) for sample in samples)
+    return any(_identity(sample) in inputs or not _could_be_reading(sample) for sample in samples)
+
+
+def _could_be_reading(path: Path) -> bool:
+    return path.suffix.lower() in (".pdf", ".xml", ".inkml", ".svg") and made_by_ownhand(path)

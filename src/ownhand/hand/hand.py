@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ownhand.alphabet import PLAIN
-from ownhand.errors import FileError, OptionError, as_path, check_callback, check_type, naming
+from ownhand.errors import FileError, OptionError, as_path, check_flags, check_type, naming
 from ownhand.formats import files, saving
 from ownhand.formats.files import PathLike
 from ownhand.hand import file, shelf
@@ -29,6 +29,8 @@ class Hand:
 
     def __post_init__(self) -> None:
         check_type("hand's name", self.name, str, "a string")
+        encodable = self.name.encode(errors="replace").decode()  # a file's name may hold bytes that are no characters
+        object.__setattr__(self, "name", encodable)
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
@@ -60,7 +62,8 @@ class Hand:
 
         The hand is locked from loading to saving, so changes made at once take turns and none is lost.
         """
-        check_callback("the change", how or False)
+        if not callable(how):
+            raise OptionError("the change must be a function that takes a hand and returns one")
         found = _file_of(source)
         if found is None or found == "-":
             raise OptionError(f"{source}: only a saved hand can be changed; save it to a file first")
@@ -82,6 +85,7 @@ class Hand:
 
         To build on a hand that another program may be changing too, use `Hand.change`.
         """
+        check_flags(overwrite=overwrite)
         path = as_path(path)
         data = file.encode(self.name, self.samples, self.model)
         with locked(path):

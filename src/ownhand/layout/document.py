@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ownhand.errors import OptionError, as_path, check_callback, check_type, one_of, within
+from ownhand.errors import OptionError, as_path, check_callback, check_flags, check_type, one_of, within
 from ownhand.formats import animation, files, inkml, page_sets, pdf, png, svg, xournal
 from ownhand.formats.files import PathLike
 from ownhand.formats.page_sets import Saved, numbered
@@ -28,6 +28,7 @@ class Saving:
 
     def __post_init__(self) -> None:
         within("resolution", self.dpi, 10, 2400, " dpi")
+        check_flags(transparent=self.transparent, animate=self.animate)
         check_type("plotter", self.plotter, Plotter | None, "a Plotter, such as Plotter.load('axidraw')")
 
     def plotter_for(self, kind: str) -> Plotter | None:

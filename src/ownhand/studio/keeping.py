@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +12,7 @@ import ownhand
 from ownhand import Hand
 from ownhand.errors import OptionError, naming
 from ownhand.font.face import LONGEST_NAME
+from ownhand.formats.saving import is_hand
 from ownhand.hand import shelf
 from ownhand.hand.builtin import built_in
 from ownhand.hand.locks import locked
@@ -89,5 +90,6 @@ def undelete(key: str) -> None:
 
 def empty_bin(before: float) -> None:
     for path in shelf.folder().glob("*.deleted"):
-        if path.stat().st_mtime < before:
-            path.unlink()
+        with suppress(FileNotFoundError):  # another tab got there first
+            if path.stat().st_mtime < before and is_hand(path):
+                path.unlink()

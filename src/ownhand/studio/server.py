@@ -32,7 +32,7 @@ _HEADERS = {
 
 
 def _refusal(status: int, message: object) -> Response:
-    return JSONResponse({"error": str(message)}, status)
+    return JSONResponse({"error": str(message).encode(errors="replace").decode()}, status)
 
 
 async def _guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
