@@ -87,6 +87,8 @@ _INVISIBLE = re.compile(f"(?!(?<=[0-9])[\u2062-\u2064][0-9])[{_IGNORABLE}]")
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Whole numbers around a fraction slash. As Unicode says, an invisible character parts a mixed number's whole part.
 _FRACTION = re.compile("(?<![0-9])(?<![0-9][.,])([0-9]+)\u2044([0-9]+)(?![.,]?[0-9])")
+# Normalising takes quadratic time in a run of combining marks, so a longer run than any language has is cut up.
+_RUN_OF_MARKS = re.compile(r"([^\w\x00-\x7f]{32})")
 _AS_NUMERATOR = str.maketrans(string.digits, "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _AS_DENOMINATOR = str.maketrans(string.digits, "₀₁₂₃₄₅₆₇₈₉")
 
@@ -108,7 +110,8 @@ def clean(text: str) -> str:
     """
     text = _with_small_fractions(text)
     text = _with_small_fractions(_INVISIBLE.sub("", _LINE_END.sub("\n", text)))
-    return unicodedata.normalize("NFC", text.translate(_AS_EQUIVALENTS))
+    parts = _RUN_OF_MARKS.split(text.translate(_AS_EQUIVALENTS))
+    return "".join(unicodedata.normalize("NFC", part) for part in parts)
 
 
 def _with_small_fractions(text: str) -> str:

@@ -104,6 +104,11 @@ def test_a_long_text_in_another_script_is_skipped_or_counted():
         written("hello" + chinese)
 
 
+def test_a_long_run_of_marks_is_refused():
+    with pytest.raises(TextError, match=r"U\+0323"):
+        written("x" + "\u0301\u0323" * 200_000)
+
+
 def test_all_of_latin_extended_a_and_vietnamese_can_be_written():
     assert unwritable_in("".join(map(chr, [*range(0xC0, 0x180), *range(0x1EA0, 0x1EFA)])), HAND.characters) == ""
 
@@ -116,6 +121,7 @@ def test_small_characters_are_small_and_in_their_place(name):
 
     (_, top), (raised_foot, _), (lowered_foot, lowered_top) = heights("2"), heights("²"), heights("₂")
     assert raised_foot > 0.45 * top and lowered_foot < -0.2 and lowered_top < 0.5 * top
+    assert heights("ı")[1] < heights("i")[1] - 0.1
     assert heights("⁻")[0] > heights("-")[1] + 0.3
 
 
