@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 PLAIN = "".join(map(chr, range(33, 127)))
@@ -118,3 +119,24 @@ def _with_small_fractions(text: str) -> str:
     return _FRACTION.sub(
         lambda match: f"{match[1].translate(_AS_NUMERATOR)}⁄{match[2].translate(_AS_DENOMINATOR)}", text
     )
+
+
+_MOST_NAMED = 60  # characters in one message; more than that is a text in another script, and a count says enough
+_MOST_CODED = 8  # characters that are named with their code points; a longer list gives codes for invisible ones only
+
+
+def named(characters: Iterable[str]) -> str:
+    """A list of characters that is safe to print on one line, such as `“漢” (U+6F22), U+202E`."""
+    listed = list(characters)
+    names = [_name_of(char, with_code=len(listed) <= _MOST_CODED) for char in listed[:_MOST_NAMED]]
+    rest = f" and {len(listed) - _MOST_NAMED:,} more" if len(listed) > _MOST_NAMED else ""
+    return ", ".join(names) + rest
+
+
+def _name_of(char: str, with_code: bool) -> str:
+    code = f"U+{ord(char):04X}"
+    if not char.isprintable():
+        return code
+    if unicodedata.category(char).startswith("M"):
+        return f"“◌{char}” ({code})"
+    return f"“{char}” ({code})" if with_code else f"“{char}”"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ownhand.alphabet import named
 from ownhand.engines import Written, in_a_row
 from ownhand.engines.mixes import ENGINES
 from ownhand.errors import SampleError, TextError
@@ -15,7 +16,6 @@ from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
 from ownhand.hand.learn import sample_of
 from ownhand.ink import Ink
-from ownhand.layout.unwritable import named, unwritable_as_is
 from ownhand.progress import Progress
 from ownhand.reading.page import SeenLine
 
@@ -47,7 +47,7 @@ def edits_of(
         )
     hand = Hand("", (), fit(list(samples.values()), progress))
     replacements = " ".join(new for line in words for _, new in line if new)
-    if unknown := unwritable_as_is(replacements, hand.characters):
+    if unknown := sorted(set(replacements) - set(hand.characters + " ")):
         raise TextError(f"cannot write {named(unknown)}; choose another replacement")
     standing, edits, changes = dict(zip(samples, stand(list(samples.values())).inks)), {}, []
     for at in todo:

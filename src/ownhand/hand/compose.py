@@ -227,7 +227,7 @@ def _barred(form: Form, depth: float) -> Form:
     x, y = form.ink.points.T
     height = y.min() * (1 - depth)
     stem = x[np.abs(y - height) <= np.abs(y - height).min() + 0.1]
-    left, right = np.median(stem) - 0.42, np.median(stem) + 0.42
+    left, right = max(stem.min(), stem.max() - 0.5) - 0.42, stem.max() + 0.42  # across a loop too, but not a bowl
     bar = drawn(form.char, [[(left, height + 0.02), (right, height - 0.02)]])
     return beside(form, bar, (left - bar.controls.points[0, 0], 0))
 
@@ -247,10 +247,12 @@ def _fraction(char: str, forms_of: FormsOf, manner: Manner) -> Form:
     height = ZONES["1"].top * manner.digit
     top = _small(_plainest(forms_of(numerator))[0], 0.6 * height)
     slash = drawn("⁄", _DRAWN["⁄"])
-    whole = _clear_of(top, slash.at(slash.controls.points * manner.digit), _FRACTION_GAP)
+    gap = _FRACTION_GAP * max(manner.digit, 1)
+    whole = _clear_of(top, slash.at(slash.controls.points * manner.digit), gap)
     for digit in denominator:
-        whole = _clear_of(whole, _small(_plainest(forms_of(digit))[0], -0.1), _FRACTION_GAP)
-    return replace(whole, before=0.25)
+        whole = _clear_of(whole, _small(_plainest(forms_of(digit))[0], -0.1), gap)
+    overhang = whole.sides[0] - float(whole.ink.points[:, 0].min())  # the numerator must stay clear of a whole number
+    return replace(whole, before=0.25 + overhang)
 
 
 def _circled(form: Form) -> Form:

@@ -32,7 +32,7 @@ def filled(paragraph: Paragraph, fields: Sequence[str]) -> list[Paragraph]:
     for run, sources in _runs(paragraph.text, fields):
         text += run
         underlined += [source in paragraph.underlined for source in sources]
-    lines = []
+    lines: list[Paragraph] = []
     start = 0
     for line in text.split("\n"):
         marked = frozenset(at for at in range(len(line)) if underlined[start + at])

@@ -4,9 +4,6 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ownhand.errors import TextError
-from ownhand.layout.unwritable import refusal
-
 _TAB = 4  # spaces
 _CHUNK = re.compile(r"(\s*)(\S{1,200})")  # a longer run is no word, and may break anywhere
 
@@ -54,10 +51,6 @@ def expanded(paragraph: Paragraph) -> Paragraph:
             column += _TAB - column % _TAB if char == "\t" else 1
         underlined = frozenset(moved)
     return replace(paragraph, text=paragraph.text.expandtabs(_TAB).rstrip(), underlined=underlined)
-
-
-def refuse(unknown: set[str], source: str) -> TextError:
-    return refusal("".join(sorted(unknown)), source)
 
 
 @lru_cache(4096)
