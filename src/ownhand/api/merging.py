@@ -29,7 +29,7 @@ from ownhand.layout.fields import placeholder
 from ownhand.layout.unwritable import named, unwritable_in
 from ownhand.mailing import folder as folders
 from ownhand.mailing.digests import digest_of
-from ownhand.mailing.folder import Letter, Mailing
+from ownhand.mailing.inventory import Letter, Mailing
 from ownhand.mailing.names import file_stems, numbered_stem
 from ownhand.mailing.records import Records, records_of
 from ownhand.mailing.survey import Survey

@@ -1,19 +1,17 @@
-"""A folder of letters: which are up to date, which files are stale, and saving new letters in their place."""
+"""Saving letters into a folder, so that it is never part old and part new without saying so."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from itertools import count
+from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
 
 from ownhand.errors import FileError, OptionError, OwnhandError, naming
 from ownhand.formats import saving
 from ownhand.formats.page_sets import Saved, listed
 from ownhand.mailing.digests import digest_of
+from ownhand.mailing.inventory import Inventory, Letter, Mailing
 from ownhand.mailing.ledger import FILE_NAME, Entry, Ledger, name_digest
-from ownhand.mailing.names import folded, letter_of_page, numbered_stem, page_paths
+from ownhand.mailing.names import page_paths
 
 UNFINISHED = "UNFINISHED - old and new letters are mixed.txt"
 _UNFINISHED_TEXT = (
@@ -21,28 +19,6 @@ _UNFINISHED_TEXT = (
     b"Run the merge again with --resume. This file goes when all the letters are up to date.\n"
     b"Made with Ownhand.\n"
 )
-
-
-class Letter(NamedTuple):
-    """`source` is a hash of all that the letter is made from."""
-
-    stem: str
-    source: bytes
-
-
-@dataclass(frozen=True)
-class Mailing:
-    """The letters that a folder is to hold, in files of one `kind`. If that is `paged`, each page has its own file.
-
-    `pattern` and `template` are hashes. Earlier letters of this kind that share either were an earlier run of this
-    mailing. Those that share neither belong to another, such as its envelopes, and are left alone.
-    """
-
-    letters: Sequence[Letter]
-    kind: str
-    paged: bool
-    pattern: bytes
-    template: bytes
 
 
 @contextmanager
@@ -85,93 +61,81 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 class Folder:
-    """Each file of the mailing's kind is one of three: recorded and unchanged, recorded but edited, or unrecorded."""
+    """One run of a merge into a folder."""
 
     def __init__(self, path: Path, mailing: Mailing, inputs: Sequence[object]) -> None:
-        self._path = path
         self._mailing = mailing
         self._inputs = inputs
         self._ledger = Ledger(path)
+        self._found = found = Inventory(path, mailing, self._ledger)
         self._marker = path / UNFINISHED
         self._was_marked = self._marker.exists()
-        self._unchanged: dict[str, Entry] = {}  # by the file's stem
-        self._edited: set[str] = set()
-        self._stems_by_letter: dict[str, list[str]] = defaultdict(list)  # of the files there, by their letter's stem
-        self._other_kinds: list[Path] = []  # recorded files in other formats
-        self._saved_any = False
+        self._stale = found.stale()
+        self._surplus = found.surplus()
+        self._up_to_date = [found.is_up_to_date(letter) for letter in mailing.letters]
+        outdated = (letter for letter, up_to_date in zip(mailing.letters, self._up_to_date) if not up_to_date)
+        self._has_old_letters = bool(self._stale) or any(found.pages_of(letter.stem) for letter in outdated)
+        self._saved: dict[str, Entry] = {}  # by the file's stem
         self._removed: list[Path] = []
         self._left: list[Path] = []
         self._set_aside: list[Path] = []
-        self._scan()
-
-        planned = {letter.stem for letter in mailing.letters}
-        self._surplus = [
-            stem for letter, stems in self._stems_by_letter.items() if letter not in planned for stem in stems
-        ]
-        self._stale = {stem for stem in self._surplus if self._is_of_this_mailing(stem)} | self._unrecorded_tail()
-        self._up_to_date = [self._is_up_to_date(letter) for letter in mailing.letters]
-        self._has_old_letters = bool(self._stale) or any(
-            letter.stem in self._stems_by_letter and not up_to_date
-            for letter, up_to_date in zip(mailing.letters, self._up_to_date)
-        )
 
     def plan(self, resume: bool) -> list[bool]:
         """Says for each letter whether it is to be written, and refuses now if one of those may not be saved."""
         wanted = [not (resume and up_to_date) for up_to_date in self._up_to_date]
-        stems = [letter.stem for letter, is_wanted in zip(self._mailing.letters, wanted) if is_wanted]
-        saving.check(map(self._file, stems), inputs=self._inputs)
-        for stem in stems:
-            self._refuse_foreign(self._file(stem))
+        self._check([letter.stem for letter in compress(self._mailing.letters, wanted)])
         return wanted
 
     def save(self, letter: Letter, pages: list[bytes]) -> list[Path]:
-        """Saves all the pages of a letter or none, and removes those that an earlier letter of that name had more."""
-        paths = page_paths(self._file(letter.stem), len(pages))
-        saving.check(paths, inputs=self._inputs)
-        for path in paths:
-            self._refuse_foreign(path)
+        """Saves all the pages of a letter or none, and removes any further pages of an earlier letter of that name."""
+        found = self._found
+        paths = page_paths(found.path_of(letter.stem), len(pages))
+        stems = [path.stem for path in paths]
+        self._check(stems)
         contents = dict(reversed(list(zip(paths, pages))))  # the first page appears last, when the letter is whole
-        copies = dict(self._copy_of(path) for path in paths if path.stem in self._edited)
-        extra = [stem for stem in self._stems_by_letter.get(letter.stem, ()) if self._file(stem) not in contents]
-        stale = [self._file(stem) for stem in extra if self._is_stale_page(stem, letter)]
+        copies = dict(_hidden_copy(path) for path in paths if path.stem in found.edited)
+        further = [stem for stem in found.pages_of(letter.stem) if stem not in stems]
+        is_unrecorded = letter.stem not in found.unchanged
+        stale = self._removable(
+            stem for stem in further if stem in found.unchanged or (is_unrecorded and found.is_unrecorded_letter(stem))
+        )
 
         digests = [digest_of(page) for page in pages]
         shared = (digest_of(sorted(digests)), letter.source, self._mailing.pattern, self._mailing.template)
         entries = [Entry(name_digest(path), digest, *shared) for path, digest in zip(paths, digests)]
-        with naming(paths[0]):
-            if self._has_old_letters and not self._saved_any:
-                saving.save({self._marker: _UNFINISHED_TEXT})
-            self._ledger.append(entries)
+        if self._has_old_letters and not self._saved:
+            saving.save({self._marker: _UNFINISHED_TEXT})
+        self._ledger.append(entries)
         saving.save(copies | contents, inputs=self._inputs, remove=stale)
 
-        self._saved_any = True
-        self._unchanged |= {path.stem: entry for path, entry in zip(paths, entries)}
-        self._edited -= {path.stem for path in paths}
+        self._saved |= dict(zip(stems, entries))
         self._set_aside += copies
         self._removed += stale
-        self._surplus += [stem for stem in extra if self._file(stem) not in stale]
+        self._surplus += further
         return paths
 
     def finish(self) -> None:
         """Removes the letters that are no longer in the mailing, once all that are have been saved."""
-        stale = [path for path in map(self._file, sorted(self._stale)) if saving.may_remove(path, self._inputs)]
-        saving.save({}, inputs=self._inputs, remove=stale)
+        found = self._found
+        stale = self._removable(self._stale)
+        saving.save({}, inputs=self._inputs, remove=[*stale, *found.drafts, self._marker])
         self._removed += stale
-        saving.save({}, remove=[self._marker])
-        surplus = filter(Path.exists, map(self._file, sorted(self._surplus)))
-        self._left = [path for path in surplus if self._ledger.entries_for(path) or saving.made_by_ownhand(path)]
-        self._left += self._other_kinds
+        surplus = [stem for stem in sorted(self._surplus) if found.path_of(stem).exists()]
+        ours = [stem for stem in surplus if found.is_recorded(stem) or found.is_unrecorded_letter(stem)]
+        self._left = [*map(found.path_of, ours), *found.other_kinds]
 
-        entries = [entry for stem, entry in self._unchanged.items() if self._file(stem).exists()]
-        for path in [*map(self._file, self._edited), *self._other_kinds]:
+        entries = [entry for stem, entry in (found.unchanged | self._saved).items() if found.path_of(stem).exists()]
+        for path in [*map(found.path_of, found.edited - self._saved.keys()), *found.other_kinds]:
             entries += self._ledger.entries_for(path).values()
         self._ledger.rewrite(entries)
 
     def abandon(self) -> None:
         """Ends a run that failed. If it saved nothing, the folder is left as it was."""
-        if not self._saved_any and not self._was_marked:
+        if self._saved:
+            return
+        if not self._was_marked:
             saving.save({}, remove=[self._marker])
-        if not (self._unchanged or self._edited or self._other_kinds):
+        if not (self._found.unchanged or self._found.edited or self._found.other_kinds):
             self._ledger.rewrite([])
 
     def notices(self) -> Iterator[str]:
@@ -180,86 +144,25 @@ class Folder:
         if self._set_aside:
             yield f"Replaced letters that had been edited. The edited files are kept as {listed(self._set_aside)}"
         if self._marker.exists():
-            yield f"{self._path} now holds both old and new letters; run the merge again with --resume"
+            yield f"{self._marker.parent} now holds both old and new letters; run the merge again with --resume"
 
-    def _file(self, stem: str) -> Path:
-        return self._path / f"{stem}.{self._mailing.kind}"
+    def _removable(self, stems: Iterable[str]) -> list[Path]:
+        return [path for path in map(self._found.path_of, stems) if saving.may_remove(path, self._inputs)]
 
-    def _scan(self) -> None:
-        """Sorts the files that are there."""
-        with naming(self._path):
-            paths = sorted(path for path in self._path.iterdir() if path.is_file())
-        planned = {folded(letter.stem): letter.stem for letter in self._mailing.letters}
-        for path in paths:
-            entries = self._ledger.entries_for(path)
-            if path != self._file(path.stem):
-                self._other_kinds += [path] if entries else []
-                continue
-            stem, letter = self._stem_and_letter(path, planned)
-            self._stems_by_letter[letter].append(stem)
-            if entries:
-                with naming(path):
-                    entry = entries.get(digest_of(path.read_bytes()))
-                if entry:
-                    self._unchanged[stem] = entry
-                else:
-                    self._edited.add(stem)
-
-    def _stem_and_letter(self, path: Path, planned: dict[str, str]) -> tuple[str, str]:
-        """The stems of the file and of its letter, as this run spells them if the disk takes both for one name."""
-        first_page = letter_of_page(path.stem) if self._mailing.paged and folded(path.stem) not in planned else None
-        letter = first_page or path.stem
-        page_suffix = path.stem.removeprefix(letter)
-        respelt = planned.get(folded(letter), letter)
-        twin = self._file(respelt + page_suffix)
-        if respelt != letter and twin.exists() and twin.samefile(path):
-            letter = respelt
-        return letter + page_suffix, letter
-
-    def _is_up_to_date(self, letter: Letter) -> bool:
-        first = self._unchanged.get(letter.stem)
-        if first is None or first.source != letter.source:
-            return False
-        pages = [self._unchanged[stem] for stem in self._stems_by_letter[letter.stem] if stem in self._unchanged]
-        return first.whole_letter == digest_of(sorted(page.content for page in pages))
-
-    def _is_of_this_mailing(self, stem: str) -> bool:
-        entry = self._unchanged.get(stem)
-        return entry is not None and (
-            entry.pattern == self._mailing.pattern or entry.template == self._mailing.template
-        )
-
-    def _is_unrecorded_letter(self, stem: str) -> bool:
-        """Whether Ownhand made the file but the ledger does not have it, as when a folder is copied without that."""
-        path = self._file(stem)
-        return not self._ledger.entries_for(path) and path.is_file() and saving.made_by_ownhand(path)
-
-    def _is_stale_page(self, stem: str, letter: Letter) -> bool:
-        is_ours = stem in self._unchanged or (self._is_unrecorded_letter(stem) and letter.stem not in self._unchanged)
-        return is_ours and saving.may_remove(self._file(stem), self._inputs)
-
-    def _unrecorded_tail(self) -> set[str]:
-        """The unrecorded letters whose numbers go on without a gap from this mailing's last."""
-        total = len(self._mailing.letters)
-        tail: set[str] = set()
-        if self._mailing.letters[-1].stem == numbered_stem(total, total):
-            for number in count(total + 1):
-                letter = numbered_stem(number, total)
-                if not self._is_unrecorded_letter(letter):
-                    break
-                tail.update(filter(self._is_unrecorded_letter, self._stems_by_letter.get(letter, ())))
-        return tail
-
-    def _refuse_foreign(self, path: Path) -> None:
-        with naming(path):
+    def _check(self, stems: list[str]) -> None:
+        """The user named only the folder, so a file in it is replaced only if Ownhand made it."""
+        saving.check(map(self._found.path_of, stems), inputs=self._inputs)
+        for stem in stems:
+            path = self._found.path_of(stem)
             has_content = path.is_file() and path.stat().st_size > 0
-        if has_content and not self._ledger.entries_for(path) and not saving.made_by_ownhand(path):
-            raise OptionError(
-                f"{path}: a letter would replace it, and Ownhand did not make it; move it, or choose another folder"
-            )
+            if has_content and not (self._found.is_recorded(stem) or self._found.is_unrecorded_letter(stem)):
+                raise OptionError(
+                    f"{path}: a letter would replace it, and Ownhand did not make it; move it, or choose another folder"
+                )
 
-    def _copy_of(self, path: Path) -> tuple[Path, bytes]:
-        """A hidden copy of an edited letter, so that the edit is neither lost nor posted."""
-        with naming(path):
-            content = path.read_bytes()
-        return path.with_name(f".{path.name}.{digest_of(content)[:4].hex()}.edited"), content
+
+def _hidden_copy(path: Path) -> tuple[Path, bytes]:
+    """The name and content for a copy of an edited letter, so that the edit is neither lost nor posted."""
+    with naming(path):
+        content = path.read_bytes()
+    return path.with_name(f".{path.name}.{digest_of(content)[:4].hex()}.edited"), content

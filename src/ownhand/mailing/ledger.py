@@ -54,6 +54,10 @@ class Ledger:
         """What has been saved under that name, by the hash of its content."""
         return self._entries.get(name_digest(path), {})
 
+    def has_content(self, content: bytes) -> bool:
+        """Whether a file with that hash was saved, or was about to be, under any name."""
+        return any(content in entries for entries in self._entries.values())
+
     def append(self, entries: list[Entry]) -> None:
         with naming(self._path.parent), self._path.open("ab") as file:
             file.write(_lines(entries))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from ownhand.formats.page_sets import numbered
@@ -19,7 +19,7 @@ def numbered_stem(number: int, count: int) -> str:
     return str(number).zfill(max(4, len(str(count))))
 
 
-def file_stems(names: Iterable[str]) -> Iterator[str]:
+def file_stems(names: Iterable[str]) -> list[str]:
     """Names that stay in their folder on any system, with ` (2)` and so on after any that is taken.
 
     `Ada page 2` is taken wherever there is an `Ada`, whose second page would have that name.
@@ -34,7 +34,7 @@ def file_stems(names: Iterable[str]) -> Iterator[str]:
             stem = f"{plain} ({repeats[folded(plain)]})"
         repeats[folded(stem)] = 1
         stems[index] = stem
-    return iter(stems)
+    return stems
 
 
 def page_paths(first: Path, count: int) -> list[Path]:
