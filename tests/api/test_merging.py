@@ -219,6 +219,13 @@ def test_all_unwritable_characters_are_named_at_once(tmp_path):
     assert all(char in str(refusal.value) for char in "😀漢字中文书写好") and "鬼" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("value", ["", "漢"])
+def test_a_letter_with_nothing_to_write_is_refused_before_any_is_written(tmp_path, value):
+    with pytest.raises(ownhand.TextError, match="row 2: there is nothing to write"):
+        ownhand.merge("{A?}", [{"A": "Ada"}, {"A": value}], out_dir=tmp_path / "out", skip_unknown=True)
+    assert not (tmp_path / "out").exists()
+
+
 def test_skipped_characters_are_told_once_with_their_rows(tmp_path):
     with warnings.catch_warnings(record=True, action="always") as caught:
         ownhand.merge("Dear {A}", [{"A": "Ada"}, {"A": "Bo 漢"}], out_dir=tmp_path, skip_unknown=True)

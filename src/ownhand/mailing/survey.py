@@ -34,6 +34,7 @@ class Survey:
         fixed_text = html.unescape(letter.fixed_text) if markup else letter.fixed_text
         self._unwritable = dict.fromkeys(unwritable_in(fixed_text))
         self._template_is_unwritable = bool(self._unwritable)
+        self._has_fixed_ink = bool(fixed_text.strip())
 
     def add(self, record: Record) -> bool:
         """Takes note of a row, and says whether it can have a letter."""
@@ -48,6 +49,9 @@ class Survey:
         if unwritable := self._unwritable_in(written):
             self._unwritable |= dict.fromkeys(unwritable)
             self._unwritable_rows.add(str(record.row))
+        has_ink = any(not char.isspace() and char not in unwritable for char in written)
+        if not (has_ink or self._has_fixed_ink or record.faults or empty):
+            self._faults.add(f"row {record.row}: there is nothing to write")
         return not record.faults
 
     def refuse_faults(self, skip_unknown: bool) -> None:

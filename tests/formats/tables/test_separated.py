@@ -30,6 +30,8 @@ def read(tmp_path):
         ('A, B\n"x" , "y"', ["x", "y"]),
         ('A,B\n"Bo" Smith,a 5" nail', ['"Bo" Smith', 'a 5" nail']),
         ('A,B\nAda,"1 High St\r\nLondon, UK"', ["Ada", "1 High St\nLondon, UK"]),
+        ("```csv\nA,B\n1,2\n```\n", ["1", "2"]),
+        ('Guests,2027\nA,B,C\n1,"x\ny",3', ["1", "x\ny"]),
         ("A,B\n1,2,\n", ["1", "2"]),
         ("A,B,C\n1,2,#N/A", ["1", "2"]),
     ],

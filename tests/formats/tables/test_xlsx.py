@@ -11,6 +11,7 @@ from openpyxl.styles import Font
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.worksheet.table import Table
 
 import ownhand
 from ownhand.formats.tables.xlsx import package
@@ -172,6 +173,13 @@ def test_settings_of_the_sheet_that_change_what_is_shown(path):
     sheet.conditional_formatting.add("B3", Rule("expression", formula=["B3>1000"], dxf=style))
     conditional = "has a number format that depends on conditional formatting"
     assert read(path, sheet) == [("Ada", ""), conditional, ("Cy", "5000")]
+
+
+@pytest.mark.parametrize("total_rows", [0, 1])
+def test_the_total_row_of_a_table_is_no_record(path, total_rows):
+    sheet = sheet_of(["Ada", 1], ["Total", 1])
+    sheet.add_table(Table(displayName="Guests", ref="A1:C3", totalsRowCount=total_rows))
+    assert read(path, sheet) == [("Ada", "1"), ("Total", "1")][: 2 - total_rows]
 
 
 def test_the_open_sheet_is_read_though_another_has_more_columns(path):

@@ -17,6 +17,7 @@ _SEPARATORS = ",;\t|"
 _MOST_COLUMNS = 16_384  # as in Excel
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w\n"])"?[ ,;\t]*\n', re.IGNORECASE)
 _FILLED_LINE = re.compile(r"[^\s,;|].*")
+_FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from Markdown
 _TEXT_FORMULA = re.compile(r'="((?:[^"]|"")*)"')  # how exports keep a leading zero: ="0123"
 _ERROR = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:5\d\d")
 
@@ -44,7 +45,7 @@ def _rows(text: str, position: int, separator: str) -> Iterator[Row]:
     pattern = _cell_pattern(separator)
     blank_lines = re.compile(rf"(?:[ {re.escape(separator)}]*+\n)*+")
     number = 0
-    widths: set[int] = set()  # how many cells the rows above have
+    width = 0  # the most cells in any row above
     while True:
         blanks = blank_lines.match(text, position)
         assert blanks
@@ -63,10 +64,11 @@ def _rows(text: str, position: int, separator: str) -> Iterator[Row]:
             position = match.end()
             if match["end"] != separator:
                 break
-        if _swallows_rows(text[start:position], separator, widths):
+        if _swallows_rows(text[start:position], separator, width):
             raise _unclosed(text, start)
-        widths.add(len(cells))
-        yield Row(number, cells)
+        width = max(width, len(cells))
+        if not _FENCE.fullmatch(text, start, position):
+            yield Row(number, cells)
 
 
 def _cell(text: str) -> Cell:
@@ -77,16 +79,16 @@ def _cell(text: str) -> Cell:
     return Cell(text)
 
 
-def _swallows_rows(source: str, separator: str, widths: set[int]) -> bool:
+def _swallows_rows(source: str, separator: str, width: int) -> bool:
     """Whether a row of several lines is really several rows, between two stray quotation marks.
 
     It is if most of its lines would be whole rows by themselves. A comma before a space is taken to be prose.
     """
     lines = [line for line in source.split("\n") if line.strip()]
-    if len(lines) < 2:
+    if len(lines) < 2 or width < 2:
         return False
     line_widths = (line.count(separator) - line.count(separator + " ") + 1 for line in lines)
-    whole_rows = sum(width > 1 and width in widths for width in line_widths)
+    whole_rows = sum(line_width == width for line_width in line_widths)
     return whole_rows > len(lines) / 2
 
 

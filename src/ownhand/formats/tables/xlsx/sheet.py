@@ -21,11 +21,15 @@ _UNCALCULATED = Cell.refused("is a formula with no saved value (open the workboo
 
 @dataclass(frozen=True)
 class _Settings:
-    """`merged` lists the merged cells by their top row. `conditional` has the number formats that rules can apply."""
+    """`merged` lists the merged cells by their top row. `conditional` has the number formats that rules can apply.
+
+    `totals` are the total rows of the sheet's tables, which are no records.
+    """
 
     merged: dict[int, list[Area]]
     conditional: list[tuple[Area, str]]
     hides_zeros: bool
+    totals: list[Area]
 
 
 class Sheet:
@@ -59,7 +63,16 @@ class Sheet:
                 conditional += [(_area_of(area), code) for area in rule.getparent().attrib["sqref"].split()]
         view = root.find("sheetViews/sheetView")
         hides_zeros = view is not None and view.get("showZeros") in ("0", "false")
-        return _Settings(merged, conditional, hides_zeros)
+        totals = [] if root.find("tableParts/tablePart") is None else list(self._totals())
+        return _Settings(merged, conditional, hides_zeros, totals)
+
+    def _totals(self) -> Iterator[Area]:
+        package = self._workbook.package
+        for link in package.links(self._part).values():
+            if link.kind == "table":
+                table = package.root(link.part)
+                area = _area_of(table.attrib["ref"])
+                yield area._replace(top=area.bottom + 1 - int(table.get("totalsRowCount", 0)))
 
     def _cells(self, row: Element, number: int) -> dict[int, Cell]:
         cells = {}
@@ -68,7 +81,7 @@ class Sheet:
             reference = element.get("r")
             column = _column_of(reference.rstrip("0123456789")) if reference else column + 1
             value = self._value(element)
-            if value == "":
+            if value == "" or any(area.holds(number, column) for area in self._settings.totals):
                 continue
             style = self._workbook.styles[int(element.get("s", 0))]
             if isinstance(value, Cell):
