@@ -66,6 +66,7 @@ def with_cell(path, xml):
         ('<c t="inlineStr"><is><t>_xD83D__xDE00_</t><rPh><t>guide</t></rPh></is></c>', "😀"),
         ('<c t="str"><f>A2</f><v>a_x000A_b</v></c>', "a\nb"),
         ("<c><f>1+1</f><v>2</v></c>", "2"),
+        ("<c><?note?><v>2</v></c>", "2"),
         ('<c t="b"><v>0</v></c>', "FALSE"),
     ],
 )

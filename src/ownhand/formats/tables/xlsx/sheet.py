@@ -95,7 +95,7 @@ class Sheet:
     def _value(self, cell: Element) -> Value | Cell:
         """What is stored in `cell`, or a refused cell if that is not what a spreadsheet would show."""
         kind = cell.get("t", "n")
-        children = {child.tag.rpartition("}")[2]: child for child in cell}
+        children = {child.tag.rpartition("}")[2]: child for child in cell.iterchildren("{*}*")}
         if "is" in children:
             return string_of(children["is"])
         saved = (children["v"].text or "") if "v" in children else None
