@@ -103,6 +103,9 @@ ownhand.make_font(5)
 ownhand.make_font("neat", name=5)
 ownhand.make_font("neat", bold="no")
 ownhand.Saving(animate="no")
+ownhand.Document(())
+ownhand.Document("Dear Ada")
+ownhand.fix("a.inkml", {"Ada": "x" * 100_000})
 ownhand.sheet((100, 50))
 """
 

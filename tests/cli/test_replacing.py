@@ -95,6 +95,8 @@ def test_python_follows_the_same_rules(files):
             save("me.svg")
     with pytest.raises(OptionError, match="not a hand"):
         Hand.load(HAND).save("other.jpg")
+    with pytest.raises(OptionError, match="input"):
+        ownhand.write("Hi", background="page.png").save("page.png")
 
 
 def test_a_shorter_text_leaves_no_stale_page(command):

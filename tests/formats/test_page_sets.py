@@ -40,7 +40,7 @@ def test_a_folder_holds_just_the_last_run(pages, counts):
             assert sorted(Path(folder).iterdir()) == paths
 
 
-@pytest.mark.parametrize("kind", ["png", "svg", "gif", "gcode"])
+@pytest.mark.parametrize("kind", ["png", "svg", "gif", "gcode", "hpgl"])
 def test_stale_pages_go_in_every_format_and_it_says_so(pages, kind):
     notices = []
     for count in (1, 3, 2):
@@ -55,6 +55,13 @@ def test_a_stamp_leaves_the_page_as_it_was(pages):
         assert alone.tobytes() == in_a_set.tobytes() and alone.n_frames == in_a_set.n_frames
     Image.open(io.BytesIO(pages(2).encode("png")[0])).verify()
     assert etree.fromstring(pages(2).encode("svg")[0]).tag.endswith("svg")
+
+
+def test_a_stamp_moves_a_plotter_only_with_its_pen_up_and_near_the_origin(pages):
+    alone, in_a_set = (pages(count).encode("hpgl")[0].decode().splitlines() for count in (1, 2))
+    (added,) = set(in_a_set) - set(alone)
+    coordinates = [int(number) for number in added.removeprefix("PU").removesuffix(";").split(",")]
+    assert len(coordinates) % 2 == 0 and max(coordinates) < 128
 
 
 def saved_on_purpose(pages):

@@ -42,6 +42,7 @@ from ownhand.reading.lexicon import LANGUAGES, lexicon_for
 from ownhand.reading.page import NO_WRITING, see
 
 MOST_PAGES = 30
+_LONGEST_REPLACEMENT = 200  # characters: more than any line holds
 _PICTURES = {"png": "PNG", "jpg": "JPEG", "jpeg": "JPEG", "webp": "WEBP", "tif": "TIFF", "tiff": "TIFF"}
 
 
@@ -132,6 +133,8 @@ def _cleaned(replacements: Mapping[str, str]) -> dict[str, str]:
         word, text = clean(old).strip().lower(), " ".join(clean(new).split())
         if len(word.split()) != 1:
             raise OptionError("only single words can be replaced; give --replace for each")
+        if len(text) > _LONGEST_REPLACEMENT:
+            raise OptionError(f"the replacement for “{word}” has over {_LONGEST_REPLACEMENT} characters; shorten it")
         if wanted.setdefault(word, text) != text:
             raise OptionError(f"“{old}” is given two replacements; give one")
     return wanted

@@ -31,6 +31,7 @@ def write(
     """Write a text in a hand."""
     from ownhand.formats.plotters import Plotter
     from ownhand.layout.document import FORMATS, Saving
+    from ownhand.layout.unwritable import named
 
     if (text is None) == (file is None):
         raise OptionError("give either the text or --file, as in: ownhand write 'Dear Ada,' -o note.pdf")
@@ -45,13 +46,13 @@ def write(
 
     with progress_bar(len(text) > _LONG) as progress, naming(file, TextError) if file else nullcontext():
         document = ownhand.write(text, hand, progress=progress, **options)
-    inputs = tuple(filter(None, [hand, file, options["background"], profile]))
+    inputs = (*document.inputs, *filter(None, [file, profile]))
     paths = replace(document, inputs=inputs).save(
         output, dpi=dpi, transparent=transparent, plotter=chosen_plotter, animate=animate, notify=say
     )
 
     if document.skipped:
-        say(f"Skipped: {', '.join(f'“{char}” (U+{ord(char):04X})' for char in document.skipped)}")
+        say(f"Skipped {named(document.skipped)}")
     if len(paths) > 1:
         say(f"The text needs {len(paths)} pages: saved {paths[0]} to {paths[-1]}")
     if plotter:

@@ -1,9 +1,9 @@
-"""Bytes in from a file or standard input, and bytes out whole or not at all."""
+"""Bytes and text from a file or standard input."""
 
 import os
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import IO
@@ -71,7 +71,3 @@ def ending_of(path: PathLike, endings: Collection[str]) -> str:
             f"{path}: cannot save that kind of file; end its name in .{', .'.join(filter(None, endings))}"
         )
     return ending
-
-
-def refuse_overwriting(inputs: Iterable[PathLike], outputs: Iterable[Path]) -> None:
-    saving.check(outputs, inputs=inputs, force=True)

@@ -1,7 +1,7 @@
 """Saving a document as a file for each page, so that no page of an earlier run is left among them.
 
-Each file of a set ends with a stamp: a comment that gives its place in the set and two checksums, of the set and of
-the page. A stamp that holds proves that the file is a page of a set, unchanged, and not one that the user made.
+Each file of a set has a stamp: a comment that gives its place in the set and two checksums, of the set and of the
+page. A stamp that holds proves that the file is a page of a set, unchanged, and not one that the user made.
 """
 
 import re
@@ -13,11 +13,15 @@ from pathlib import Path
 
 from ownhand.errors import OptionError, naming
 from ownhand.formats import saving
+from ownhand.formats.limits import MOST_BYTES
+from ownhand.formats.plotters.languages import HPGL_PRODUCER
 
-_STAMP = re.compile(rb"Ownhand (\d{1,9})/(\d{1,9}) (\d{10}) (\d{10})")  # digits only: no plotter takes them as commands
+_STAMP = re.compile(rb"Ownhand (\d{1,9})/(\d{1,9}) (\d{10}) (\d{10})")
 _STAMP_BYTES = 100  # from the end of a file, within which its stamp lies
+_HPGL_PRODUCER = f"{HPGL_PRODUCER}\n".encode()
+_HPGL_MOVE = re.compile(rb"PU((?:1?\d\d?,){30,60})0,0;")
 _TRAILER_BYTES = {"png": 12, "gif": 1}  # that must stay last in a file
-_COMMENTS = {"svg": b"<!-- %s -->\n", "gcode": b"; %s\n", "hpgl": b'CO"%s";\n'}
+_COMMENTS = {"svg": b"<!-- %s -->\n", "gcode": b"; %s\n"}
 _PAGE_DIGITS = 3  # at most, in a name that a person would take for a page's. More suggest a year or a date
 _NAMED = 3  # files in one message
 
@@ -66,22 +70,22 @@ def stamped(pages: Sequence[bytes], kind: str) -> list[bytes]:
     files = []
     for number, (page, checksum) in enumerate(zip(pages, checksums), 1):
         text = b"Ownhand %d/%d %010d %010d" % (number, len(pages), set_checksum, checksum)
-        end = len(page) - _TRAILER_BYTES.get(kind, 0)
-        files.append(page[:end] + _comment(text, kind) + page[end:])
+        place = _stamp_place(page, kind)
+        files.append(page[:place] + _comment(text, kind) + page[place:])
     return files
 
 
 def stamp_of(path: Path) -> Stamp | None:
     """The file's stamp, if it has one and is unchanged since."""
     with naming(path):
-        if not path.is_file():
+        if not path.is_file() or path.stat().st_size > MOST_BYTES:
             return None
-        with path.open("rb") as file:
-            file.seek(max(path.stat().st_size - _STAMP_BYTES, 0))
-            found = _STAMP.search(file.read())
-        if not found:
-            return None
-        before, _, after = path.read_bytes().rpartition(_comment(found[0], path.suffix.lower()[1:]))
+        data = path.read_bytes()
+    kind = path.suffix.lower().removeprefix(".")
+    found = _STAMP.search(_spelt_by_move(data) if kind == "hpgl" else data[-_STAMP_BYTES:])
+    if not found:
+        return None
+    before, _, after = data.rpartition(_comment(found[0], kind))
     number, count, set_checksum, checksum = map(int, found.groups())
     return Stamp(number, count, set_checksum) if zlib.crc32(before + after) == checksum else None
 
@@ -118,6 +122,18 @@ def _page_path(path: Path, number: int, count: int, separator: str = "-") -> Pat
     return path.with_stem(f"{path.stem}{separator}{number:0{len(str(count))}}")
 
 
+def _stamp_place(page: bytes, kind: str) -> int:
+    if kind == "hpgl":  # the pen is then up and at the origin. By the end of the file, the paper may be out
+        return page.index(_HPGL_PRODUCER) + len(_HPGL_PRODUCER)
+    return len(page) - _TRAILER_BYTES.get(kind, 0)
+
+
+def _spelt_by_move(data: bytes) -> bytes:
+    """The text that `_comment` put in an HPGL file."""
+    move = _HPGL_MOVE.match(data.partition(_HPGL_PRODUCER)[2])
+    return bytes(map(int, move[1].split(b",")[:-1])) if move else b""
+
+
 def _comment(text: bytes, kind: str) -> bytes:
     """`text` as a comment in a file of that `kind`."""
     if kind == "png":
@@ -125,6 +141,9 @@ def _comment(text: bytes, kind: str) -> bytes:
         return struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     if kind == "gif":
         return b"!\xfe" + bytes([len(text)]) + text + b"\0"
+    if kind == "hpgl":  # it has no comments, so the text is a move of the raised pen, as its producer's name is
+        coordinates = [*text, *[0] * (len(text) % 2), 0, 0]
+        return b"PU%s;\n" % ",".join(map(str, coordinates)).encode()
     return _COMMENTS[kind] % text
 
 

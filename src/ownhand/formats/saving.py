@@ -20,7 +20,8 @@ from ownhand.errors import FileError, OptionError, as_path, naming
 _Identity = tuple[int, int]  # a file's device and inode
 _PRODUCER = re.compile(
     rb"Software\0Ownhand"  # PNG
-    rb"|Made with Ownhand"  # SVG, GIF, G-code and HPGL
+    rb"|Made with Ownhand"  # SVG, GIF and G-code
+    rb"|PU79,119,110,104,97,110,100,0;"  # HPGL, where it is spelt by a move of the raised pen
     rb"|/Producer ?\(Ownhand|softwareName>Ownhand|>Ownhand</annotation"  # PDF, ALTO and InkML
 )
 _MOST_SEARCHED = 2**24  # bytes of a file in which its producer is looked for

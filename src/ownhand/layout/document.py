@@ -56,6 +56,11 @@ class Document:
     skipped: str = ""
     inputs: tuple[PathLike, ...] = ()
 
+    def __post_init__(self) -> None:
+        check_type("pages", self.pages, tuple | list, "a tuple of pages")
+        if not self.pages or not all(isinstance(page, Page) for page in self.pages):
+            raise OptionError("a document needs one or more pages, such as those of another document")
+
     @property
     def text(self) -> str:
         """The written lines, as they were wrapped."""
