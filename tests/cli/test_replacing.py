@@ -64,6 +64,7 @@ def test_no_command_replaces_a_hand_whatever_it_is_called(command, files, name, 
     [
         ("learn page.png -o other.jpg --force", "not a hand"),
         ("learn page.png -o other.txt --force", "not a hand"),
+        ("read page.png --format txt -o other.jpg", "another kind"),
         ("read page.png -o other.txt", "transcript"),
         ("write --file other.txt --background page.png -o page.png", "input"),
     ],

@@ -27,7 +27,7 @@ def read(
     out_dir: Annotated[Path | None, Option(metavar="DIR", help="Save DIR/<stem>.<format> for each file.")] = None,
     kind: Annotated[str | None, Option("--format", metavar="txt|json|alto|pdf|inkml|svg")] = None,
     language: Annotated[str, Option(metavar="auto|en|fr|none")] = "auto",
-    force: Annotated[bool, Option("--force", help="Replace a transcript that lies beside a file.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace even a transcript or a picture.")] = False,
     workers: WorkersOption = None,
     cluster: ClusterOption = None,
 ) -> None:

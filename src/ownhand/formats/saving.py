@@ -2,7 +2,7 @@
 
 - An input is never replaced, under any of its names.
 - A hand is replaced only by a hand, and a hand replaces nothing else.
-- A sample's transcript is replaced only with `force`.
+- A sample's transcript is replaced only with `force`. So is a picture or PDF, by a file of another kind.
 - Folders, devices and write-protected files are left alone.
 """
 
@@ -24,6 +24,10 @@ _PRODUCER = re.compile(
     rb"|PU79,119,110,104,97,110,100,0;"  # HPGL, where it is spelt by a move of the raised pen
     rb"|/Producer ?\(Ownhand|softwareName>Ownhand|>Ownhand</annotation"  # PDF, ALTO and InkML
 )
+_FIRST_BYTES: dict[str, bytes | tuple[bytes, ...]] = {  # that a file with each ending has. Ownhand saves no HEIC
+    ".jpg": b"\xff\xd8", ".jpeg": b"\xff\xd8", ".png": b"\x89PNG", ".webp": b"RIFF", ".pdf": b"%PDF",
+    ".tif": (b"II", b"MM"), ".tiff": (b"II", b"MM"), ".heic": (),
+}  # fmt: skip
 _MOST_SEARCHED = 2**24  # bytes of a file in which its producer is looked for
 
 
@@ -67,6 +71,9 @@ def save(
     """
     stale = [path for path in remove if path not in contents]
     check([*contents, *stale], inputs=inputs, force=force, hand=hand)
+    if not (force or hand):
+        for path, data in contents.items():
+            _check_same_kind(path, data)
     targets = {path: Path(os.path.realpath(path)) for path in contents}  # a link stays a link
     drafts = {path: target.with_name(f".{os.urandom(6).hex()}.part") for path, target in targets.items()}
     with ExitStack() as cleanup:
@@ -130,6 +137,13 @@ def _check_existing(path: Path, status: os.stat_result, saving_hand: bool) -> No
         raise OptionError("it is a hand, which would be lost; choose another name for the output")
     if saving_hand and not holds_hand:
         raise OptionError("it is not a hand, and would be lost; choose another name, such as me.hand")
+
+
+def _check_same_kind(path: Path, data: bytes) -> None:
+    """Stops a slip such as `read a.jpg --format txt -o b.jpg` from costing a photo."""
+    expected = _FIRST_BYTES.get(path.suffix.lower(), b"")
+    if not data.startswith(expected) and path.exists() and path.stat().st_size:
+        raise OptionError(f"{path}: another kind of file would replace it; choose another name, or use --force")
 
 
 def _is_transcript(path: Path, inputs: set[_Identity | None]) -> bool:
