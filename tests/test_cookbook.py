@@ -35,5 +35,5 @@ def test_every_recipe_runs(command):
         for line in code.splitlines() if language == "sh" else []:
             status, _, errors = command(*shlex.split(line)[1:])
             assert status == 0, f"{line}: {errors}"
-    assert {path.name for path in Path("letters").iterdir()} == {"Ada.pdf", "Zoë.pdf"}
+    assert {path.name for path in Path("letters").glob("[!.]*")} == {"Ada.pdf", "Zoë.pdf"}
     assert "clear photo" in command("read", "corrected.jpg")[1]
