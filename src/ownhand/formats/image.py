@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, ImageSequence
+from PIL import ExifTags, Image, ImageOps
 
 from ownhand.errors import FileError, OptionError, needing
 from ownhand.formats.limits import MOST_KEPT_PIXELS, MOST_PIXELS, at_most
@@ -15,7 +15,7 @@ from ownhand.formats.resolution import true_dpi
 from ownhand.ink import Array
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
-_AMPLE = 2800  # pixels a side; a larger JPEG is decoded at a fraction of its size
+_AMPLE = 2800  # pixels a side; a camera's larger JPEG is decoded at a fraction of its size
 _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _SQUARE = 0.01  # the share by which the two resolutions of square pixels may differ, through rounding
 _BAND = 512  # rows of a reduced picture that are made at a time
@@ -49,26 +49,33 @@ def read(data: bytes, most: int, kinds: tuple[str, ...] = KINDS) -> Iterator[Pic
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=kinds)
-        at_most(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1, most, "pages")
-        for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
-            if frame.width * frame.height > MOST_PIXELS:
+        count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        at_most(count, most, "pages")
+        for index in range(count):
+            if index:
+                image.seek(index)
+            if image.width * image.height > MOST_PIXELS:
                 raise FileError(_TOO_LARGE)
-            yield _picture_of(frame)
+            yield _picture_of(image, is_last=index == count - 1)
     except Image.DecompressionBombError as error:
         raise FileError(_TOO_LARGE) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise FileError("the picture is damaged or cut short; save or copy it again") from error
 
 
-def _picture_of(frame: Image.Image) -> Picture:
+def _picture_of(frame: Image.Image, is_last: bool) -> Picture:
     """A frame that is not decoded yet, the right way up and in its true shape."""
     with warnings.catch_warnings(action="ignore"):  # Pillow warns of damaged EXIF, and goes on without it
         resolution = true_dpi(frame)
+        from_camera = resolution is None and ExifTags.Base.Make in frame.getexif()
         if resolution and frame.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS:
             resolution = resolution[1], resolution[0]
     full_length = max(frame.size)
-    frame.draft(None, (_AMPLE, _AMPLE))
-    pixels = pixels_of(_reduced(frame))
+    if from_camera:
+        frame.draft(None, (_AMPLE, _AMPLE))
+    elif frame.width * frame.height > MOST_KEPT_PIXELS:
+        frame.draft(None, (max(frame.width // 2, 1), max(frame.height // 2, 1)))
+    pixels = _decoded(frame, is_last)
     scale = full_length / max(pixels.shape[:2])
     if resolution is None or math.isclose(*resolution, rel_tol=_SQUARE):
         return Picture(pixels, scale, resolution[0] if resolution else None)
@@ -82,10 +89,19 @@ def _picture_of(frame: Image.Image) -> Picture:
     return Picture(np.asarray(square), scale / shrink, dpi, stretch)
 
 
-def _reduced(image: Image.Image) -> Image.Image:
-    """`image`, at half its size if it has too many pixels to keep. It goes band by band, to need no second copy."""
-    if image.width * image.height <= MOST_KEPT_PIXELS:
-        return image
+def _decoded(frame: Image.Image, is_last: bool) -> Array:
+    """The frame's pixels. Pillow's own copy is freed as early as it can be."""
+    kept = _halved(frame) if frame.width * frame.height > MOST_KEPT_PIXELS else frame
+    if is_last and kept is not frame:
+        frame.close()
+    pixels = pixels_of(kept)
+    if is_last:
+        kept.close()
+    return pixels
+
+
+def _halved(image: Image.Image) -> Image.Image:
+    """It goes band by band, so as to need no second copy at the full size."""
     image.load()
     mode = "F" if _is_deep(image) else "RGBA" if image.has_transparency_data else "RGB"
     half = Image.new(mode, ((image.width + 1) // 2, (image.height + 1) // 2))

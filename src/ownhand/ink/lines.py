@@ -3,28 +3,34 @@
 import numpy as np
 
 from ownhand.ink.geometry import resample
+from ownhand.ink.marks import are_flat, are_scattered, lengths_of
 from ownhand.ink.rows import Run, rows_of
 from ownhand.ink.strokes import Array, Ink
 
 _LINE_HEIGHT = 2.0  # in typical strokes' heights
+_WIDEST_GAP = 8.0  # heights of a line's tallest stroke; no space between words comes near it
+_CLOSED_GAP = 1.5  # in the same heights, and still plainly a space
+_MOST_INK = 60.0  # a line's ink over its length: writing has about 5, and more than this is a scribbled patch
 _MOST_POINTS = 3e6  # that a page is measured by, however long a scribble is
 _LONGEST_RULE = 30.0  # typical heights: a flat stroke longer than this is a rule, and a taller one a drawing
 
 
 def lines_of(page: Ink) -> list[Array]:
-    """The indices of each line's strokes, with the lines in reading order. Rules and drawings are in none."""
+    """The indices of each line's strokes, in reading order. Rules, ticks and drawings are in none."""
     boxes = page.boxes
     sizes = boxes[:, 2:] - boxes[:, :2]
-    lengths = np.add.reduceat(page.steps, page.starts)
-    if not lengths.any():
+    lengths, flat = lengths_of(page), are_flat(page)
+    telling = (lengths > 0) & ~are_scattered(page)  # the strokes that tell the size of the writing
+    if (telling & flat).sum() > telling.sum() / 2:
+        telling &= ~flat
+    if not telling.any():
         return []
-    weights = np.minimum(lengths, np.percentile(lengths[lengths > 0], 80))
+    weights = np.minimum(lengths, np.percentile(lengths[telling], 80)) * telling
     typical = float(np.quantile(sizes[:, 1], 0.5, weights=weights, method="inverted_cdf"))
     typical = max(typical, float(sizes.max()) / 200)
     strokes = resample(page, max(typical / 6, lengths.sum() / _MOST_POINTS)).strokes
-    writing = (sizes[:, 1] < _LONGEST_RULE / 3 * typical) & (
-        (sizes[:, 0] < _LONGEST_RULE * typical) | (sizes[:, 1] > typical)
-    )
+    rules = (sizes[:, 0] >= _LONGEST_RULE * typical) & (flat | (sizes[:, 1] <= typical))
+    writing = ~rules & (sizes[:, 1] < _LONGEST_RULE / 3 * typical)
     bodies = np.flatnonzero(writing & (sizes[:, 1] > 0.45 * typical))
     if not len(bodies):
         return []
@@ -34,7 +40,24 @@ def lines_of(page: Ink) -> list[Array]:
     for line, row in enumerate(rows):
         owner[np.concatenate([groups[run] for run in row])] = line
     _adopt(owner, np.flatnonzero(writing & (owner < 0)), strokes, typical)
-    return [np.flatnonzero(owner == line) for line in range(len(rows))]
+    order = np.argsort(owner, kind="stable")
+    lines = np.split(order, np.searchsorted(owner[order], range(len(rows))))[1:]
+    return [line for line in lines if lengths[line].sum() < _MOST_INK * np.ptp(boxes[line].reshape(-1, 2), 0).max()]
+
+
+def closed_up(line: Ink) -> Ink:
+    """`line` with any vast gaps made ordinary spaces, so that reading it takes time for its ink and not its paper."""
+    boxes = line.boxes
+    height = float((boxes[:, 3] - boxes[:, 1]).max())
+    order = np.argsort(boxes[:, 0])
+    gaps = boxes[order[1:], 0] - np.maximum.accumulate(boxes[order, 2])[:-1]
+    vast = gaps > _WIDEST_GAP * height
+    if not vast.any():
+        return line
+    slope = np.polyfit(*line.points.astype(float).T, 1)[0]
+    shifts = np.zeros(len(line))
+    shifts[order[1:]] = np.cumsum(np.where(vast, gaps - _CLOSED_GAP * height, 0))
+    return line.at(line.points - np.outer(shifts[line.stroke_of_point], [1, slope]))
 
 
 def _runs(strokes: list[Array], bodies: Array, typical: float) -> list[list[int]]:

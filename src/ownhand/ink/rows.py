@@ -27,6 +27,14 @@ class Run:
     def right(self) -> float:
         return float(self.points[:, 0].max())
 
+    @cached_property
+    def top(self) -> float:
+        return float(self.points[:, 1].min())
+
+    @cached_property
+    def bottom(self) -> float:
+        return float(self.points[:, 1].max())
+
     def middle_near(self, x: float) -> float:
         distance = np.abs(self.points[:, 0] - x)
         return float(np.median(self.points[distance <= distance.min() + 3 * self.height, 1]))
@@ -59,37 +67,54 @@ def _blocks(runs: list[Run], members: list[int]) -> list[list[int]]:
     left, right = np.array([(runs[i].left, runs[i].right) for i in members]).T
     height = float(np.median([runs[i].height for i in members]))
     wide = right - left > _LEAST_COLUMN * height
-    places = right[:, None] + _GUTTER * height / 2
-    before, after = right <= places - _GUTTER * height / 2 + 1e-6, left >= places + _GUTTER * height / 2
-    across = ~before & ~after
-    support = np.minimum((before & wide).sum(1), (after & wide).sum(1)) - 3 * across.sum(1)
+    # A gutter is tried after each run. It is supported by wide runs on both sides, and opposed by runs that cross it.
+    starts, ends = right + 1e-6, right + _GUTTER * height
+
+    def sides(among: Array) -> tuple[Array, Array]:
+        """How many of those runs lie before each gutter, and how many after it."""
+        before = np.searchsorted(np.sort(right[among]), starts, "right")
+        return before, among.sum() - np.searchsorted(np.sort(left[among]), ends)
+
+    crossing = len(members) - np.add(*sides(np.ones(len(members), bool)))
+    support = np.minimum(*sides(wide)) - 3 * crossing
     if support[best := int(support.argmax())] < 3:
         return [members]
+    after = left >= ends[best]
+    across = (right > starts[best]) & ~after
     middles = np.array([runs[i].points[:, 1].mean() for i in members])
-    headings = np.sort(middles[across[best]])
+    headings = np.sort(middles[across])
     bands = np.searchsorted(headings - height / 2, middles) + np.searchsorted(headings + height / 2, middles)
-    keys = 2 * bands + (after[best] & (bands % 2 == 0))
-    parts = [[i for i, own in zip(members, keys) if own == key] for key in np.unique(keys)]
+    keys = 2 * bands + (after & (bands % 2 == 0))
+    parts = [np.array(members)[keys == key].tolist() for key in np.unique(keys)]
     return [block for part in parts for block in _blocks(runs, part)] if len(parts) > 1 else parts
 
 
 def _rows(runs: list[Run], members: list[int]) -> list[list[int]]:
+    """The longest runs start the rows, and each other run joins the row that it misses by least."""
     rows: list[list[int]] = []
-    middles = {index: float(runs[index].points[:, 1].mean()) for index in members}
-    for index in sorted(members, key=lambda index: runs[index].left - runs[index].right):  # the longest lead
+    row_spans: list[Array] = []  # the left and right (n, 2) of each row's runs
+    row_middles = np.zeros(0)  # those of the runs that started them
+    for index in sorted(members, key=lambda index: runs[index].left - runs[index].right):
         run = runs[index]
-        near = [row for row in rows if abs(middles[row[0]] - middles[index]) < 6 * run.height]
-        misses = [_miss(run, [runs[other] for other in row]) for row in near]
-        if misses and min(misses) < _SAME_LINE:
-            near[int(np.argmin(misses))].append(index)
+        middle, span = float(run.points[:, 1].mean()), np.array([[run.left, run.right]])
+        misses = {}
+        for row in np.flatnonzero(np.abs(row_middles - middle) < 6 * run.height).tolist():
+            gaps = np.maximum(row_spans[row][:, 0] - run.right, run.left - row_spans[row][:, 1])
+            misses[row] = _miss(run, runs[rows[row][gaps.argmin()]])
+        if misses and misses[row := min(misses, key=misses.__getitem__)] < _SAME_LINE:
+            rows[row].append(index)
+            row_spans[row] = np.vstack([row_spans[row], span])
         else:
             rows.append([index])
-    rows.sort(key=lambda row: middles[row[0]])
-    return [sorted(row, key=lambda index: runs[index].left) for row in rows]
+            row_spans.append(span)
+            row_middles = np.append(row_middles, middle)
+    return [sorted(rows[row], key=lambda index: runs[index].left) for row in np.argsort(row_middles, kind="stable")]
 
 
-def _miss(run: Run, row: list[Run]) -> float:
-    """How far, in line heights, `run` lies above or below the nearest part of `row`."""
-    other = min(row, key=lambda other: max(other.left - run.right, run.left - other.right))
+def _miss(run: Run, other: Run) -> float:
+    """How far, in line heights, `run` lies above or below `other` where they are nearest; infinite if plainly apart."""
+    height = max(run.height, other.height)
+    if max(run.top - other.bottom, other.top - run.bottom) > _SAME_LINE * height:
+        return np.inf
     x = (max(run.left, other.left) + min(run.right, other.right)) / 2
-    return abs(run.middle_near(x) - other.middle_near(x)) / max(run.height, other.height)
+    return abs(run.middle_near(x) - other.middle_near(x)) / height

@@ -8,20 +8,22 @@ import numpy as np
 from ownhand.formats.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level
-from ownhand.ink.lines import lines_of
+from ownhand.ink.lines import closed_up, lines_of
 from ownhand.progress import Progress, counted
 from ownhand.reading.frames import Frames
 from ownhand.reading.lexicon import LANGUAGES, lexicon
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
-from ownhand.vision.lines import courses_of, courses_upside_down
-from ownhand.vision.paper import darkness_of
+from ownhand.vision.lines import courses_upside_down
 from ownhand.vision.strips import Course, Tracing, on_page, strip_of, traced
+from ownhand.vision.survey import survey
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
 _ABOVE_BASELINE = 85  # the percentage of a line's ink that lies above its baseline
 _BASELINE = 0.18  # line heights from the middle of a photographed line down to its baseline
 _GUIDE_POINTS = 8  # enough to follow a line on a curled page
 _SURELY_UPRIGHT = 0.5  # sureness above which the page is not tried upside down
+_PLAINLY_CLEAR = 0.75  # clarity that a texture does not reach
+_FEWEST_DISTINCT = 6  # characters in a line of words; a pattern repeats one or two
 _LEAST_CLEAR = 0.55  # below this, a line is no writing
 
 
@@ -43,7 +45,7 @@ class PenLine:
 
     @cached_property
     def _along(self) -> Array:
-        x = level(self.ink).points[:, 0]
+        x = level(closed_up(self.ink)).points[:, 0]
         return (x - x.min()) / max(float(np.ptp(x)), 1e-9)
 
     def outline(self, start: float, end: float) -> Array:
@@ -111,8 +113,11 @@ def see(page: Ink | Picture, progress: Progress | None = None) -> list[SeenLine]
 
 def _recorded(page: Ink, progress: Progress | None) -> list[PenLine]:
     strokes = page.strokes
-    inks = [(Ink.of(strokes[index] for index in own), own) for own in lines_of(page)]
-    return [PenLine(recognise(picture_of(ink)), ink, own) for ink, own in counted(inks, "Reading", progress)]
+    lines = []
+    for indices in counted(lines_of(page), "Reading", progress):
+        ink = Ink.of(strokes[index] for index in indices)
+        lines.append(PenLine(recognise(picture_of(closed_up(ink))), ink, indices))
+    return lines
 
 
 def _sureness(lines: list[Frames]) -> float:
@@ -126,9 +131,13 @@ def _sureness(lines: list[Frames]) -> float:
     return sum(weights) / (sum(len(word) for word, _ in words) + 3)
 
 
+def _is_legible(darkness: Array, course: Course) -> bool:
+    frames = recognise(strip_of(darkness, course, course.height, HEIGHT))
+    return frames.clarity > _PLAINLY_CLEAR and len(set(frames.text)) >= _FEWEST_DISTINCT
+
+
 def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
-    darkness = darkness_of(picture.pixels)
-    courses = courses_of(darkness)
+    darkness, courses, page_length = survey(picture.pixels, _is_legible)
 
     @cache
     def read(course: Course) -> Frames:
@@ -137,6 +146,6 @@ def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine
     longest = sorted(courses, key=lambda course: -course.length)[:2]
     sure = _sureness([read(course) for course in longest])
     if sure < _SURELY_UPRIGHT and _sureness([read(course.reversed()) for course in longest]) > 1.5 * sure + 0.15:
-        courses = courses_upside_down(darkness)
-    scale = picture.scale * picture.pixels.shape[1] / darkness.shape[1]
+        courses = courses_upside_down(darkness, page_length)
+    scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
     return [PhotoLine(read(course), darkness, course, scale) for course in counted(courses, "Reading", progress)]

@@ -11,6 +11,9 @@ from ownhand.reading.frames import Frames
 
 HEIGHT = 48  # pixels
 _CLEAR = 0.94  # clarity above which a second reading seldom changes anything
+_MOST_FRAMES = 750  # read at once: several times a page's line, since attention grows with the square of the length
+_CONTEXT = 40  # frames, or a few words, that are read again on each side of a cut
+_FRAME = 8  # pixels
 _CROWDED = 0.55  # characters for each frame, above which doubled letters have no room for a blank between them
 
 
@@ -30,8 +33,18 @@ def recognise(strip: Array) -> Frames:
 
 
 def _frames(strip: Array) -> Frames:
-    scores = session("recogniser").run(None, {"strip": prepared(strip)[None, None]})[0][0]
-    return Frames(scores, 8 / strip.shape[1])
+    pixels = prepared(strip)
+    inked = pixels.sum(0).reshape(-1, _FRAME).sum(1)
+    parts, start = [], 0
+    while start < len(inked):
+        end = start + _MOST_FRAMES
+        if end < len(inked):  # cut at the barest place nearby
+            end -= int(np.convolve(inked[end - _CONTEXT : end], np.ones(3), "valid")[::-1].argmin()) + 2
+        first = max(start - _CONTEXT, 0)
+        window = pixels[None, None, :, first * _FRAME : (end + _CONTEXT) * _FRAME]
+        parts.append(session("recogniser").run(None, {"strip": window})[0][0][start - first : end - first])
+        start = end
+    return Frames(np.vstack(parts), _FRAME / strip.shape[1])
 
 
 def picture_of(line: Ink, thickness: int = 3) -> Array:

@@ -5,25 +5,37 @@ import numpy as np
 
 from ownhand.ink import Array
 from ownhand.ink.rows import Run, rows_of, tilt_of, turning
-from ownhand.models import session
+from ownhand.vision.detector import BORDER, belief_in_writing
 from ownhand.vision.strips import Course
 
 _FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
 _CROP = 200  # pixels: a picture no higher than this may be a single line, and need no detector
 _CLOSEST_LOOK = 1920
+_MOST_LOOKED_AT = 16e6  # pixels, which bounds memory
 _BEST_CORE = 11.0  # pixels: the thickness of its marks at which the detector does best
 _CORE_TO_HEIGHT = 2.3  # the detector marks only the core of a line
+_LEAST_CORE = 0.7  # of the best: thinner marks call for a closer look
+
+IDEAL_LINES = _FIRST_LOOK / (_BEST_CORE * _CORE_TO_HEIGHT)
+"""The length, in line heights, of a page whose lines are found at the first look."""
+MOST_LINES = _CLOSEST_LOOK / (_LEAST_CORE * _BEST_CORE * _CORE_TO_HEIGHT)
+"""The length, in line heights, of the longest page whose lines are found well."""
 
 
-def courses_of(darkness: Array) -> list[Course]:
-    """The lines in reading order, if the page is not upside down. It may lie on its side."""
+def courses_of(darkness: Array, page_length: float | None = None) -> list[Course]:
+    """The lines in reading order, if the page is not upside down. It may lie on its side.
+
+    `page_length` is the length in pixels of an ordinary page of this writing, if the picture holds more than that.
+    """
     if darkness.shape[0] <= max(_CROP, darkness.shape[1] / 5) and (whole := only_line(darkness)):
         return [whole]
-    scale = min(_FIRST_LOOK / max(darkness.shape), 1.5)
+    page_length = page_length or max(darkness.shape)
+    largest_scale = np.sqrt(_MOST_LOOKED_AT / darkness.size)
+    scale = min(_FIRST_LOOK / page_length, 1.5, largest_scale)
     runs, upright = _runs(darkness, scale)
     core = np.median([run.height for run in runs]) / _CORE_TO_HEIGHT * scale if runs else 0.5 * _BEST_CORE
-    if not upright or not 0.7 < core / _BEST_CORE < 2.5:
-        scale = min(scale * _BEST_CORE / core, _CLOSEST_LOOK / max(darkness.shape))
+    if not upright or not _LEAST_CORE < core / _BEST_CORE < 2.5:
+        scale = min(scale * _BEST_CORE / core, _CLOSEST_LOOK / page_length, largest_scale)
         runs, _ = _runs(darkness if upright else np.rot90(darkness), scale)
     if not runs:
         return [whole] if (whole := only_line(darkness)) else []
@@ -40,10 +52,10 @@ def _without_cropped(courses: list[Course], height: int) -> list[Course]:
     return whole if len(whole) == 1 and whole[0].height > 0.45 * height else courses
 
 
-def courses_upside_down(darkness: Array) -> list[Course]:
+def courses_upside_down(darkness: Array, page_length: float | None = None) -> list[Course]:
     """The lines in reading order, if the page is the other way up."""
     corner = np.array(darkness.shape[::-1]) - 1
-    return [Course(corner - course.middle, course.height) for course in courses_of(darkness[::-1, ::-1].copy())]
+    return [Course(corner - course.middle, course.height) for course in courses_of(darkness[::-1, ::-1], page_length)]
 
 
 def only_line(darkness: Array) -> Course | None:
@@ -77,18 +89,14 @@ def only_line(darkness: Array) -> Course | None:
 def _runs(darkness: Array, scale: float) -> tuple[list[Run], bool]:
     """The detector's marks in page pixels, and whether they run across the page rather than down it."""
     size = max(round(darkness.shape[1] * scale), 1), max(round(darkness.shape[0] * scale), 1)
-    small = cv2.resize(darkness, size, interpolation=cv2.INTER_AREA)
-    small = np.minimum(small / max(float(np.percentile(small, 99.7)), 0.12), 1)
-    padded = np.pad(small, [(16, 16 + -side % 32) for side in small.shape])
-    picture = np.broadcast_to(1 - 1.8 * padded, (1, 3, *padded.shape)).astype(np.float32)
-    belief = session("detector").run(None, {"x": picture})[0][0, 0]
+    belief = belief_in_writing(cv2.resize(darkness, size, interpolation=cv2.INTER_AREA))
     _, marks, boxes, _ = cv2.connectedComponentsWithStats((belief > 0.25).astype(np.uint8), connectivity=4)
     runs, across = [], 0
     for index, (left, top, width, height, area) in enumerate(boxes.tolist()):
         window = np.s_[top : top + height, left : left + width]
         own = marks[window] == index
         if index and area > 12 and belief[window][own].mean() > 0.45:
-            points = (np.argwhere(own)[:, ::-1] + np.array([left, top]) - 15.5) / scale - 0.5
+            points = (np.argwhere(own)[:, ::-1] + np.array([left, top]) - BORDER + 0.5) / scale - 0.5
             thickness = area / float(np.hypot(width, height) if max(width, height) > 3 * min(width, height) else width)
             runs.append(Run(points[:: 1 + area // 1500], _CORE_TO_HEIGHT * thickness / scale))
             across += width - height

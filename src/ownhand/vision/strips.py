@@ -9,6 +9,9 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, resample, spread_of
 from ownhand.vision import trace
 
+_LONGEST_REMAP = 32_000  # pixels; OpenCV counts them in 16 bits
+_KERNEL_REACH = 4  # pixels around a place that interpolation may read
+
 
 @dataclass(frozen=True, eq=False)
 class Course:
@@ -38,6 +41,20 @@ def on_page(course: Course, along: Array, down: Array) -> Array:
     return found[:, :2] + down[:, None] * found[:, 2:]
 
 
+def sampled(image: Array, x: Array, y: Array, interpolation: int, border: int = cv2.BORDER_CONSTANT) -> Array:
+    """The values of `image` at the places in the 2-D maps `x` and `y`: `cv2.remap`, for sides of any length."""
+    if max(*image.shape[:2], *x.shape) < _LONGEST_REMAP:
+        return cv2.remap(image, x, y, interpolation, borderMode=border)
+    if max(*x.shape, np.ptp(x), np.ptp(y)) > _LONGEST_REMAP / 2:
+        axis = int(np.argmax(x.shape))
+        halves = zip(np.array_split(x, 2, axis), np.array_split(y, 2, axis))
+        return np.concatenate([sampled(image, *half, interpolation, border) for half in halves], axis)
+    left = int(np.clip(x.min() - _KERNEL_REACH, 0, image.shape[1] - 1))
+    top = int(np.clip(y.min() - _KERNEL_REACH, 0, image.shape[0] - 1))
+    right, bottom = max(int(x.max()), left) + _KERNEL_REACH, max(int(y.max()), top) + _KERNEL_REACH
+    return cv2.remap(image[top:bottom, left:right], x - left, y - top, interpolation, borderMode=border)
+
+
 def strip_of(darkness: Array, course: Course, span: float, height: int) -> Array:
     """The band `span` page pixels high along `course`, straightened and scaled to `height` pixels."""
     finer = max(round(span / height), 1)  # sampled finely and then averaged, so that thin strokes survive
@@ -45,10 +62,7 @@ def strip_of(darkness: Array, course: Course, span: float, height: int) -> Array
     path, normals = _frame(course, step)
     down = ((np.arange(height * finer) - (height * finer - 1) / 2) * step)[:, None].astype(np.float32)
     x, y = path[:, 0] + down * normals[:, 0], path[:, 1] + down * normals[:, 1]
-    parts = range(0, x.shape[1], 30000)  # OpenCV's limit on a map's width
-    band = np.hstack(
-        [cv2.remap(darkness, x[:, at : at + 30000], y[:, at : at + 30000], cv2.INTER_CUBIC) for at in parts]
-    )
+    band = sampled(darkness, x, y, cv2.INTER_CUBIC)
     return np.clip(cv2.resize(band, (max(band.shape[1] // finer, 1), height), interpolation=cv2.INTER_AREA), 0, 1)
 
 
