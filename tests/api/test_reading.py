@@ -22,6 +22,42 @@ def test_json_boxes_hold_their_words(note):
         assert word["box"][1] < points[:, 1].mean() < word["box"][3]
 
 
+ARRAYS = {
+    "grey": lambda image: np.asarray(image.convert("L")),
+    "one channel": lambda image: np.asarray(image.convert("L"))[..., None],
+    "RGB, not contiguous": lambda image: np.asarray(image)[..., ::-1],
+    "RGBA": lambda image: np.asarray(image.convert("RGBA")),
+    "floats to 1": lambda image: np.asarray(image) / 255,
+    "floats to 255": lambda image: np.asarray(image, np.float32),
+    "floats about 0": lambda image: np.asarray(image) / 127.5 - 1,
+    "16 bits": lambda image: np.asarray(image, np.uint16) * 257,
+    "Python's integers": lambda image: np.asarray(image, int),
+    "true for paper": lambda image: np.asarray(image.convert("L")) > 170,
+    "true for ink": lambda image: np.asarray(image.convert("L")) < 170,
+}
+
+
+@pytest.mark.parametrize("kind", ARRAYS)
+def test_an_array_of_pixels_is_read(note, kind):
+    reading = ownhand.read(ARRAYS[kind](note[1]))
+    assert reading.text == note[0] and reading.encode("pdf").startswith(b"%PDF")
+
+
+def test_a_document_is_read(note, tmp_path):
+    reading = ownhand.read(ownhand.write(note[0], "neat", seed=2))
+    reading.save(tmp_path / "a.pdf")
+    assert reading.text == note[0] == ownhand.read(tmp_path / "a.pdf").text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [np.zeros(9), np.zeros((0, 9)), np.zeros((3, 9, 9)), np.full((9, 9), np.nan), np.full((9, 9), "a"), None, 5, [1]],
+)
+def test_any_other_source_is_an_option_error(source):
+    with pytest.raises(ownhand.OptionError):
+        ownhand.read(source)
+
+
 def test_a_smudged_word_has_low_confidence(note):
     pixels = np.array(note[1])
     left, top, right, bottom = map(int, ownhand.read(note[1]).pages[0].lines[1].words[2].box)

@@ -56,15 +56,18 @@ def test_ticks_rules_and_scribbles_are_no_lines(page):
 @pytest.mark.parametrize("page", ["100 ticks", "tilted rules"])
 def test_writing_among_them_is_still_read(page):
     ink = ownhand.write("bring the chairs", "neat", seed=1).pages[0].ink
-    assert ownhand.read(Ink.of([*NO_WRITING[page], *ink.at(ink.points + [0, 300]).strokes])).text == "bring the chairs"
+    assert (
+        ownhand.read(Ink.of([*NO_WRITING[page], *ink.at(ink.points + np.array([0, 300])).strokes])).text
+        == "bring the chairs"
+    )
 
 
 def test_a_vast_gap_is_read_as_a_space_and_each_word_keeps_its_box():
-    first, second = (word.ink for word in ownhand.write("garden chairs", "neat", seed=1).pages[0].lines[0].words)
-    ink = Ink.chain([first, second.at(second.points + [150, 0])])
+    first, second = (word.ink for word in ownhand.write("dark chairs", "neat", seed=1).pages[0].lines[0].words)
+    ink = Ink.chain([first, second.at(second.points + np.array([150, 0]))])
     assert np.ptp(closed_up(ink).points[:, 0]) < 60
-    garden, chairs = ownhand.read(ink).pages[0].lines[0].words
-    assert (garden.text, chairs.text) == ("garden", "chairs") and garden.box[2] < 60 and chairs.box[0] > 170
+    dark, chairs = ownhand.read(ink).pages[0].lines[0].words
+    assert (dark.text, chairs.text) == ("dark", "chairs") and dark.box[2] < 60 and chairs.box[0] > 170
 
 
 @given(st.lists(st.tuples(st.integers(0, 300), st.integers(1, 120), st.integers(0, 200)), min_size=1, max_size=30))

@@ -48,12 +48,15 @@ def are_scattered(page: Ink) -> Array:
     from scipy.spatial import KDTree
 
     lengths, diagonals = lengths_of(page), np.hypot(*_sizes(page).T)
-    extent = np.ptp(page.points, axis=0).max()
+    if not lengths.any():
+        return np.zeros(len(page), bool)
+    boxes = page.boxes
+    extent = np.ptp(boxes[lengths > 0].reshape(-1, 2), axis=0).max()
     tiny = (lengths > 0) & (diagonals < _TINY * extent)
     simple = (lengths < _SIMPLE * diagonals) | (diagonals < _SPECK * extent)
-    boxes = page.boxes
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-    distinct = np.unique(centres, axis=0)  # a tree is slow where many points coincide
-    lonely = KDTree(distinct).query(centres, k=[_NEIGHBOURS + 1])[0][:, 0] > _NEAR * diagonals
+    distinct, place, repeats = np.unique(centres, axis=0, return_inverse=True, return_counts=True)
+    distances = KDTree(distinct).query(centres, k=[_NEIGHBOURS + 1])[0][:, 0]  # slow if many points coincided
+    lonely = (distances > _NEAR * diagonals) & (repeats[place.ravel()] <= _NEIGHBOURS)
     strewn = (tiny & lonely & simple).sum() > _STREWN * (lengths > 0).sum()
     return tiny & (lonely | simple) & strewn
