@@ -90,6 +90,12 @@ def test_a_fax_has_its_true_shape(note, kind, turned):
     assert reading.pages[0].box == (0, 0, *fax.size)
 
 
+def test_a_tiffs_thumbnail_is_no_page():
+    thumbnail = Image.new("L", (9, 6))
+    thumbnail.encoderinfo = {"tiffinfo": {Base.NewSubfileType: 1}}
+    assert len(list(pages_of(blank("TIFF", save_all=True, append_images=[thumbnail])))) == 1
+
+
 def pdf_with_unit(entry):
     return (
         b"%%PDF-1.7\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"

@@ -17,6 +17,7 @@ from ownhand.ink import Array
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
 _AMPLE = 2800  # pixels a side; a camera's larger JPEG is decoded at a fraction of its size
 _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
+_THUMBNAIL = 1  # the bit by which a TIFF marks a frame as a smaller copy of another
 _SQUARE = 0.01  # the share by which the two resolutions of square pixels may differ, through rounding
 _BAND = 512  # rows of a reduced picture that are made at a time
 JPEG_SIDE = 65_000  # pixels; the format holds little more
@@ -54,6 +55,8 @@ def read(data: bytes, most: int, kinds: tuple[str, ...] = KINDS) -> Iterator[Pic
         for index in range(count):
             if index:
                 image.seek(index)
+                if image.getexif().get(ExifTags.Base.NewSubfileType, 0) & _THUMBNAIL:
+                    continue
             if image.width * image.height > MOST_PIXELS:
                 raise FileError(_TOO_LARGE)
             yield _picture_of(image, is_last=index == count - 1)

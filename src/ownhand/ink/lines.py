@@ -54,7 +54,8 @@ def closed_up(line: Ink) -> Ink:
     vast = gaps > _WIDEST_GAP * height
     if not vast.any():
         return line
-    slope = np.polyfit(*line.points.astype(float).T, 1)[0]
+    x, y = line.points.astype(float).T
+    slope = np.polyfit(x, y, 1)[0]
     shifts = np.zeros(len(line))
     shifts[order[1:]] = np.cumsum(np.where(vast, gaps - _CLOSED_GAP * height, 0))
     return line.at(line.points - np.outer(shifts[line.stroke_of_point], [1, slope]))
