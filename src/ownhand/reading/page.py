@@ -93,11 +93,9 @@ class PhotoLine:
         return on_page(self.course, np.array([start, end, end, start]), down) * self.scale
 
     def guides(self) -> tuple[Array, Array, Array]:
-        along = np.linspace(0, 1, _GUIDE_POINTS)
-        top, baseline, bottom = (
-            on_page(self.course, along, np.full(_GUIDE_POINTS, down * self.course.height)) * self.scale
-            for down in (-0.5, _BASELINE, 0.5)
-        )
+        along = np.tile(np.linspace(0, 1, _GUIDE_POINTS), 3)
+        down = np.repeat([-0.5, _BASELINE, 0.5], _GUIDE_POINTS) * self.course.height
+        top, baseline, bottom = np.split(on_page(self.course, along, down) * self.scale, 3)
         return top, baseline, bottom
 
 

@@ -18,10 +18,12 @@ _LEAST_INKED = 0.12  # darkness, on a page that is nearly bare
 _LEAST_SHARE = 0.25  # of all the ink, that small marks must hold to be worth a look
 _LINES_IN_BLOCK = 2  # at least, where the detector has taken a paragraph for a line
 _LEAST_MARK = 4  # pixels across; anything smaller is grain
+_LEAST_LINE = 18  # pixels: the height of the smallest line that is worth a search
 _MARKS_IN_LINE = 2.2  # a line's height over that of its typical mark, which is a letter or a few joined ones
 _FEWEST_MARKS = 30  # a few words
-_MANY_MARKS = 300  # a paragraph, which is worth a look however much ink a heading holds
+_MANY_MARKS = 300  # a paragraph, which in a large picture is worth a look however much ink a heading holds
 _SURELY_FOUND = 70  # line heights in a page's length, up to which the detector tells the lines apart
+_PATCH = 16  # line heights along a side of the patch that is looked at closely: room for a few words
 _LINES_TRIED = 3
 
 Legibility = Callable[[Array, Course], bool]
@@ -77,6 +79,9 @@ def _overlooked_height(pixels: Array, found: Survey, is_legible: Legibility) -> 
     From too far away the detector misses writing, or marks whole paragraphs as lines. So where many marks are far
     smaller than the lines found, one patch of them is looked at closely, to tell writing from a texture.
     """
+    longer = max(pixels.shape[:2])
+    if longer < _SURELY_FOUND * _LEAST_LINE:
+        return None
     threshold = max(_INKED * float(np.percentile(found.darkness[::5, ::5], 99.8)), _LEAST_INKED)
     inked = (found.darkness > threshold).view(np.uint8)
     boxes, centres = cv2.connectedComponentsWithStats(inked)[2:]
@@ -85,17 +90,19 @@ def _overlooked_height(pixels: Array, found: Survey, is_legible: Legibility) -> 
     visible = sizes >= _LEAST_MARK
     small = visible & (sizes < largest)
     hold_the_ink = areas[small].sum() > _LEAST_SHARE * areas[visible].sum()
-    if small.sum() < (_FEWEST_MARKS if hold_the_ink else _MANY_MARKS):
+    fill_a_paragraph = longer > LONGEST_SIDE and small.sum() >= _MANY_MARKS
+    if not (fill_a_paragraph or (hold_the_ink and small.sum() >= _FEWEST_MARKS)):
         return None
 
-    enlargement = max(pixels.shape[:2]) / max(found.darkness.shape)
+    enlargement = longer / max(found.darkness.shape)
     size = float(np.quantile(sizes[small], 0.5, weights=areas[small], method="inverted_cdf"))
-    side = round(IDEAL_LINES * _MARKS_IN_LINE * size * enlargement)
+    guessed_height = _MARKS_IN_LINE * size * enlargement
+    side, page_length = round(_PATCH * guessed_height), IDEAL_LINES * guessed_height
     places = centres[1:][small] * enlargement
     cells, counts = np.unique(places // (side / 2), axis=0, return_counts=True)
     left, top = np.maximum((cells[counts.argmax()] - 0.5) * side / 2, 0).astype(int)
-    patch = _look(np.ascontiguousarray(pixels[top : top + side, left : left + side]), side)
+    patch = _look(np.ascontiguousarray(pixels[top : top + side, left : left + side]), page_length)
     if patch.line_height is None or not patch.holds_words(is_legible):
         return None
-    height = patch.line_height * side / patch.page_length
+    height = patch.line_height * page_length / patch.page_length
     return height if found.page_length * enlargement > _SURELY_FOUND * height else None
