@@ -30,7 +30,8 @@ with atheris.instrument_imports(include=["ownhand"]):
     from ownhand.ink.lines import lines_of
     from ownhand.layout.markup import paragraphs_of
     from ownhand.layout.text import pieces_of
-    from ownhand.mailing.template import Template, file_stems
+    from ownhand.mailing.names import file_stems
+    from ownhand.mailing.template import Template
 
 INKML = b"""<ink><definitions><context xml:id="c" brushRef="#b"><inkSource><traceFormat xml:id="f"><channel name="X"/>
 <channel name="Y" orientation="-ve"/></traceFormat><channelProperties><channelProperty channel="X" name="resolution"

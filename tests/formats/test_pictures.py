@@ -5,7 +5,7 @@ from making import likeness, saved
 from PIL import Image, ImageOps
 
 import ownhand
-from ownhand.formats import files
+from ownhand.formats import files, saving
 
 
 def turned(image):
@@ -77,5 +77,5 @@ def test_text_in_any_usual_encoding(encoding):
 def test_a_failed_save_leaves_every_file_as_it_was(tmp_path):
     (tmp_path / "a").write_text("old")
     with pytest.raises(ownhand.FileError):
-        files.save({tmp_path / "a": b"new", tmp_path / "missing" / "b": b"new"})
+        saving.save({tmp_path / "a": b"new", tmp_path / "missing" / "b": b"new"})
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "old")]

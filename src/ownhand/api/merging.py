@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ownhand.alphabet import named
 from ownhand.api.writing import stationery, write
 from ownhand.errors import OptionError, TextError, as_path, check_type, naming, one_of
 from ownhand.formats import files, pdf, saving
@@ -26,7 +27,7 @@ from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout.document import FORMATS, Document, Saving
 from ownhand.layout.fields import placeholder
-from ownhand.layout.unwritable import named, unwritable_in
+from ownhand.layout.unwritable import unwritable_in
 from ownhand.mailing import folder as folders
 from ownhand.mailing.digests import digest_of
 from ownhand.mailing.inventory import Letter, Mailing

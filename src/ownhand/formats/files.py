@@ -3,14 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from io import BufferedIOBase, BytesIO
-from pathlib import Path
 from typing import IO
 from zipfile import ZipFile
 
 from ownhand.errors import FileError, OptionError, as_path, naming
-from ownhand.formats import saving
 from ownhand.formats.encodings import check_encoding, text_of
 from ownhand.formats.limits import MOST_BYTES, MOST_CHARACTERS, at_most
 
@@ -52,10 +50,6 @@ def load_text(path: PathLike, encoding: str | None = None) -> str:
         text = text_of(load(path, _MOST_TEXT), encoding)
         at_most(len(text) - text.count("\r\n"), MOST_CHARACTERS, "characters")
         return text
-
-
-def save(files: Mapping[Path, bytes]) -> None:
-    saving.save(files, force=True)
 
 
 def in_page_order(name: str) -> str:

@@ -14,7 +14,6 @@ from ownhand.formats import archives, iam_ondb, image, inkml, pdf, remarkable, x
 from ownhand.formats.files import PathLike, in_page_order, load
 from ownhand.formats.image import Picture
 from ownhand.formats.limits import MOST_PAGES, at_most, few_points
-from ownhand.formats.transcripts import transcript_of as transcript_of  # training.folder imports it from here
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import Page
 

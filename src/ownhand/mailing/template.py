@@ -5,9 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ownhand.alphabet import clean
-from ownhand.mailing.names import file_stems
-
-__all__ = ["Filled", "Template", "file_stems", "key_of"]
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>[^{}\n]+?)(?P<optional>\?)?[ \t\u00a0]{0,9}\}")
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")

@@ -16,7 +16,7 @@ from ownhand.fixing.pages import as_strokes
 from ownhand.formats import saving, svg
 from ownhand.formats.image import Picture
 from ownhand.formats.samples import pages_of
-from ownhand.mailing.template import file_stems
+from ownhand.mailing.names import file_stems
 from ownhand.studio import keeping
 from ownhand.studio.jobs import report
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from ownhand.alphabet import clean
 from ownhand.errors import FileError, OwnhandError
 from ownhand.formats.files import load_text
-from ownhand.formats.samples import ENDINGS, pages_of, transcript_of
+from ownhand.formats.samples import ENDINGS, pages_of
+from ownhand.formats.transcripts import transcript_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike
 from ownhand.reading.page import PenLine, see

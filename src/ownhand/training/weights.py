@@ -15,7 +15,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from ownhand.errors import FileError, naming
-from ownhand.formats import files
+from ownhand.formats import files, saving
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def export(net: nn.Module, signature: Signature, out: Path) -> None:
             model.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
     for node in model.graph.node:
         node.name = ""
-    files.save({out: model.SerializeToString()})
+    saving.save({out: model.SerializeToString()})
 
 
 def restore(net: nn.Module, paths: list[Path]) -> None:
