@@ -16,12 +16,12 @@ from scipy.spatial import KDTree
 
 import ownhand
 from ownhand import Ink
-from ownhand.hand.learn import lines_in, samples_of
-from ownhand.hand.likeness import compared, traits_of
 from ownhand.ink.geometry import despike, headings, level, resample, smooth
 from ownhand.ink.raster import distance_to
+from ownhand.learning.lines import lines_in, samples_of
+from ownhand.letters.likeness import compared, traits_of
 from ownhand.training import spoil
-from ownhand.vision import trace
+from ownhand.vision.tracing import tracer
 
 DATA = Path(os.environ["OWNHAND_DATA"])
 
@@ -55,11 +55,11 @@ def tracing() -> None:
     rng, scores = np.random.default_rng(0), []
     for row in (rows("ink/iam_ondb") + rows("ink/imadoc"))[::8]:
         line = smooth(resample(level(despike(source(row))), 0.05), 2)
-        truth = line.at(line.points * trace.SPREAD + [10, trace.HEIGHT / 2])
-        shape = trace.HEIGHT, int(truth.points[:, 0].max()) + 10
+        truth = line.at(line.points * tracer.CORE_HEIGHT + [10, tracer.HEIGHT / 2])
+        shape = tracer.HEIGHT, int(truth.points[:, 0].max()) + 10
         darkness = spoil.inked(distance_to(truth, shape), rng.uniform(1.3, 3.5), rng)
         darkness += spoil.ruled(shape, 56, 60, rng) * (rng.random() < 0.5)
-        found = trace.trace(spoil.photographed(darkness, rng))
+        found = tracer.trace(spoil.photographed(darkness, rng))
         apart, nearest = KDTree(truth.points).query(found.points)
         along = (headings(found) * headings(truth)[nearest]).sum(1) > 0
         scores.append([(KDTree(found.points).query(truth.points)[0] < 1.5).mean(), (apart < 1.5).mean(), along.mean()])

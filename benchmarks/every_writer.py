@@ -22,10 +22,10 @@ import numpy as np
 import pyarrow.parquet as pq
 
 import ownhand
+from ownhand.engines.model import HandModel
 from ownhand.formats.samples import Source
-from ownhand.hand.learn import lines_in
-from ownhand.hand.model import Model
 from ownhand.ink import Ink
+from ownhand.learning.lines import lines_in
 
 PEN_LINES = 14  # about 80 words, which is a short page
 SCANNED_LINES = 5  # fewer, since tracing a picture is slow
@@ -115,7 +115,7 @@ def learned(sources: list, transcript: str | None) -> ownhand.Hand:
 
 def exercise(hand: ownhand.Hand, with_truetype: bool) -> None:
     """Raises if the hand, once saved and loaded, cannot write something."""
-    Model.from_arrays(hand.model.arrays())  # raises if the model is unsound, which loading would hide by a refit
+    HandModel.from_arrays(hand.model.arrays())  # raises if the model is unsound, which loading would hide by a refit
     with TemporaryDirectory() as folder:
         hand.save(path := Path(folder, "writer.hand"))
         hand = ownhand.Hand.load(path)

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 import ownhand
-from ownhand.hand.forms import End
-from ownhand.hand.model import Model
+from ownhand.engines.model import HandModel
+from ownhand.engines.spline.forms.form import End
 
 HERE = Path(__file__).parent
 PICTURES = HERE.parent / "docs" / "pictures"
@@ -36,7 +36,7 @@ def photographed(page: Image.Image) -> Image.Image:
 def unjoined(hand: ownhand.Hand) -> ownhand.Hand:
     """The same letters merely set in a row."""
     forms = [replace(form, head=End.CLOSED, tail=End.CLOSED) for form in hand.model.forms]
-    return replace(hand, model=Model(forms, hand.model.joins, hand.model.manner))
+    return replace(hand, model=HandModel(forms, hand.model.joins, hand.model.metrics))
 
 
 def main() -> None:

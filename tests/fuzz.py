@@ -22,7 +22,8 @@ with atheris.instrument_imports(include=["ownhand"]):
     import numpy as np
 
     import ownhand
-    from ownhand.engines import neural, spline
+    from ownhand.engines.neural import engine as neural
+    from ownhand.engines.spline.synthesis import assembly as spline
     from ownhand.formats.files import text_of
     from ownhand.formats.samples import pages_of
     from ownhand.hand import file
@@ -88,7 +89,7 @@ def hand(data):
             archive.writestr(name, own[:at] + patch + own[at + len(patch) :] if name == chosen else own)
     _, samples, model = file.decode(out.getvalue())
     if model is None or chosen.startswith("samples"):
-        from ownhand.hand.fit import fit
+        from ownhand.engines.spline.fitting.fit import fit
 
         model = fit(list(samples))
     for engine in (spline.write, neural.write)[: 1 + chosen.endswith(("rows.npy", "codes.npy"))]:

@@ -71,12 +71,12 @@ def test_a_worker_with_another_version_does_no_work(cluster, tmp_path, other):
         (package / "clusters.py").unlink()
     address, _ = cluster(PYTHONPATH=str(package.parent))
     with pytest.raises(FileError, match="install the same"):
-        list(workers.spread(abs, [-1], cluster=address))
+        list(workers.parallel_map(abs, [-1], cluster=address))
 
 
 def test_a_slow_job_on_a_cluster_is_waited_for_and_its_own_error_comes_back(cluster):
     address, _ = cluster()
-    results = workers.spread(time.sleep, [1.5, "long"], cluster=address)
+    results = workers.parallel_map(time.sleep, [1.5, "long"], cluster=address)
     assert next(results) is None
     with pytest.raises(TypeError):
         next(results)
@@ -92,5 +92,5 @@ def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
     monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
     monkeypatch.setattr(workers, "sys", type("Windows", (), {"platform": "win32"}))
     with pytest.raises(OptionError):
-        list(workers.spread(abs, [1], workers=128))
+        list(workers.parallel_map(abs, [1], workers=128))
     assert sizes == [61]

@@ -8,9 +8,9 @@ from making import PROSE, likeness, words_of
 
 import ownhand
 from ownhand import Hand, Ink
-from ownhand.engines import spline
 from ownhand.engines.mixes import ENGINES
-from ownhand.engines.spline.deform import deformed
+from ownhand.engines.spline.synthesis import assembly as spline
+from ownhand.engines.spline.synthesis.joining import deformed
 from ownhand.ink.geometry import headings
 
 HANDS = list(ownhand.built_in_hands())
@@ -32,12 +32,12 @@ def test_every_character_is_written_once_and_in_order(engine, name, words):
 
 def test_deforming_moves_heads_and_tails_and_leaves_bodies():
     controls = Ink.of([[(0, 0), (0.2, 0), (0.4, 0), (0.6, 0)], [(0.6, -0.4), (0.8, -0.4), (1, -0.4), (1.2, -0.4)]])
-    give = np.array([0, 0, 0.5, 1, 1, 0.5, 0, 0])
+    flexibility = np.array([0, 0, 0.5, 1, 1, 0.5, 0, 0])
     points = deformed(
-        controls, give, np.array([3]), np.array([[[0.2, 0.2], [0, 0]]]), np.tile(0.01 * np.eye(2), (2, 1, 1))
+        controls, flexibility, np.array([3]), np.array([[[0.2, 0.2], [0, 0]]]), np.tile(0.01 * np.eye(2), (2, 1, 1))
     )
     assert np.allclose(points[3:5], [0.6, -0.2], atol=0.005)
-    assert np.abs(points - controls.points)[give == 0].max() < 0.02
+    assert np.abs(points - controls.points)[flexibility == 0].max() < 0.02
 
 
 def test_joins_are_unbroken_and_smooth(cursive):

@@ -8,10 +8,11 @@ from making import joined_share, likeness, words_of
 
 import ownhand
 from ownhand import Hand, Ink
-from ownhand.engines import neural, spline
 from ownhand.engines.check import Checked, margins
+from ownhand.engines.model import HandModel
+from ownhand.engines.neural import engine as neural
 from ownhand.engines.neural.mixture import COMPONENTS, drawn
-from ownhand.hand.model import Model
+from ownhand.engines.spline.synthesis import assembly as spline
 from ownhand.models import FOLDER
 
 UNSEEN = "silver moonlight trembled across distant meadows while children whispered"
@@ -47,7 +48,7 @@ def test_it_follows_the_letters_that_it_is_shown():
 
     def width(factor):
         rows = model.references.rows * np.array([factor, 1, 1], np.float16)
-        shown = Model(model.forms, model.joins, model.manner, references=replace(model.references, rows=rows))
+        shown = HandModel(model.forms, model.joins, model.metrics, references=replace(model.references, rows=rows))
         return sum(word.width for word in neural.write(shown, UNSEEN.split(), np.random.default_rng(0), 0.5, 1))
 
     assert 1.2 < width(1.3) / width(1) < 1.5
@@ -56,7 +57,7 @@ def test_it_follows_the_letters_that_it_is_shown():
 def test_a_hand_with_only_forms_can_use_it():
     model = Hand.load("neat").model
     document = ownhand.write(
-        UNSEEN, Hand("", (), Model(model.forms, model.joins, model.manner)), engine="neural", seed=1
+        UNSEEN, Hand("", (), HandModel(model.forms, model.joins, model.metrics)), engine="neural", seed=1
     )
     assert likeness(ownhand.read(document.pages[0].ink).text, UNSEEN) > 0.93
 

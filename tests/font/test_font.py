@@ -11,8 +11,8 @@ from fontTools.ttLib import TTFont
 from lxml import etree
 
 import ownhand
-from ownhand.alphabet import LOWER
 from ownhand.font.glyphs import joining_of
+from ownhand.scripts.text import LOWER
 
 NAME = 'Zoë\'s "best" <hand>'
 

@@ -8,11 +8,11 @@ import ownhand
 from ownhand.ink import Ink
 from ownhand.ink.lines import closed_up, lines_of
 from ownhand.ink.pens import PENS, marks_of
-from ownhand.ink.rows import Run, rows_of, turning
+from ownhand.ink.rows import Fragment, rows_of, turning
 
 
 def run(left, right, y):
-    return Run(np.c_[np.linspace(left, right, 30), np.full(30, y)], 10)
+    return Fragment(np.c_[np.linspace(left, right, 30), np.full(30, y)], 10)
 
 
 def test_a_tilted_pen_page_is_split_into_its_lines():

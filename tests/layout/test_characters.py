@@ -14,9 +14,9 @@ from PIL import Image
 from scipy import ndimage
 
 from ownhand import Hand, Saving, TextError, built_in_hands, make_font, write
-from ownhand.alphabet import EQUIVALENTS, PLAIN, clean
-from ownhand.hand.model import Model
+from ownhand.engines.model import HandModel
 from ownhand.layout.unwritable import unwritable_in
+from ownhand.scripts.text import EQUIVALENTS, PLAIN, clean
 
 HAND = Hand.load("neat")
 LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
@@ -136,6 +136,6 @@ def test_a_double_mark_is_two_marks(name, char):
 def test_a_mark_far_from_the_line_can_be_written(lift):
     model = HAND.model
     forms = [form.at(form.controls.points + np.array([0, lift])) if form.char == '"' else form for form in model.forms]
-    hand = replace(HAND, model=Model(forms, model.joins, model.manner))
+    hand = replace(HAND, model=HandModel(forms, model.joins, model.metrics))
     assert np.isfinite(write('"hello"', hand, engine="spline", seed=1).pages[0].ink.points).all()
     assert b"nan" not in make_font(hand).encode("svg")

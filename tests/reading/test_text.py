@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ownhand
+from ownhand.cutting.alignment import divide
+from ownhand.cutting.cuts import cut
 from ownhand.ink import Ink
 from ownhand.ink.geometry import level, resample
-from ownhand.reading.cuts import cut
+from ownhand.reading.ctc import ALPHABET, CtcOutput
 from ownhand.reading.decode import decode
-from ownhand.reading.frames import ALPHABET, Frames
 from ownhand.reading.lexicon import lexicon, lexicon_for
-from ownhand.reading.segments import divide
 from ownhand.reading.transcript import as_transcribed
 
 
@@ -22,7 +22,7 @@ def frames(text, doubts=None):
         odds[2 * at + 1, ALPHABET.index(char)] = 1
         if char in (doubts or {}):
             odds[2 * at + 1, ALPHABET.index(doubts[char])] = 0.7
-    return Frames(np.log(odds / odds.sum(1, keepdims=True)), 1 / len(odds))
+    return CtcOutput(np.log(odds / odds.sum(1, keepdims=True)), 1 / len(odds))
 
 
 def said(line, language="en"):

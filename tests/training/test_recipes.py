@@ -14,7 +14,7 @@ from torch.nn import functional
 
 import ownhand
 from ownhand import Ink
-from ownhand.hand.tracks import CODES
+from ownhand.engines.neural.tokens import CODES
 from ownhand.models import session
 from ownhand.training import baseline, baseline_writing, corpus, hands, mixture
 

@@ -7,7 +7,7 @@ from making import likeness, saved
 from PIL import Image
 
 import ownhand
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.image import Picture
 from ownhand.reading import recogniser
 from ownhand.reading.page import see
 from ownhand.vision import survey

@@ -6,12 +6,12 @@ from PIL import Image
 from scipy.spatial import KDTree
 
 import ownhand
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Ink
 from ownhand.ink.geometry import resample
 from ownhand.reading.page import see
-from ownhand.vision.skeleton import graph_of
-from ownhand.vision.walk import walk
+from ownhand.vision.tracing.skeleton import graph_of
+from ownhand.vision.tracing.walk import walk
 
 
 def on_a_desk(image):

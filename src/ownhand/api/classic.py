@@ -7,19 +7,19 @@ from itertools import groupby
 
 import numpy as np
 
-from ownhand.alphabet import clean, letters_of
-from ownhand.classic import charts, classifiers
-from ownhand.classic.features import framed
-from ownhand.classic.segment import Character, characters_of, with_boxes
 from ownhand.errors import FileError, OptionError, SampleError, as_path, check_callback, check_type, naming
-from ownhand.formats import files, mnist, saving
+from ownhand.formats import files, saving
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, name_of, pages_of
 from ownhand.formats.transcripts import transcript_of
 from ownhand.ink import Array
+from ownhand.papers.classic import charts, classifiers, mnist
+from ownhand.papers.classic.features import framed
+from ownhand.papers.classic.segment import Character, characters_of, with_boxes
 from ownhand.progress import Progress
+from ownhand.scripts.text import clean, letters_of
 
 _STEPS = 4000  # of fitting, at least, however few the characters
 

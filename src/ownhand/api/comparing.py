@@ -11,10 +11,10 @@ from ownhand.formats.files import PathLike
 from ownhand.formats.samples import Source, name_of
 from ownhand.formats.saving import is_hand
 from ownhand.formats.transcripts import transcript_of
-from ownhand.hand import shelf
+from ownhand.hand import store
 from ownhand.hand.hand import Hand
-from ownhand.hand.learn import lines_in, samples_of
-from ownhand.hand.likeness import Traits, compared, traits_of
+from ownhand.learning.lines import lines_in, samples_of
+from ownhand.letters.likeness import Traits, compared, traits_of
 from ownhand.progress import Progress, counted
 from ownhand.vision.sheet import SENTENCES
 
@@ -37,7 +37,7 @@ def _names_a_hand(name: PathLike) -> bool:
             return True
         if path.is_file():
             return is_hand(path)
-        return name != "-" and (not path.suffix or shelf.find(str(name)) is not None)
+        return name != "-" and (not path.suffix or store.find(str(name)) is not None)
 
 
 def _traits(given: Hand | Source, encoding: str | None) -> Traits:

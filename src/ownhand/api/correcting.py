@@ -6,17 +6,17 @@ from numbers import Integral
 
 import numpy as np
 
-from ownhand.alphabet import clean
+from ownhand.cutting.cuts import cut
+from ownhand.engines.spline.fitting.fit import fit
 from ownhand.errors import OptionError, SampleError, check_type
-from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
-from ownhand.hand.sample import Sample
-from ownhand.reading.cuts import cut
+from ownhand.letters.line import LabelledLine
+from ownhand.scripts.text import clean
 
 _VOUCHED = 0.95  # the belief in a letter whose cut the writer has placed
 
 
-def _line(hand: Hand, line: str) -> Sample:
+def _line(hand: Hand, line: str) -> LabelledLine:
     check_type("hand", hand, Hand, "a Hand")
     check_type("line", line, str, "a sample's key")
     if not (found := [sample for sample in hand.samples if sample.key == line]):
@@ -24,7 +24,7 @@ def _line(hand: Hand, line: str) -> Sample:
     return found[0]
 
 
-def _with(hand: Hand, line: str, new: Sample | None) -> Hand:
+def _with(hand: Hand, line: str, new: LabelledLine | None) -> Hand:
     samples = [
         own
         for sample in hand.samples

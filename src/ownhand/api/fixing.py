@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ownhand.alphabet import clean
 from ownhand.errors import (
     OptionError,
     SampleError,
@@ -25,11 +24,12 @@ from ownhand.errors import (
 from ownhand.fixing.changes import not_found, planned_words
 from ownhand.fixing.note import Change, edits_of
 from ownhand.fixing.pages import as_picture, as_strokes
-from ownhand.formats import files, pdf, saving
-from ownhand.formats.background import background_of
+from ownhand.formats import files, saving
+from ownhand.formats.documents import pdf
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.background import background_of
+from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, name_of, pages_of
 from ownhand.formats.transcripts import transcript_of
 from ownhand.ink import Ink
@@ -40,6 +40,7 @@ from ownhand.layout.document import Document
 from ownhand.progress import Progress
 from ownhand.reading.lexicon import LANGUAGES, lexicon_for
 from ownhand.reading.page import NO_WRITING, see
+from ownhand.scripts.text import clean
 
 MOST_PAGES = 30
 _LONGEST_REPLACEMENT = 200  # characters: more than any line holds

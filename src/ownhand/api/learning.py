@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from ownhand.alphabet import letters_of
+from ownhand.engines.spline.fitting.fit import fit
 from ownhand.errors import OptionError, SampleError, check_callback, check_type, naming
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.limits import MOST_CHARACTERS
 from ownhand.formats.samples import Source, name_of
 from ownhand.formats.transcripts import transcript_of
-from ownhand.hand.fit import fit
 from ownhand.hand.hand import Hand
-from ownhand.hand.learn import lines_in, samples_of
-from ownhand.hand.sample import Sample
+from ownhand.learning.lines import lines_in, samples_of
+from ownhand.letters.line import LabelledLine
 from ownhand.progress import Progress
+from ownhand.scripts.text import letters_of
 
 _LEAST_LETTERS = 3
 _LEAST_SHARE = 0.22  # of the letters seen. With fewer, even those that pass are suspect
@@ -46,7 +46,7 @@ def learn(
     if text is not None and not 0 < len(text.strip()) <= MOST_CHARACTERS:
         fault = f"has over {MOST_CHARACTERS:,} characters" if text.strip() else "is empty"
         raise SampleError(f"{name_of(given[0])}: the transcript {fault}; give just what the pages say")
-    samples: list[Sample] = list(add_to.samples) if add_to else []
+    samples: list[LabelledLine] = list(add_to.samples) if add_to else []
     seen = 0
     for group in [given] if text is not None else [[source] for source in given]:
         transcript, lines = text or transcript_of(group[0], encoding), []

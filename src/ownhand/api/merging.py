@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ownhand.alphabet import named
 from ownhand.api.writing import stationery, write
 from ownhand.errors import OptionError, TextError, as_path, check_type, naming, one_of
-from ownhand.formats import files, pdf, saving
+from ownhand.formats import files, saving
+from ownhand.formats.documents import pdf
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.plotters import Plotter
@@ -36,7 +36,8 @@ from ownhand.mailing.records import Records, records_of
 from ownhand.mailing.survey import Survey
 from ownhand.mailing.template import Filled, Template
 from ownhand.progress import Progress, counted
-from ownhand.workers import spread
+from ownhand.scripts.text import named
+from ownhand.workers import parallel_map
 
 _AT_A_TIME = 8  # letters in one job
 _NOT_OPTIONS = ("text", "hand", "seed", "fields", "draft", "progress", "notify")  # of `write`, which `merge` decides
@@ -131,7 +132,7 @@ def merge(
         total = sum(wanted)
         orders = compress(_orders(records, letters, letter, seed), wanted) if total else iter(())
         jobs = (replace(job, orders=batch) for batch in iter(lambda: list(islice(orders, _AT_A_TIME)), []))
-        done = spread(_written, jobs, min(workers, -(-total // _AT_A_TIME)), cluster)
+        done = parallel_map(_written, jobs, min(workers, -(-total // _AT_A_TIME)), cluster)
         steps = counted(range(total), "Writing", progress)
         return (pages for pages, _ in zip(chain.from_iterable(done), steps, strict=True))
 

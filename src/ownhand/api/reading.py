@@ -13,18 +13,20 @@ from typing import TypeGuard
 import numpy as np
 
 from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, as_path, naming, one_of
-from ownhand.formats import alto, files, inkml, saving, svg
+from ownhand.formats import files, saving
+from ownhand.formats.documents import alto, svg
+from ownhand.formats.documents.text_layer import ReadPage
 from ownhand.formats.files import PathLike
-from ownhand.formats.image import Picture
+from ownhand.formats.pen import inkml
+from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, name_of, pages_of
-from ownhand.formats.text_layer import ReadPage
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
 from ownhand.progress import Progress, counted
 from ownhand.reading.lexicon import LANGUAGES
 from ownhand.reading.page import NO_WRITING, see
 from ownhand.reading.result import boxed, decoded, stroked
-from ownhand.workers import spread
+from ownhand.workers import parallel_map
 
 FORMATS = ("txt", "json", "alto", "pdf", "inkml", "svg")
 
@@ -73,7 +75,7 @@ class Reading:
         if kind == "alto":
             return alto.write(self.pages, self._file.name if self._file else None)
         if kind == "pdf":
-            from ownhand.formats import searchable_pdf
+            from ownhand.formats.documents import searchable_pdf
 
             return searchable_pdf.write(zip(self.pages, self._reopened(), strict=True))
         return _traced(self._reopened(), kind, self.language, None)
@@ -123,7 +125,7 @@ def read_many(
             return str(path), error
 
     work = partial(_encoded, format, language, progress if alone else None)
-    results = spread(work, map(opened, paths), 1 if alone else workers, cluster)
+    results = parallel_map(work, map(opened, paths), 1 if alone else workers, cluster)
     return (result for result, _ in zip(results, counted(paths, "Reading", None if alone else progress), strict=True))
 
 

@@ -5,7 +5,7 @@ import io
 import numpy as np
 
 from ownhand.errors import one_of
-from ownhand.formats.pdf import POINTS, canvas_on
+from ownhand.formats.documents.pdf import POINTS, canvas_on
 from ownhand.layout.options import PAPERS
 from ownhand.vision.sheet import (
     FIRST_PROMPT,

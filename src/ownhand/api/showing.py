@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ownhand.alphabet import FALLING, RISING
 from ownhand.api.writing import hand_of, write
 from ownhand.formats.files import PathLike
-from ownhand.hand import shelf
+from ownhand.hand import store
 from ownhand.hand.builtin import DESCRIPTIONS
 from ownhand.hand.hand import Hand
 from ownhand.hand.report import report
@@ -20,6 +19,7 @@ from ownhand.ink import Array
 from ownhand.ink.page import Line
 from ownhand.layout.document import Document
 from ownhand.layout.specimen import SIZE, endpoints_of, form_rows, own_forms
+from ownhand.scripts.text import FALLING, RISING
 
 _BORROWED = (214, 120, 40)  # the ink of characters that are not the writer's own
 _ROWS = (
@@ -39,7 +39,7 @@ def built_in_hands() -> dict[str, str]:
 
 def saved_hands() -> dict[str, Path]:
     """The hands in the studio, by name."""
-    return {name: path for path, name in shelf.names().items()}
+    return {name: path for path, name in store.names().items()}
 
 
 def describe(hand: Hand | PathLike) -> str:
@@ -50,7 +50,7 @@ def describe(hand: Hand | PathLike) -> str:
 def measure(hand: Hand | PathLike) -> dict[str, Any]:
     """A hand's measurements as plain data. Lengths are in x-heights, with y downward from the baseline."""
     hand = hand_of(hand)
-    manner, forms = hand.model.manner, hand.model.forms_of
+    metrics, forms = hand.model.metrics, hand.model.forms_of
 
     def usual(chars: str, extent: Callable[[Array], float]) -> float:
         chosen = [min(forms(char), key=lambda form: form.cost) for char in chars]
@@ -63,14 +63,14 @@ def measure(hand: Hand | PathLike) -> dict[str, Any]:
     }
     return {
         "name": hand.name,
-        "slant": round(math.degrees(math.atan(manner.slant)), 1),
+        "slant": round(math.degrees(math.atan(metrics.slant)), 1),
         "proportions": {
             "width": usual("aceonu", lambda points: np.ptp(points[:, 0])),
             "ascender": usual(RISING, lambda points: -points[:, 1].min()),
             "descender": usual(FALLING, lambda points: points[:, 1].max()),
             "capital": usual("AEHST", lambda points: -points[:, 1].min()),
         },
-        "spacing": {"letters": round(manner.letter_gap, 2), "words": round(manner.word_gap, 2)},
+        "spacing": {"letters": round(metrics.letter_gap, 2), "words": round(metrics.word_gap, 2)},
         "joined": round(hand.model.joins.share, 2),
         "borrowed": hand.borrowed,
         "letters": letters,
@@ -90,7 +90,7 @@ def specimen(hand: Hand | PathLike) -> Document:
         *(" ".join(row) for row in _ROWS),
         *["Your forms. Strokes start at green and end at red."] * bool(hand.samples),
     ]
-    spacing = min(1.4 / hand.model.manner.word_gap, 1.0)
+    spacing = min(1.4 / hand.model.metrics.word_gap, 1.0)
     page = write(
         "\n".join(text), hand, seed=1, size=SIZE, pen="ballpoint", paper="210x900mm", margin=12, word_spacing=spacing
     ).pages[0]

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from ownhand.alphabet import clean
 from ownhand.engines.mixes import ENGINES
 from ownhand.errors import OptionError, TextError, check_type, one_of
 from ownhand.formats.files import PathLike
@@ -39,9 +38,10 @@ from ownhand.layout.rows import Take
 from ownhand.layout.text import Paragraph
 from ownhand.layout.unwritable import refusal, unwritable_as_is
 from ownhand.progress import Progress, counted
+from ownhand.scripts.text import clean
 
 if TYPE_CHECKING:
-    from ownhand.formats.background import Background
+    from ownhand.formats.pictures.background import Background
     from ownhand.formats.samples import Source
 
 _WORDS_AT_A_TIME = 4000  # between reports of progress
@@ -94,7 +94,7 @@ def write(
     if backgrounds and not wrap:
         raise OptionError("a background cannot be widened; leave out --no-wrap")
     width, height = (backgrounds[0].width, backgrounds[0].height) if backgrounds else paper_size(paper)
-    x_height = millimetres("size", own.model.manner.size if size is None else size, 0.5, 100)
+    x_height = millimetres("size", own.model.metrics.size if size is None else size, 0.5, 100)
     sheet = Sheet(
         width=width,
         height=height,
@@ -108,7 +108,7 @@ def write(
         word_spacing=number("word spacing", word_spacing, 0.1, 10),
         slant=number("slant", slant, -45, 45, "°"),
         neatness=number("neatness", neatness, 0, 1),
-        pen=pen_of(pen, color, x_height, own.model.manner),
+        pen=pen_of(pen, color, x_height, own.model.metrics),
     )
     letter_spacing = number("letter spacing", letter_spacing, 0.6, 3)
     neatness = sheet.neatness
@@ -125,7 +125,7 @@ def write(
     takes = partial(draft.takes, in_hand, (own, engine, neatness, letter_spacing)) if draft else in_hand
     drift = draft.seed if draft else int(rng.integers(2**63))
     paragraphs, skipped = _paragraphs(text, fields, own, markup, skip_unknown)
-    pages = lay_out(paragraphs, takes, own.model.manner, sheet, drift)
+    pages = lay_out(paragraphs, takes, own.model.metrics, sheet, drift)
     if backgrounds:
         pages = [
             replace(page, background=backgrounds[min(at, len(backgrounds) - 1)].jpeg) for at, page in enumerate(pages)
@@ -144,7 +144,7 @@ def stationery(background: "Source | tuple[Background, ...]", paper: Paper) -> "
     """The pages of a background, opened once for many documents. A photo is taken to be as long as `paper`."""
     from PIL import Image
 
-    from ownhand.formats.background import Background, backgrounds_of
+    from ownhand.formats.pictures.background import Background, backgrounds_of
 
     longer_side = max(paper_size(paper))
     if isinstance(background, tuple) and background and all(isinstance(page, Background) for page in background):

@@ -35,7 +35,7 @@ def _classic(inputs: Sequence[str | Path], pictures: list[Path | None]) -> Modul
 
 
 def _png(pixels: Any) -> bytes:
-    from ownhand.formats.image import png_of
+    from ownhand.formats.pictures.image import png_of
 
     return png_of(pixels)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.alphabet import COMMON, LOWER, ZONES, base_of
-from ownhand.engines import Engine, Written, in_a_row
-from ownhand.hand.model import Model
-from ownhand.hand.readback import read_back
+from ownhand.engines.model import HandModel
+from ownhand.engines.spline.fitting.legibility import read_back
+from ownhand.engines.words import Engine, WrittenWord, in_a_row
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import extents, spread_of
+from ownhand.ink.geometry import core_height_of, extents
+from ownhand.scripts.text import COMMON, LOWER, ZONES, base_of
 
 _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
@@ -38,13 +38,13 @@ def _whole(line: Ink, letters: str) -> Array:
     return (bottom > foot) & (top < head) & (pieces >= parts)
 
 
-def margins(words: list[str], written: list[Written]) -> Array:
+def margins(words: list[str], written: list[WrittenWord]) -> Array:
     """For each word, its worst letter's belief as a share of what that needs. From 1 up, it passes."""
     lengths = np.array([len(word) for word in words])
     rows, beliefs = np.cumsum(lengths + 1) // _ROW, []
     for row in np.split(np.arange(len(words)), np.flatnonzero(np.diff(rows)) + 1):
         line = in_a_row([written[at] for at in row], lengths[row].tolist(), _SPACE).ink
-        levelled = line.at((line.points + np.array([0, _MIDDLE])) / max(spread_of(line.points[:, 1]), 1))
+        levelled = line.at((line.points + np.array([0, _MIDDLE])) / max(core_height_of(line.points[:, 1]), 1))
         letters = "".join(words[at] for at in row)
         sure = read_back(levelled, letters, len(letters) + len(row) - 1, _TWO_LETTERS, _EVERY)
         beliefs.append(sure * np.where(_whole(line, letters), 1, 0.2))
@@ -59,9 +59,9 @@ class Checked:
     attempts: tuple[Engine, ...]
 
     def __call__(
-        self, model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
-    ) -> list[Written]:
-        kept: dict[int, Written] = {}
+        self, model: HandModel, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
+    ) -> list[WrittenWord]:
+        kept: dict[int, WrittenWord] = {}
         best = np.full(len(words), -1.0)
         for engine in self.attempts:
             if failed := np.flatnonzero(best < 1).tolist():

@@ -6,11 +6,11 @@ from functools import cache
 
 from spellchecker import SpellChecker
 
-from ownhand.alphabet import clean
 from ownhand.reading import transcript
+from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.decode import decode
-from ownhand.reading.frames import Frames
 from ownhand.reading.lexicon import Lexicon
+from ownhand.scripts.text import clean
 
 _CORE = re.compile(r"(\W*)(.*?)(\W*)$")
 _COMMON = 1e-5  # share of running text above which a word is right, whatever the dictionary says
@@ -70,7 +70,7 @@ def _respelt(word: str, lexicon: Lexicon) -> str | None:
 
 
 def planned_words(
-    lines: list[Frames], text: str | None, wanted: dict[str, str], lexicon: Lexicon | None, spelling: bool
+    lines: list[CtcOutput], text: str | None, wanted: dict[str, str], lexicon: Lexicon | None, spelling: bool
 ) -> list[Planned]:
     """Each line's words with their replacements.
 

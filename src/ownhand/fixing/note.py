@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.alphabet import named
-from ownhand.engines import Written, in_a_row
 from ownhand.engines.mixes import ENGINES
+from ownhand.engines.spline.fitting.fit import fit
+from ownhand.engines.words import WrittenWord, in_a_row
 from ownhand.errors import SampleError, TextError
 from ownhand.fixing.changes import Planned
 from ownhand.fixing.rewrite import Edit, rewritten
-from ownhand.formats.image import Picture
-from ownhand.hand.baseline import stand
-from ownhand.hand.fit import fit
+from ownhand.formats.pictures.image import Picture
 from ownhand.hand.hand import Hand
-from ownhand.hand.learn import sample_of
 from ownhand.ink import Ink
+from ownhand.learning.lines import sample_of
+from ownhand.letters.normalising import normalise
 from ownhand.progress import Progress
 from ownhand.reading.page import SeenLine
+from ownhand.scripts.text import named
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def edits_of(
     replacements = " ".join(new for line in words for _, new in line if new)
     if unknown := sorted(set(replacements) - set(hand.characters + " ")):
         raise TextError(f"cannot write {named(unknown)}; choose another replacement")
-    standing, edits, changes = dict(zip(samples, stand(list(samples.values())).inks)), {}, []
+    normalised, edits, changes = dict(zip(samples, normalise(list(samples.values())).inks)), {}, []
     for at in todo:
         number, line = lines[at]
         page, new = pages[number], {index: text for index, (_, text) in enumerate(words[at]) if text is not None}
@@ -57,14 +57,14 @@ def edits_of(
         on_page = line.ink_on_page()[0]
         extent = None if isinstance(page, Ink) else np.array([[0, 0], page.pixels.shape[1::-1]])
         on_page = on_page if isinstance(page, Ink) else on_page.at(on_page.points / page.scale)
-        edits[at] = rewritten(inks[at], on_page, samples[at], standing[at], written, extent)
+        edits[at] = rewritten(inks[at], on_page, samples[at], normalised[at], written, extent)
         row = sum(on == number for on, _ in lines[: at + 1])
         changes += [Change(number + 1, row, words[at][index][0].text, text) for index, text in new.items()]
     return edits, changes
 
 
-def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> Written | None:
+def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> WrittenWord | None:
     if not (words := text.split()):
         return None
     written = ENGINES["auto"](hand.model, words, rng, 0.4, 1.0)
-    return in_a_row(written, [len(word) for word in words], hand.model.manner.word_gap)
+    return in_a_row(written, [len(word) for word in words], hand.model.metrics.word_gap)

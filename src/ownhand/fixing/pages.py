@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.fixing.retouch import retouched
 from ownhand.fixing.rewrite import Edit
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.engines import Written
+from ownhand.engines.words import WrittenWord
 from ownhand.errors import TextError
-from ownhand.hand.letters import sides_of
-from ownhand.hand.sample import Sample
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level, resample
+from ownhand.letters.extraction import sides_of
+from ownhand.letters.line import LabelledLine
 
 _TIGHTEST = 0.45  # of their width that a line's spaces may shrink to, to keep it on the page
 
@@ -56,14 +56,14 @@ def _as_recorded(new: Ink, old: Ink) -> Ink:
 def rewritten(
     traced: Ink,
     on_page: Ink,
-    sample: Sample,
-    standing: Ink,
-    written: dict[int, tuple[str, Written | None]],
+    sample: LabelledLine,
+    normalised: Ink,
+    written: dict[int, tuple[str, WrittenWord | None]],
     extent: Array | None,
 ) -> Edit:
     """The edit that puts the `written` text and ink in the place of some words.
 
-    `traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `standing` the sample upright.
+    `traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `normalised` the sample upright.
     Nothing may leave the page's `extent`, if it has one.
     """
     texts = sample.text.split()
@@ -71,7 +71,7 @@ def rewritten(
     owner = np.array([np.bincount(own).argmax() for own in sample.ink.split(word)])
     word, levelled = owner[sample.ink.stroke_of_point], level(traced).points
     sides = np.array(
-        [sides_of(standing.points[word == at]) if (word == at).any() else (np.nan,) * 2 for at in range(len(texts))]
+        [sides_of(normalised.points[word == at]) if (word == at).any() else (np.nan,) * 2 for at in range(len(texts))]
     )
     if np.isnan(sides[list(written)]).any():
         raise TextError(
@@ -80,8 +80,8 @@ def rewritten(
 
     def near(at: int) -> Callable[[Array], Array]:
         """From the standing line to the page, about one word."""
-        weights = np.exp(-np.abs(standing.points[:, 0] - sides[at].mean()) / 4)
-        to_sample = _mapping(standing.points, sample.ink.points, weights)
+        weights = np.exp(-np.abs(normalised.points[:, 0] - sides[at].mean()) / 4)
+        to_sample = _mapping(normalised.points, sample.ink.points, weights)
         middle = to_sample(np.array([sides[at].mean(), 0]))[0]
         to_page = _mapping(levelled, on_page.points, np.exp(-np.abs(levelled[:, 0] - middle) / 6))
         return lambda points: to_page(to_sample(points))

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from ownhand.alphabet import PLAIN, base_of
-from ownhand.engines.spline.draw import lifted_advances
+from ownhand.engines.spline.synthesis.drawing import lifted_advances
 from ownhand.font.glyphs import ALTERNATES, Glyph, Joining, name_of
+from ownhand.scripts.text import PLAIN, base_of
 
 _LEAST_KERN = 0.04  # x-heights
 

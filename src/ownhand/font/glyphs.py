@@ -9,13 +9,13 @@ from itertools import product
 
 import numpy as np
 
-from ownhand.alphabet import LOWER, base_of
-from ownhand.engines.spline.draw import CLIMB, SNUG, drawn, trimmed
-from ownhand.hand.forms import End, Form
-from ownhand.hand.joins import kind_of
-from ownhand.hand.model import Model
+from ownhand.engines.model import HandModel
+from ownhand.engines.spline.forms.form import End, Form
+from ownhand.engines.spline.forms.joins import kind_of
+from ownhand.engines.spline.synthesis.drawing import CLIMB, SNUG, drawn, trimmed
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
+from ownhand.scripts.text import LOWER, base_of
 
 ALTERNATES = 3
 _NEATNESS = 0.6
@@ -65,7 +65,7 @@ class Joining:
         return [0, self.level[base]] if self.followers.get(base) else [0]
 
 
-def joining_of(model: Model) -> Joining:
+def joining_of(model: HandModel) -> Joining:
     """A pair is joined if the writer joins it more often than not."""
     tails = {}
     for char in LOWER:
@@ -80,7 +80,7 @@ def joining_of(model: Model) -> Joining:
     return Joining(followers, level, (0, low, high))
 
 
-def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
+def glyphs_of(model: HandModel, characters: str, joining: Joining) -> list[Glyph]:
     """Every glyph, with each character's plain one first."""
     wanted = [
         (form, alternate, entry, exit)
@@ -92,7 +92,7 @@ def glyphs_of(model: Model, characters: str, joining: Joining) -> list[Glyph]:
     ]
     forms = [form for form, *_ in wanted]
     entries, exits = np.array([ends for _, _, *ends in wanted]).T
-    counts = np.array([len(form.give) for form in forms])
+    counts = np.array([len(form.flexibility) for form in forms])
     starts = np.cumsum(counts) - counts
     points = drawn(forms, np.repeat(np.arange(len(forms)), counts), np.random.default_rng(0), _NEATNESS)[0]
     parts = np.split(trimmed(points, forms, starts, entries == 0, exits == 0), starts[1:])
@@ -108,7 +108,7 @@ def alternates_of(char: str) -> int:
     return ALTERNATES if is_frequent else 1
 
 
-def joins(model: Model, char: str) -> bool:
+def joins(model: HandModel, char: str) -> bool:
     """Whether `char` has joining glyphs: the small letters of Western European languages do."""
     return char <= "ÿ" and char.islower() and base_of(char) is not None and bool(model.forms_of(char))
 
@@ -134,12 +134,12 @@ def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Fo
     return chosen
 
 
-def _bent(points: Array, give: Array, tip: int, side: int, height: float, slope: float) -> Array:
+def _bent(points: Array, flexibility: Array, tip: int, side: int, height: float, slope: float) -> Array:
     """The head (`side` -1) or tail (1) that ends at point `tip`, bent to reach `height` at `slope`."""
-    rise, index = height - points[tip, 1], np.arange(len(give))
-    body = np.flatnonzero((give == 0) & (side * (tip - index) > 0))
-    reach = np.abs(body - tip).min() if len(body) else max(len(give) // 2, 1)
-    unit = np.where((side * (tip - index) >= 0) & (np.abs(tip - index) < reach), give, 0)
+    rise, index = height - points[tip, 1], np.arange(len(flexibility))
+    body = np.flatnonzero((flexibility == 0) & (side * (tip - index) > 0))
+    reach = np.abs(body - tip).min() if len(body) else max(len(flexibility) // 2, 1)
+    unit = np.where((side * (tip - index) >= 0) & (np.abs(tip - index) < reach), flexibility, 0)
     unit[tip] = 1
     points = points + np.outer(unit, [side * (CLIMB * abs(rise) - SNUG), rise])
     if reach > 1:
@@ -148,12 +148,12 @@ def _bent(points: Array, give: Array, tip: int, side: int, height: float, slope:
     return points
 
 
-def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, model: Model) -> Glyph:
+def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, model: HandModel) -> Glyph:
     points = form.controls.points
     if entry:
-        points = _bent(points, form.give, 0, -1, joining.heights[entry], _SLOPES[entry])
+        points = _bent(points, form.flexibility, 0, -1, joining.heights[entry], _SLOPES[entry])
     if exit:
-        points = _bent(points, form.give, form.tip, 1, joining.heights[exit], _SLOPES[exit])
+        points = _bent(points, form.flexibility, form.tip, 1, joining.heights[exit], _SLOPES[exit])
     left = points[0, 0] if entry else form.sides[0] - max(form.before, 0)
     right = points[form.tip, 0] if exit else form.sides[1] + max(form.after, 0)
     if right < left + 0.2:  # a tail that ends behind its head is drawn on
@@ -162,5 +162,5 @@ def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, 
         right = left + 0.2
     form = form.at(points - [left, 0])
     ink = splines.curves(form.controls, 0.06)
-    slanted = lean(ink.points, model.manner.slant) - [model.manner.slant / 2, 0]  # about the middle of the x-height
+    slanted = lean(ink.points, model.metrics.slant) - [model.metrics.slant / 2, 0]  # about the middle of the x-height
     return Glyph(form.char, alternate, entry, exit, form, float(right - left), ink.at(slanted))

@@ -12,12 +12,12 @@ from fontTools.pens.qu2cuPen import Qu2CuPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-from ownhand.alphabet import EQUIVALENTS, accents_of
 from ownhand.font.face import EM, Face
 from ownhand.font.features import features
 from ownhand.font.glyphs import ALTERNATES, Glyph, alternates_of, name_of
 from ownhand.font.outlines import outline_of
 from ownhand.ink import Ink
+from ownhand.scripts.text import EQUIVALENTS, accents_of
 
 _MADE = 3_850_000_000  # seconds after 1904. A fixed date, so that the same hand gives the same bytes
 

@@ -12,8 +12,8 @@ from fontTools.pens.transformPen import TransformPen
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from ownhand.font.face import EM
-from ownhand.formats import png
-from ownhand.formats.pdf import canvas_on
+from ownhand.formats.documents import png
+from ownhand.formats.documents.pdf import canvas_on
 
 PROSE = (
     "The quick brown fox jumps over the lazy dog.",

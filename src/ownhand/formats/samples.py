@@ -10,23 +10,26 @@ import numpy as np
 from PIL import Image
 
 from ownhand.errors import FileError, OptionError, naming
-from ownhand.formats import archives, iam_ondb, image, inkml, pdf, remarkable, xml, xournal
+from ownhand.formats import xml
+from ownhand.formats.documents import pdf
 from ownhand.formats.files import PathLike, in_page_order, load
-from ownhand.formats.image import Picture
 from ownhand.formats.limits import MOST_PAGES, at_most, few_points
+from ownhand.formats.pen import archives, iam_ondb, inkml, remarkable, xournal
+from ownhand.formats.pictures import image
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import Page
 
 
 @runtime_checkable
-class Written(Protocol):
+class WrittenWord(Protocol):
     """Pages that Ownhand wrote, such as a `Document`."""
 
     @property
     def pages(self) -> Sequence[Page]: ...
 
 
-Source = PathLike | bytes | Image.Image | Array | Ink | Written
+Source = PathLike | bytes | Image.Image | Array | Ink | WrittenWord
 # Word and PowerPoint files are left out: in a folder of samples, they are far more often typed.
 ENDINGS = ".jpg .jpeg .png .webp .tif .tiff .heic .pdf .inkml .xml .svg .xopp .xoj .rm .rmdoc".split()
 _KINDS = "give a JPEG, PNG, WebP, TIFF, HEIC, PDF, InkML, SVG, Xournal++, reMarkable, PowerPoint or Word file"
@@ -81,9 +84,9 @@ def pages_of(source: Source, most: int = MOST_PAGES) -> Iterator[Ink | Picture]:
     )
 
 
-def _is_written(source: object) -> TypeGuard[Written]:
+def _is_written(source: object) -> TypeGuard[WrittenWord]:
     """Other things have `pages` too, such as a reading."""
-    if not isinstance(source, Written) or not isinstance(source.pages, Sequence):
+    if not isinstance(source, WrittenWord) or not isinstance(source.pages, Sequence):
         return False
     return all(isinstance(page, Page) for page in source.pages)
 
@@ -120,7 +123,7 @@ def _pen_xml(data: bytes) -> list[Ink]:
     if root.tag == "xournal":
         return xournal.read(root)
     if root.tag == "svg":
-        from ownhand.formats import stroked_svg  # slow to import
+        from ownhand.formats.pen import stroked_svg  # slow to import
 
         return stroked_svg.read(root)
     if not (inks := list(root.iter("ink"))):  # Office may wrap its ink in other XML

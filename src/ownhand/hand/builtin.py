@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ownhand.hand.model import Model
-from ownhand.hand.tracks import Tracks
+from ownhand.engines.model import HandModel
+from ownhand.engines.neural.tokens import LetterTokens
 from ownhand.models import FOLDER
 
 DEFAULT = "everyday"
@@ -34,12 +34,12 @@ def file_of(name: str, folder: Path = FOLDER / "hands") -> Path:
 
 
 @cache
-def built_in(name: str) -> Model:
+def built_in(name: str) -> HandModel:
     with np.load(file_of(name)) as arrays:
-        return Model.from_arrays(dict(arrays))
+        return HandModel.from_arrays(dict(arrays))
 
 
 @cache
-def anyone() -> Tracks:
+def anyone() -> LetterTokens:
     with np.load(file_of(ANYONE)) as arrays:
-        return Tracks(**arrays)
+        return LetterTokens(**arrays)

@@ -11,13 +11,13 @@ from tokenize import TokenError
 
 import numpy as np
 
-from ownhand.alphabet import letters_of
+from ownhand.engines import model
+from ownhand.engines.model import HandModel
 from ownhand.errors import FileError
 from ownhand.formats import files
-from ownhand.hand import model
-from ownhand.hand.model import Model
-from ownhand.hand.sample import Sample
 from ownhand.ink import Array, Ink
+from ownhand.letters.line import LabelledLine
+from ownhand.scripts.text import letters_of
 
 FORMAT = 1
 MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
@@ -40,7 +40,7 @@ _DAMAGE = (
 )
 
 
-def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
+def encode(name: str, samples: tuple[LabelledLine, ...], fitted: HandModel) -> bytes:
     manifest = {
         "format": FORMAT,
         "name": name,
@@ -69,7 +69,7 @@ def encode(name: str, samples: tuple[Sample, ...], fitted: Model) -> bytes:
 
 
 @np.errstate(all="ignore")  # damaged numbers are refused, not remarked on
-def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
+def decode(data: bytes) -> tuple[str, tuple[LabelledLine, ...], HandModel | None]:
     """The name, the samples, and the model if this release fitted it and it is sound."""
     try:
         with files.unzipped(data, MOST_UNPACKED) as archive:
@@ -87,10 +87,10 @@ def decode(data: bytes) -> tuple[str, tuple[Sample, ...], Model | None]:
         samples = tuple(
             replace(sample, corrected=index in manifest["corrected"]) for index, sample in enumerate(samples)
         )
-        fitted = None if samples else Model.from_arrays(folders["model"])
+        fitted = None if samples else HandModel.from_arrays(folders["model"])
         if samples and manifest["model"] == model.VERSION:
             with suppress(*_DAMAGE):  # it is only a cache
-                fitted = Model.from_arrays(folders["model"])
+                fitted = HandModel.from_arrays(folders["model"])
         return str(manifest["name"]), samples, fitted
     except _DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
@@ -105,7 +105,7 @@ def name_in(path: Path) -> str | None:
         return None
 
 
-def _sample(text: str, arrays: dict[str, Array]) -> Sample:
+def _sample(text: str, arrays: dict[str, Array]) -> LabelledLine:
     points, ends, letters, belief = (arrays[key] for key in ("points", "ends", "letters", "belief"))
     whole = points.shape == (ends[-1], 2) and letters.shape == (ends[-1],) and belief.shape == (len(letters_of(text)),)
     if not (
@@ -117,7 +117,7 @@ def _sample(text: str, arrays: dict[str, Array]) -> Sample:
         and 0 <= letters.min() <= letters.max() < len(belief)
     ):
         raise ValueError("a sample's arrays disagree")
-    return Sample(
+    return LabelledLine(
         text,
         Ink(points, ends, letters),
         belief,

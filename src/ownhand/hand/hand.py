@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ownhand.alphabet import PLAIN
+from ownhand.engines.model import HandModel
+from ownhand.engines.spline.forms.composition import COMPOSED
 from ownhand.errors import FileError, OptionError, as_path, check_flags, check_type, naming
 from ownhand.formats import files, saving
 from ownhand.formats.files import PathLike
-from ownhand.hand import file, shelf
+from ownhand.hand import file, store
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
-from ownhand.hand.compose import COMPOSED
 from ownhand.hand.locks import locked
-from ownhand.hand.model import Model
-from ownhand.hand.sample import Sample
+from ownhand.letters.line import LabelledLine
+from ownhand.scripts.text import PLAIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +24,8 @@ class Hand:
     """A person's handwriting: their labelled samples, and the model fitted to them."""
 
     name: str
-    samples: tuple[Sample, ...] = field(repr=False)
-    model: Model = field(repr=False)
+    samples: tuple[LabelledLine, ...] = field(repr=False)
+    model: HandModel = field(repr=False)
 
     def __post_init__(self) -> None:
         check_type("hand's name", self.name, str, "a string")
@@ -46,7 +46,7 @@ class Hand:
     def _decoded(cls, data: bytes) -> Hand:
         name, samples, model = file.decode(data)
         if model is None:
-            from ownhand.hand.fit import fit  # slow to import, and rarely needed
+            from ownhand.engines.spline.fitting.fit import fit  # slow to import, and rarely needed
 
             model = fit(list(samples))
         return cls(name, samples, model)
@@ -127,7 +127,7 @@ def _file_of(source: PathLike) -> PathLike | None:
     with naming(source):
         if source == "-" or path.is_file():
             return source
-        shelved = shelf.find(name)
+        shelved = store.find(name)
         if shelved is None and name not in DESCRIPTIONS:
             choices = ", ".join(DESCRIPTIONS)
             raise FileError(f"no such file; give a .hand file, a hand in the studio, or one of {choices}")

@@ -3,8 +3,8 @@
 import math
 import string
 
-from ownhand.alphabet import LOWER, PLAIN
 from ownhand.hand.hand import Hand
+from ownhand.scripts.text import LOWER, PLAIN
 
 _SENTENCES = (
     "Six lazy foxes just quit.",
@@ -36,7 +36,7 @@ def prompts_for(missing: str) -> list[str]:
 
 def report(hand: Hand) -> str:
     model = hand.model
-    slant = round(math.degrees(math.atan(model.manner.slant)))
+    slant = round(math.degrees(math.atan(model.metrics.slant)))
     habits = f"Slant {slant}°, {model.joins.share:.0%} of pairs of letters joined"
     if not hand.samples:
         return f"{hand.name}: built in\n{habits}"

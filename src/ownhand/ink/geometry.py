@@ -90,7 +90,7 @@ def lean(points: Array, slant: float) -> Array:
     return points @ np.array([[1, 0], [-slant, 1]], np.float32)
 
 
-def spread_of(heights: Array) -> float:
+def core_height_of(heights: Array) -> float:
     """The height that holds the middle 60% of the ink: about one x-height for a level line."""
     low, high = np.percentile(heights, [20, 80])
     return max(float(high - low), 0.1 * float(np.ptp(heights)), 1e-6)
@@ -108,5 +108,5 @@ def level(ink: Ink) -> Ink:
         along = np.array([1.0, 0.0])
     turn = np.array([[along[0], -along[1]], [along[1], along[0]]])
     even = even @ turn
-    spread = max(spread_of(even[:, 1]), size / 400)
-    return ink.at(((ink.points - centre) @ turn - [even[:, 0].min(), np.median(even[:, 1])]) / spread)
+    parallel_map = max(core_height_of(even[:, 1]), size / 400)
+    return ink.at(((ink.points - centre) @ turn - [even[:, 0].min(), np.median(even[:, 1])]) / parallel_map)

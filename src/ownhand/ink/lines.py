@@ -4,7 +4,7 @@ import numpy as np
 
 from ownhand.ink.geometry import resample
 from ownhand.ink.marks import are_flat, are_scattered, lengths_of
-from ownhand.ink.rows import Run, rows_of
+from ownhand.ink.rows import Fragment, rows_of
 from ownhand.ink.strokes import Array, Ink
 
 _LINE_HEIGHT = 2.0  # in typical strokes' heights
@@ -35,7 +35,7 @@ def lines_of(page: Ink) -> list[Array]:
     if not len(bodies):
         return []
     groups = _runs(strokes, bodies, typical)
-    rows = rows_of([Run(np.vstack([strokes[i] for i in group]), _LINE_HEIGHT * typical) for group in groups])
+    rows = rows_of([Fragment(np.vstack([strokes[i] for i in group]), _LINE_HEIGHT * typical) for group in groups])
     owner = np.full(len(page), -1)
     for line, row in enumerate(rows):
         owner[np.concatenate([groups[run] for run in row])] = line

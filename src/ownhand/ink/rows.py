@@ -13,7 +13,7 @@ _LEAST_COLUMN = 5.0  # line heights: anything narrower is a list's numbers or a 
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Fragment:
     """Points (n, 2) of writing that surely lies on one line, and that line's height from ascender to descender."""
 
     points: Array
@@ -40,7 +40,7 @@ class Run:
         return float(np.median(self.points[distance <= distance.min() + 3 * self.height, 1]))
 
 
-def tilt_of(runs: list[Run]) -> float:
+def tilt_of(runs: list[Fragment]) -> float:
     """The page's angle in radians, by its long runs."""
     long = [run for run in runs if run.right - run.left > 3 * run.height]
     slopes = [np.polyfit(run.points[:, 0], run.points[:, 1], 1)[0] for run in long]
@@ -53,14 +53,14 @@ def turning(angle: float) -> Array:
     return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
 
-def rows_of(runs: list[Run]) -> list[list[int]]:
+def rows_of(runs: list[Fragment]) -> list[list[int]]:
     """The indices of each line's runs from left to right, with the lines in reading order."""
     turn = turning(tilt_of(runs))
-    level = [Run(run.points @ turn, run.height) for run in runs]
+    level = [Fragment(run.points @ turn, run.height) for run in runs]
     return [row for block in _blocks(level, list(range(len(runs)))) for row in _rows(level, block)]
 
 
-def _blocks(runs: list[Run], members: list[int]) -> list[list[int]]:
+def _blocks(runs: list[Fragment], members: list[int]) -> list[list[int]]:
     """Columns, left to right, between any headings that span them."""
     if len(members) < 6:
         return [members]
@@ -89,7 +89,7 @@ def _blocks(runs: list[Run], members: list[int]) -> list[list[int]]:
     return [block for part in parts for block in _blocks(runs, part)] if len(parts) > 1 else parts
 
 
-def _rows(runs: list[Run], members: list[int]) -> list[list[int]]:
+def _rows(runs: list[Fragment], members: list[int]) -> list[list[int]]:
     """The longest runs start the rows, and each other run joins the row that it misses by least."""
     rows: list[list[int]] = []
     row_spans: list[Array] = []  # the left and right (n, 2) of each row's runs
@@ -111,7 +111,7 @@ def _rows(runs: list[Run], members: list[int]) -> list[list[int]]:
     return [sorted(rows[row], key=lambda index: runs[index].left) for row in np.argsort(row_middles, kind="stable")]
 
 
-def _miss(run: Run, other: Run) -> float:
+def _miss(run: Fragment, other: Fragment) -> float:
     """How far, in line heights, `run` lies above or below `other` where they are nearest; infinite if plainly apart."""
     height = max(run.height, other.height)
     if max(run.top - other.bottom, other.top - run.bottom) > _SAME_LINE * height:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ownhand.errors import OptionError, as_path, check_callback, check_flags, check_type, one_of, within
-from ownhand.formats import animation, files, inkml, page_sets, pdf, png, svg, xournal
+from ownhand.formats import files, page_sets
+from ownhand.formats.documents import animation, pdf, png, svg
 from ownhand.formats.files import PathLike
 from ownhand.formats.page_sets import Saved, numbered
+from ownhand.formats.pen import inkml, xournal
 from ownhand.formats.plotters import USUAL, Plotter
 from ownhand.formats.saving import save
 from ownhand.ink.page import Page

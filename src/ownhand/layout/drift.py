@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ownhand.errors import OptionError
-from ownhand.hand.manner import Manner
 from ownhand.ink import Ink
 from ownhand.ink.page import Line, Word
 from ownhand.layout.options import Sheet
 from ownhand.layout.rows import Set
 from ownhand.layout.text import Piece
+from ownhand.letters.metrics import StyleMetrics
 
 EDGE = 0.5  # of paper that stays clear even with no margin
 _ON_RULES = 0.35  # of the drift is left when there are rules to follow
@@ -30,7 +30,7 @@ class Row:
         return self.indent + max((x + item.reach for x, item in self.items), default=0)
 
 
-def line_of(row: Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.random.Generator) -> Line:
+def line_of(row: Row, baseline: float, metrics: StyleMetrics, sheet: Sheet, rng: np.random.Generator) -> Line:
     """The row starts a little off the margin, climbs or sinks, and waves."""
     slack = max(sheet.box[2] - sheet.box[0] - row.reach, 0)
     looseness = (1.25 - sheet.neatness) * sheet.size
@@ -40,7 +40,7 @@ def line_of(row: Row, baseline: float, manner: Manner, sheet: Sheet, rng: np.ran
         + row.align * slack
         + (1 - row.align) * min(abs(rng.normal(0, 0.35)) * looseness, slack)
     )
-    drift = np.clip(1.6 * manner.drift, 0.05, 0.25) * looseness * (1 if sheet.ruling == "none" else _ON_RULES)
+    drift = np.clip(1.6 * metrics.drift, 0.05, 0.25) * looseness * (1 if sheet.ruling == "none" else _ON_RULES)
     climb, phases = np.clip(rng.normal(0, 1.5), -3, 3) * drift / (70 * sheet.size), rng.uniform(0, 2 * np.pi, 2)
     groups: list[list[tuple[Piece, Ink]]] = []
     for (x, item), underline in zip(row.items, _underlines(row, sheet.size, rng)):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ownhand.alphabet import clean
 from ownhand.layout.text import Paragraph, expanded
+from ownhand.scripts.text import clean
 
 # Unicode keeps these noncharacters for a program's internal use. Markdown treats them as letters, and no entity
 # can spell them.

@@ -7,10 +7,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ownhand.alphabet import clean
 from ownhand.errors import TextError
 from ownhand.layout.fields import PLACEHOLDER_EDGES
 from ownhand.layout.text import Paragraph, plain
+from ownhand.scripts.text import clean
 
 MOST_DEPTH = 99  # lists and quotations inside each other
 _HEADINGS = {"h1": 1.55, "h2": 1.3, "h3": 1.15}  # sizes; the rest are underlined instead

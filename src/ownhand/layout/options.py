@@ -8,8 +8,8 @@ from numbers import Integral, Real
 import numpy as np
 
 from ownhand.errors import OptionError, check_type, one_of, within
-from ownhand.hand.manner import Manner
 from ownhand.ink.pens import PENS, Pen
+from ownhand.letters.metrics import StyleMetrics
 
 Length = str | float
 """Millimetres, or a string with a unit: `2cm`, `0.5in`, `12pt`."""
@@ -132,15 +132,15 @@ def box_of(
     return x, y, x + across, y + down
 
 
-def pen_of(name: str | None, color: Colour | None, size: float, manner: Manner) -> Pen:
+def pen_of(name: str | None, color: Colour | None, size: float, metrics: StyleMetrics) -> Pen:
     """A pen that grows more slowly than the writing does, as a person would choose one.
 
     With no `name`, the hand's own.
     """
     pen, scale = PENS[one_of("pen", "ballpoint" if name is None else name, PENS)], (size / _PEN_SIZE) ** 0.7
-    if name is None and manner.pen_width:
-        scale = manner.pen_width * manner.size * (size / manner.size) ** 0.7 / pen.width
-        pen = replace(pen, colour=(round(manner.red), round(manner.green), round(manner.blue)))
+    if name is None and metrics.pen_width:
+        scale = metrics.pen_width * metrics.size * (size / metrics.size) ** 0.7 / pen.width
+        pen = replace(pen, colour=(round(metrics.red), round(metrics.green), round(metrics.blue)))
     pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
     return pen if color is None else replace(pen, colour=_rgb_of(color))
 

@@ -6,22 +6,26 @@ from dataclasses import replace
 import numpy as np
 
 from ownhand.errors import OptionError
-from ownhand.hand.manner import Manner
 from ownhand.ink import Ink
 from ownhand.ink.page import Line, Page
 from ownhand.layout.drift import EDGE, Row, line_of
 from ownhand.layout.options import Sheet
 from ownhand.layout.rows import Take, sized, wrapped
 from ownhand.layout.text import Paragraph, Piece, pieces_of
+from ownhand.letters.metrics import StyleMetrics
 
 _SQUEEZE = 0.8  # of a line's height with its longest loops, which a box must have
 
 
 def lay_out(
-    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Take]], manner: Manner, sheet: Sheet, seed: int
+    paragraphs: list[Paragraph],
+    write: Callable[[list[str]], list[Take]],
+    metrics: StyleMetrics,
+    sheet: Sheet,
+    seed: int,
 ) -> list[Page]:
     """Each row drifts by its own number and `seed`, so that a change to one leaves the others as they were."""
-    rows = _rows(paragraphs, write, manner, sheet)
+    rows = _rows(paragraphs, write, metrics, sheet)
     left, top, right, bottom = sheet.box
     if not sheet.wrap:
         lacking = max(np.ceil(max(row.reach for row in rows) + 2 * sheet.size - (right - left)), 0)
@@ -41,12 +45,12 @@ def lay_out(
             pages += [[]] if pages[-1] else []
             baseline = first
         if row.items:
-            pages[-1].append(line_of(row, baseline, manner, sheet, np.random.default_rng([seed, number])))
+            pages[-1].append(line_of(row, baseline, metrics, sheet, np.random.default_rng([seed, number])))
     return [Page(sheet.width, sheet.height, tuple(lines), rules, sheet.pen) for lines in pages]
 
 
 def _rows(
-    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Take]], manner: Manner, sheet: Sheet
+    paragraphs: list[Paragraph], write: Callable[[list[str]], list[Take]], metrics: StyleMetrics, sheet: Sheet
 ) -> list[Row]:
     room = min(sheet.box[2], sheet.width - EDGE) - max(sheet.box[0], EDGE) if sheet.wrap else np.inf
     if room < 3 * sheet.size:
@@ -57,7 +61,8 @@ def _rows(
     for paragraph, own in zip(paragraphs, pieces):
         size = sheet.size * paragraph.scale
         items = [
-            sized(replace(piece, number=number), take, size, manner, sheet) for piece, (number, take) in zip(own, takes)
+            sized(replace(piece, number=number), take, size, metrics, sheet)
+            for piece, (number, take) in zip(own, takes)
         ]
         indent = min(paragraph.indent * 1.3 * sheet.size, room / 2)
         align = sheet.align if paragraph.align is None else paragraph.align

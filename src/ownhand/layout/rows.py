@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ownhand.engines import Written
-from ownhand.hand.manner import Manner
+from ownhand.engines.words import WrittenWord
 from ownhand.ink import Ink
 from ownhand.layout.options import Sheet
 from ownhand.layout.text import Piece
+from ownhand.letters.metrics import StyleMetrics
 
 _WANDER = np.array([0.035, 0.035, 0.06])  # of a word's size, slant and foot, in x-heights
 _LEAST_SPACE = 0.7  # x-heights by which a space is wider than the gaps inside words, however cramped the writer
@@ -26,21 +26,21 @@ class Set:
     reach: float
 
 
-Take = tuple[Written, list[float]]
+Take = tuple[WrittenWord, list[float]]
 """A piece as the engine wrote it, and four standard normal numbers for its size, slant, foot and gap."""
 
 
-def sized(piece: Piece, take: Take, size: float, manner: Manner, sheet: Sheet) -> Set:
+def sized(piece: Piece, take: Take, size: float, metrics: StyleMetrics, sheet: Sheet) -> Set:
     written, noise = take
     looseness = 1.25 - sheet.neatness
     grown, leaned, lifted = (_WANDER * looseness * noise[:3]).tolist()
     scale = size * (1 + grown)
-    slant = float(np.tan(np.clip(np.arctan(manner.slant) + np.radians(sheet.slant), -1.1, 1.1))) + leaned
+    slant = float(np.tan(np.clip(np.arctan(metrics.slant) + np.radians(sheet.slant), -1.1, 1.1))) + leaned
     points = written.ink.points @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += lifted * size
-    least = max(manner.letter_gap, 0.1) + _LEAST_SPACE * (1 + 0.4 * sum(not char.islower() for char in piece.text[:2]))
-    space = max(manner.word_gap * np.exp(manner.word_scatter * looseness * noise[3]), least) * sheet.word_spacing
-    gap = size * (piece.spaces * space if piece.spaces else max(manner.letter_gap, 0.25))
+    least = max(metrics.letter_gap, 0.1) + _LEAST_SPACE * (1 + 0.4 * sum(not char.islower() for char in piece.text[:2]))
+    space = max(metrics.word_gap * np.exp(metrics.word_scatter * looseness * noise[3]), least) * sheet.word_spacing
+    gap = size * (piece.spaces * space if piece.spaces else max(metrics.letter_gap, 0.25))
     return Set(piece, written.ink.at(points), written.width * scale, gap, float(points[:, 0].max()))
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.alphabet import PLAIN
-from ownhand.hand.forms import Form
-from ownhand.hand.model import Model
+from ownhand.engines.model import HandModel
+from ownhand.engines.spline.forms.form import Form
 from ownhand.ink import Ink
 from ownhand.ink.geometry import lean
 from ownhand.ink.page import Line, Word
 from ownhand.ink.pens import Pen
+from ownhand.scripts.text import PLAIN
 
 SIZE = 3.0  # millimetres
 _MOST = 5  # forms shown of one letter
@@ -19,7 +19,7 @@ _STARTS = Pen((20, 140, 70), 0.5, 0.5, 0, 0, 0)
 _ENDS = replace(_STARTS, colour=(200, 40, 40))
 
 
-def own_forms(model: Model) -> dict[str, list[Form]]:
+def own_forms(model: HandModel) -> dict[str, list[Form]]:
     """The writer's own forms of each letter and digit, best first."""
     found = {
         char: [form for form in model.forms_of(char) if form.own]
@@ -34,9 +34,9 @@ def endpoints_of(forms: list[Form]) -> tuple[np.ndarray, np.ndarray]:
     return inks.points[inks.starts], inks.points[inks.ends - 1]
 
 
-def form_rows(model: Model, left: float, right: float, top: float) -> list[Line]:
+def form_rows(model: HandModel, left: float, right: float, top: float) -> list[Line]:
     """For each letter the map, then the best form of each of its styles."""
-    pitch = SIZE * (2.2 + 1.2 * model.manner.ascender + model.manner.descender)
+    pitch = SIZE * (2.2 + 1.2 * model.metrics.ascender + model.metrics.descender)
     lines, x, y = [], left, top + 0.6 * pitch
     for char, forms in own_forms(model).items():
         styles = list({form.style: form for form in reversed(forms)}.values())[::-1][:_MOST]
@@ -48,7 +48,8 @@ def form_rows(model: Model, left: float, right: float, top: float) -> list[Line]
         marks += [(0, Ink.of(points[:, None]), pen) for points, pen in zip(endpoints_of(forms), (_STARTS, _ENDS))]
         parts = [*marks, *((place, form.ink, None) for place, form in zip(places[1:], styles))]
         words = (
-            Word(char, ink.at(SIZE * lean(ink.points, model.manner.slant) + [x + at, y]), pen) for at, ink, pen in parts
+            Word(char, ink.at(SIZE * lean(ink.points, model.metrics.slant) + [x + at, y]), pen)
+            for at, ink, pen in parts
         )
         lines.append(Line(char, tuple(words), y))
         x += places[-1] + 2 * SIZE

@@ -1,7 +1,7 @@
 """Finding the characters of a text that a hand cannot write, and naming them to the user."""
 
-from ownhand.alphabet import clean, named
 from ownhand.errors import TextError
+from ownhand.scripts.text import clean, named
 
 _BLANKS = " \u00a0\t\n"  # the only white space that `clean` leaves; `str.isspace` would also pass control characters
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ownhand.alphabet import clean
 from ownhand.errors import FileError, OptionError
 from ownhand.formats.tables import Table, grids_of
 from ownhand.formats.tables.grid import CellError, Grid, Row
 from ownhand.mailing.template import key_of
+from ownhand.scripts.text import clean
 
 _TITLE_ROWS = 30  # that may stand above the headings
 _LISTED_HEADINGS = 200  # characters of them in a message

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ownhand.alphabet import clean
+from ownhand.scripts.text import clean
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>[^{}\n]+?)(?P<optional>\?)?[ \t\u00a0]{0,9}\}")
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.reading.frames import ALPHABET, Frames
+from ownhand.reading.ctc import ALPHABET, CtcOutput
 from ownhand.reading.lexicon import Lexicon
 
 _BEAM = 16
@@ -31,7 +31,7 @@ class Decoded:
     end: float
 
 
-def decode(frames: Frames, lexicon: Lexicon | None) -> list[Decoded]:
+def decode(frames: CtcOutput, lexicon: Lexicon | None) -> list[Decoded]:
     """The line is searched one stretch at a time, between the spaces that are certain."""
     scores, words = frames.scores, []
     edges = [-1, *np.flatnonzero(scores[:, _SPACE] > math.log(0.97)).tolist(), len(scores)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ownhand.ink import Array
 from ownhand.models import FOLDER
-from ownhand.reading.frames import Frames
+from ownhand.reading.ctc import CtcOutput
 
 LANGUAGES = ("en", "fr")
 SYMBOLS = " abcdefghijklmnopqrstuvwxyzàâæçèéêëîïôùûüÿœ'?"  # a word's edge, its letters, and any other letter
@@ -71,7 +71,7 @@ def lexicon(language: str) -> Lexicon:
         )
 
 
-def lexicon_for(language: str, lines: list[Frames]) -> Lexicon | None:
+def lexicon_for(language: str, lines: list[CtcOutput]) -> Lexicon | None:
     """The lexicon of `language`. For `auto`, the one that suits `lines`, or none if they are in another language."""
     if language != "auto":
         return lexicon(language) if language in LANGUAGES else None

@@ -5,16 +5,16 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level
 from ownhand.ink.lines import closed_up, lines_of
 from ownhand.progress import Progress, counted
-from ownhand.reading.frames import Frames
+from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.lexicon import LANGUAGES, lexicon
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
-from ownhand.vision.lines import courses_upside_down
-from ownhand.vision.strips import Course, Tracing, on_page, strip_of, traced
+from ownhand.vision.lines import find_lines_upside_down
+from ownhand.vision.strips import LinePath, Tracing, on_page, strip_of, traced
 from ownhand.vision.survey import survey
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
@@ -31,7 +31,7 @@ _LEAST_CLEAR = 0.55  # below this, a line is no writing
 class PenLine:
     """`indices` are those of its strokes in the page, once that is despiked."""
 
-    frames: Frames
+    frames: CtcOutput
     ink: Ink
     indices: Array
 
@@ -71,15 +71,15 @@ class PenLine:
 class PhotoLine:
     """`scale` turns the pixels of `darkness` into those of the file."""
 
-    frames: Frames
+    frames: CtcOutput
     darkness: Array
-    course: Course
+    line_path: LinePath
     scale: float
 
     @cached_property
     def tracing(self) -> Tracing:
         """Made on first use: reading alone never needs it."""
-        return traced(self.darkness, self.course)
+        return traced(self.darkness, self.line_path)
 
     def strokes(self) -> Ink:
         return self.tracing.ink
@@ -89,13 +89,13 @@ class PhotoLine:
         return ink.at(ink.points * self.scale), along
 
     def outline(self, start: float, end: float) -> Array:
-        down = np.array([-0.45, -0.45, 0.45, 0.45]) * self.course.height
-        return on_page(self.course, np.array([start, end, end, start]), down) * self.scale
+        down = np.array([-0.45, -0.45, 0.45, 0.45]) * self.line_path.height
+        return on_page(self.line_path, np.array([start, end, end, start]), down) * self.scale
 
     def guides(self) -> tuple[Array, Array, Array]:
         along = np.tile(np.linspace(0, 1, _GUIDE_POINTS), 3)
-        down = np.repeat([-0.5, _BASELINE, 0.5], _GUIDE_POINTS) * self.course.height
-        top, baseline, bottom = np.split(on_page(self.course, along, down) * self.scale, 3)
+        down = np.repeat([-0.5, _BASELINE, 0.5], _GUIDE_POINTS) * self.line_path.height
+        top, baseline, bottom = np.split(on_page(self.line_path, along, down) * self.scale, 3)
         return top, baseline, bottom
 
 
@@ -118,7 +118,7 @@ def _recorded(page: Ink, progress: Progress | None) -> list[PenLine]:
     return lines
 
 
-def _sureness(lines: list[Frames]) -> float:
+def _sureness(lines: list[CtcOutput]) -> float:
     """The share of the characters that are probably in right words. It is low for a few, which prove nothing."""
     words = [word for line in lines for word in line.words]
     listed = [
@@ -129,21 +129,23 @@ def _sureness(lines: list[Frames]) -> float:
     return sum(weights) / (sum(len(word) for word, _ in words) + 3)
 
 
-def _is_legible(darkness: Array, course: Course) -> bool:
-    frames = recognise(strip_of(darkness, course, course.height, HEIGHT))
+def _is_legible(darkness: Array, line_path: LinePath) -> bool:
+    frames = recognise(strip_of(darkness, line_path, line_path.height, HEIGHT))
     return frames.clarity > _PLAINLY_CLEAR and len(set(frames.text)) >= _FEWEST_DISTINCT
 
 
 def _photographed(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
-    darkness, courses, page_length = survey(picture.pixels, _is_legible)
+    darkness, line_paths, page_length = survey(picture.pixels, _is_legible)
 
     @cache
-    def read(course: Course) -> Frames:
-        return recognise(strip_of(darkness, course, course.height, HEIGHT))
+    def read(line_path: LinePath) -> CtcOutput:
+        return recognise(strip_of(darkness, line_path, line_path.height, HEIGHT))
 
-    longest = sorted(courses, key=lambda course: -course.length)[:2]
-    sure = _sureness([read(course) for course in longest])
-    if sure < _SURELY_UPRIGHT and _sureness([read(course.reversed()) for course in longest]) > 1.5 * sure + 0.15:
-        courses = courses_upside_down(darkness, page_length)
+    longest = sorted(line_paths, key=lambda line_path: -line_path.length)[:2]
+    sure = _sureness([read(line_path) for line_path in longest])
+    if sure < _SURELY_UPRIGHT and _sureness([read(line_path.reversed()) for line_path in longest]) > 1.5 * sure + 0.15:
+        line_paths = find_lines_upside_down(darkness, page_length)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
-    return [PhotoLine(read(course), darkness, course, scale) for course in counted(courses, "Reading", progress)]
+    return [
+        PhotoLine(read(line_path), darkness, line_path, scale) for line_path in counted(line_paths, "Reading", progress)
+    ]

@@ -7,7 +7,7 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level
 from ownhand.ink.raster import rasterise
 from ownhand.models import session
-from ownhand.reading.frames import Frames
+from ownhand.reading.ctc import CtcOutput
 
 HEIGHT = 48  # pixels
 _CLEAR = 0.94  # clarity above which a second reading seldom changes anything
@@ -23,7 +23,7 @@ def prepared(strip: Array) -> Array:
     return np.pad(strip, ((0, 0), (4, 4 + max(64 - strip.shape[1], -strip.shape[1] % 8))))
 
 
-def recognise(strip: Array) -> Frames:
+def recognise(strip: Array) -> CtcOutput:
     """Reads a strip of darkness HEIGHT pixels high. Narrow writing that is unclear is read again, stretched."""
     frames = _frames(strip)
     crowding = len(frames.text) / len(frames.scores)
@@ -32,7 +32,7 @@ def recognise(strip: Array) -> Frames:
     return frames
 
 
-def _frames(strip: Array) -> Frames:
+def _frames(strip: Array) -> CtcOutput:
     pixels = prepared(strip)
     inked = pixels.sum(0).reshape(-1, _FRAME).sum(1)
     parts, start = [], 0
@@ -44,7 +44,7 @@ def _frames(strip: Array) -> Frames:
         window = pixels[None, None, :, first * _FRAME : (end + _CONTEXT) * _FRAME]
         parts.append(session("recogniser").run(None, {"strip": window})[0][0][start - first : end - first])
         start = end
-    return Frames(np.vstack(parts), _FRAME / strip.shape[1])
+    return CtcOutput(np.vstack(parts), _FRAME / strip.shape[1])
 
 
 def picture_of(line: Ink, thickness: int = 3) -> Array:

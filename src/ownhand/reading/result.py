@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ownhand.formats.image import Picture
-from ownhand.formats.text_layer import Box, Point, ReadLine, ReadPage, ReadWord
+from ownhand.formats.documents.text_layer import Box, Point, ReadLine, ReadPage, ReadWord
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
@@ -32,7 +32,7 @@ def _extent(page: Ink | Picture) -> Array:
 
 def _turns(lines: Lines) -> int:
     dx, dy = sum(
-        (line.course.middle[-1] - line.course.middle[0] for line, _ in lines if isinstance(line, PhotoLine)),
+        (line.line_path.middle[-1] - line.line_path.middle[0] for line, _ in lines if isinstance(line, PhotoLine)),
         np.zeros(2),
     )
     return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4

@@ -5,12 +5,12 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from ownhand.alphabet import base_of
 from ownhand.errors import SampleError
 from ownhand.reading.alphabets import alphabets_in
+from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.decode import decode
-from ownhand.reading.frames import Frames
 from ownhand.reading.lexicon import lexicon_for
+from ownhand.scripts.text import base_of
 
 _SURE = 0.4  # the least confidence in a word that has no transcript; each of its letters is checked again
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
@@ -26,7 +26,7 @@ class Word:
     trusted: bool
 
 
-def as_read(lines: list[Frames]) -> list[list[Word]]:
+def as_read(lines: list[CtcOutput]) -> list[list[Word]]:
     """Each line's words by the recogniser alone."""
     lexicon = lexicon_for("auto", lines)
     alphabets = alphabets_in([line.text for line in lines])
@@ -42,7 +42,7 @@ def _plain(word: str) -> str:
     return "".join((base_of(char) or char).lower()[0] for char in word)
 
 
-def as_transcribed(lines: list[Frames], transcript: str) -> list[list[Word]]:
+def as_transcribed(lines: list[CtcOutput], transcript: str) -> list[list[Word]]:
     """Each line's words by the transcript. Words that both agree on anchor those between them."""
     read = [(row, text) for row, line in enumerate(lines) for text, _ in line.words]
     given = transcript.split()
@@ -79,7 +79,7 @@ def _stretch(read: list[tuple[int, str]], given: list[str]) -> list[tuple[int, W
     return [(int(row), Word(word, True)) for row, word in zip(rows[middles], given)]
 
 
-def _without_slips(words: list[Word], line: Frames) -> list[Word]:
+def _without_slips(words: list[Word], line: CtcOutput) -> list[Word]:
     if not words:
         return words
     losses = line.align(" ".join(word.text for word in words))

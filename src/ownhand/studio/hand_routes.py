@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 import ownhand
 from ownhand import Hand
-from ownhand.alphabet import letters_of
-from ownhand.formats.image import png_of
+from ownhand.formats.pictures.image import png_of
 from ownhand.hand.report import prompts_for
-from ownhand.hand.sample import Sample
+from ownhand.letters.line import LabelledLine
+from ownhand.scripts.text import letters_of
 from ownhand.studio import keeping, tasks
 from ownhand.vision.sheet import SENTENCES
 
@@ -76,7 +76,7 @@ def details(key: str) -> dict[str, Any]:
     }
 
 
-def _line(sample: Sample) -> dict[str, Any]:
+def _line(sample: LabelledLine) -> dict[str, Any]:
     words = sample.text.split()
     beliefs = np.split(sample.belief, np.cumsum(list(map(len, words)))[:-1])
     line = {

@@ -13,14 +13,14 @@ from ownhand import Hand
 from ownhand.errors import OptionError, naming
 from ownhand.font.face import LONGEST_NAME
 from ownhand.formats.saving import is_hand
-from ownhand.hand import shelf
+from ownhand.hand import store
 from ownhand.hand.builtin import built_in
 from ownhand.hand.locks import locked
 
 
 def path_of(key: str) -> Path:
     """`key` is a file's stem, never a name, so that no name can reach outside the folder."""
-    path = shelf.folder() / f"{key}.hand"
+    path = store.folder() / f"{key}.hand"
     if not re.fullmatch(r"[\w -]+", key) or not path.is_file():
         raise OptionError("that hand is no longer here; reload the page")
     return path
@@ -40,22 +40,22 @@ def hand_of(key: str) -> Hand:
 
 def _names_locked() -> AbstractContextManager[None]:
     """Held from choosing a free name until the hand is saved under it."""
-    with naming(shelf.folder()):
-        shelf.folder().mkdir(0o700, parents=True, exist_ok=True)
-    return locked(shelf.folder())
+    with naming(store.folder()):
+        store.folder().mkdir(0o700, parents=True, exist_ok=True)
+    return locked(store.folder())
 
 
 def _free(name: str, its_file: Path) -> str:
     """`name`, numbered if another hand has it."""
     base = " ".join("".join(filter(str.isprintable, name)).split())[: LONGEST_NAME - 3].strip() or "My hand"
-    names = {path: other.casefold() for path, other in shelf.names().items()}
+    names = {path: other.casefold() for path, other in store.names().items()}
     taken = set(ownhand.built_in_hands()) - {names.pop(its_file, "")} | set(names.values())
     candidates = (base if number == 1 else f"{base} {number}" for number in range(1, len(taken) + 2))
     return next(candidate for candidate in candidates if candidate.casefold() not in taken)
 
 
 def add(hand: Hand) -> str:
-    path = shelf.folder() / f"{secrets.token_hex(6)}.hand"
+    path = store.folder() / f"{secrets.token_hex(6)}.hand"
     with _names_locked():
         replace(hand, name=_free(hand.name, path)).save(path)
     return path.stem
@@ -82,14 +82,14 @@ def delete(key: str) -> None:
 
 
 def undelete(key: str) -> None:
-    for path in shelf.folder().glob("*.deleted"):
+    for path in store.folder().glob("*.deleted"):
         if path.stem == key:
             path.replace(path.with_suffix(".hand"))
     change(key, lambda hand: hand)
 
 
 def empty_bin(before: float) -> None:
-    for path in shelf.folder().glob("*.deleted"):
+    for path in store.folder().glob("*.deleted"):
         with suppress(FileNotFoundError):  # another tab got there first
             if path.stat().st_mtime < before and is_hand(path):
                 path.unlink()

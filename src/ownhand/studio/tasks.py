@@ -13,8 +13,9 @@ import ownhand
 from ownhand import Hand, Ink, OwnhandError
 from ownhand.errors import naming
 from ownhand.fixing.pages import as_strokes
-from ownhand.formats import saving, svg
-from ownhand.formats.image import Picture
+from ownhand.formats import saving
+from ownhand.formats.documents import svg
+from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import pages_of
 from ownhand.mailing.names import file_stems
 from ownhand.studio import keeping

@@ -10,20 +10,20 @@ from pathlib import Path
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from ownhand.alphabet import LOWER, PLAIN
+from ownhand.engines.spline.fitting.congealing import congeal
+from ownhand.engines.spline.fitting.correspondence import matched, outline_of
+from ownhand.engines.spline.fitting.legibility import legibility
+from ownhand.engines.spline.fitting.styles import carried, centred, modes_of
+from ownhand.engines.spline.forms.bank import Bank
+from ownhand.engines.spline.forms.form import Form, form_of
+from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
 from ownhand.errors import FileError
-from ownhand.hand.bank import Bank
-from ownhand.hand.baseline import stand
-from ownhand.hand.congealing import congeal
-from ownhand.hand.correspondence import matched, outline_of
-from ownhand.hand.forms import Form, form_of
-from ownhand.hand.joins import UNINFORMED, fit_joins
-from ownhand.hand.letters import Letter, Pair, letters_in
-from ownhand.hand.readback import legibility
-from ownhand.hand.styles import carried, centred, modes_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import STEP
 from ownhand.ink.geometry import resample, smooth
+from ownhand.letters.extraction import Letter, Pair, letters_in
+from ownhand.letters.normalising import normalise
+from ownhand.scripts.text import LOWER, PLAIN
 from ownhand.training.cutting import Writer, upright_characters
 
 LINES_EACH = 22  # of one writer
@@ -44,7 +44,7 @@ def letters_of_writers(writers: Iterable[Writer]) -> tuple[list[Found], list[Pai
     """The letters that the labeller is sure of, and their pairs."""
     found, pairs = [], []
     for writer in writers:
-        for line, ink in zip(writer.lines, stand(writer.lines).inks):
+        for line, ink in zip(writer.lines, normalise(writer.lines).inks):
             letters, own_pairs = letters_in(ink, line.text, line.belief)
             found += [Found(writer.name, letter) for letter in letters if letter.belief > SURE]
             pairs += [pair for pair in own_pairs if not pair.spaced]
@@ -123,8 +123,8 @@ def _tastes(forms: list[Form], users: list[list[str]]) -> Array:
         seen = uses[:, chars == char]
         expected = seen.sum(1, keepdims=True) * seen.sum(0) / seen.sum()
         uses[:, chars == char] = (seen - expected) / np.sqrt((seen.sum(1, keepdims=True) + 2) * (expected + 1))
-    tastes = np.linalg.svd(uses, full_matrices=False)[2][:TASTES].T
-    return tastes / (np.linalg.norm(tastes, axis=1, keepdims=True) + 0.03)
+    style_embeddings = np.linalg.svd(uses, full_matrices=False)[2][:TASTES].T
+    return style_embeddings / (np.linalg.norm(style_embeddings, axis=1, keepdims=True) + 0.03)
 
 
 def fit(found: list[Found], pairs: list[Pair]) -> Bank:

@@ -14,10 +14,10 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ownhand.engines.neural.mixture import width_for
-from ownhand.hand.sample import Sample
-from ownhand.hand.tracks import CODES, codes_of
+from ownhand.engines.neural.tokens import CODES, codes_of
 from ownhand.ink import Array
 from ownhand.ink.knots import knots_of
+from ownhand.letters.line import LabelledLine
 from ownhand.training.loop import DEVICE, Run, optimise
 from ownhand.training.mixture import surprise
 from ownhand.training.weights import Signature
@@ -56,7 +56,7 @@ def text_codes(text: str) -> Array:
     return np.concatenate([np.r_[codes_of([word])[:, 1], 0] for word in text.split()]).astype(np.int64)
 
 
-def line_of(sample: Sample) -> Line:
+def line_of(sample: LabelledLine) -> Line:
     """The recorder's stray points are gone already: see `corpus.pen_lines`."""
     knots = knots_of(sample.ink)
     nearest = [np.square(a[:, None] - b).sum(2).argmin(1) for a, b in zip(knots.strokes, sample.ink.strokes)]

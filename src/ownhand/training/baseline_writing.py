@@ -3,9 +3,9 @@
 import numpy as np
 from onnxruntime import InferenceSession
 
-from ownhand.engines import STEP
 from ownhand.engines.neural.mixture import drawn
-from ownhand.hand.tracks import CODES
+from ownhand.engines.neural.tokens import CODES
+from ownhand.engines.words import STEP
 from ownhand.ink import Array, Ink
 from ownhand.ink.knots import through
 from ownhand.training.baseline import CELLS, WINDOWS, Line, text_codes

@@ -15,10 +15,10 @@ import numpy as np
 import pyarrow.parquet as pq
 from PIL import Image
 
-from ownhand.alphabet import ZONES
 from ownhand.errors import SampleError
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level, resample
+from ownhand.scripts.text import ZONES
 from ownhand.training.folder import matched_lines, transcribed_lines
 from ownhand.vision.lines import only_line
 from ownhand.vision.paper import darkness_of
@@ -119,8 +119,8 @@ def page_lines(data: Path) -> Iterator[Scan]:
 def traced_lines(data: Path) -> Iterator[Record]:
     """The scanned lines, traced and levelled. Lines with `_` are the numbers of pages."""
     for scan in scans(data):
-        if len(scan.text) > 5 and "_" not in scan.text and (course := only_line(scan.darkness)):
-            ink = traced(scan.darkness, course).ink
+        if len(scan.text) > 5 and "_" not in scan.text and (line_path := only_line(scan.darkness)):
+            ink = traced(scan.darkness, line_path).ink
             if len(ink.points) > 100:
                 yield Record(scan.source, scan.writer, scan.text, level(ink))
 

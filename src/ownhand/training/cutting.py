@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ownhand.hand import sample
-from ownhand.hand.sample import Sample
+from ownhand.cutting.cuts import cut
 from ownhand.ink import Ink
 from ownhand.ink.gabor import STEP
 from ownhand.ink.geometry import lean, resample, slant_of, smooth
-from ownhand.reading.cuts import cut
+from ownhand.letters import line as sample
+from ownhand.letters.line import LabelledLine
 from ownhand.training.corpus import Record, characters
 
 
@@ -21,7 +21,7 @@ from ownhand.training.corpus import Record, characters
 class Writer:
     source: str
     name: str
-    lines: list[Sample]
+    lines: list[LabelledLine]
 
 
 def _by_writer(records: Iterable[Record]) -> list[list[Record]]:
@@ -35,18 +35,18 @@ def cut_writers(records: Iterable[Record], most: int, least_belief: float) -> It
     """Up to `most` lines of each writer, less those that the labeller is not sure of."""
     for own in _by_writer(records):
         cuts = [(r.text, cut(smooth(resample(r.ink, sample.STEP), 2), r.text)) for r in own[:: len(own) // most + 1]]
-        if lines := [Sample(text, *found) for text, found in cuts if found and found[1].mean() > least_belief]:
+        if lines := [LabelledLine(text, *found) for text, found in cuts if found and found[1].mean() > least_belief]:
             yield Writer(own[0].source, own[0].writer, lines)
 
 
-def single_words(line: Sample) -> Iterator[Sample]:
+def single_words(line: LabelledLine) -> Iterator[LabelledLine]:
     """The words of a line that was pieced together, and so has no one size or baseline."""
     words, letters = line.text.split(), np.asarray(line.ink.letters)
     for word, (first, last) in zip(words, pairwise(np.cumsum([0, *map(len, words)]))):
         ink = line.ink.only((letters >= first) & (letters < last))
         if len(ink.points) > 5:
             points = ink.points - np.array([ink.points[:, 0].min(), 0], np.float32)
-            yield Sample(word, Ink(points, ink.ends, np.asarray(ink.letters) - first), line.belief[first:last])
+            yield LabelledLine(word, Ink(points, ink.ends, np.asarray(ink.letters) - first), line.belief[first:last])
 
 
 def upright_characters(data: Path) -> Iterator[list[Record]]:

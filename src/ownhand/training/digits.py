@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ownhand.formats import mnist
+from ownhand.papers.classic import mnist
 from ownhand.training.loop import DEVICE, Run, conv_layer, optimise
 from ownhand.training.weights import Signature
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ownhand.alphabet import clean
 from ownhand.errors import FileError, OwnhandError
 from ownhand.formats.files import load_text
 from ownhand.formats.samples import ENDINGS, pages_of
@@ -15,6 +14,7 @@ from ownhand.ink.geometry import despike
 from ownhand.reading.page import PenLine, see
 from ownhand.reading.recogniser import HEIGHT
 from ownhand.reading.transcript import as_transcribed
+from ownhand.scripts.text import clean
 from ownhand.vision.strips import strip_of
 
 
@@ -41,7 +41,7 @@ def matched_lines(path: Path, transcript: str) -> Iterator[tuple[str, Ink | Arra
             if isinstance(line, PenLine):
                 yield text, line.ink
             else:
-                yield text, strip_of(line.darkness, line.course, line.course.height, HEIGHT)
+                yield text, strip_of(line.darkness, line.line_path, line.line_path.height, HEIGHT)
 
 
 def _lines(path: Path, forms: dict[str, Path]) -> Iterator[tuple[str, Ink | Array]]:

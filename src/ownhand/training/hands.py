@@ -11,20 +11,21 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from ownhand.engines import Written, in_a_row, neural
 from ownhand.engines.check import Checked
-from ownhand.engines.neural.engine import tracks_in
-from ownhand.engines.neural.pen import memory_of
+from ownhand.engines.model import HandModel
+from ownhand.engines.neural import engine as neural
+from ownhand.engines.neural.decoding import encode_references
+from ownhand.engines.neural.engine import tokens_in
+from ownhand.engines.neural.tokens import CODES, MOST_REFERENCES, LetterTokens, best_references
+from ownhand.engines.spline.fitting.borrowing import borrowed
+from ownhand.engines.spline.fitting.fit import fit
+from ownhand.engines.spline.forms.bank import bank
+from ownhand.engines.words import WrittenWord, in_a_row
 from ownhand.errors import FileError
-from ownhand.hand.bank import bank
-from ownhand.hand.borrow import borrowed
 from ownhand.hand.builtin import ANYONE, file_of
-from ownhand.hand.fit import fit
-from ownhand.hand.manner import Manner
-from ownhand.hand.model import Model
-from ownhand.hand.sample import Sample
-from ownhand.hand.tracks import CODES, REFERENCES, Tracks, best_of
 from ownhand.ink import Array
+from ownhand.letters.line import LabelledLine
+from ownhand.letters.metrics import StyleMetrics
 from ownhand.vision.sheet import SENTENCES
 
 BLENDED = 6  # writers behind each hand, in equal shares
@@ -33,7 +34,7 @@ _WRITE = Checked((neural.write,) * 5)
 
 
 class Recipe(NamedTuple):
-    """`group` is chosen by eye, and holds only for the corpora of docs/models.md. The rest is as in a `Manner`."""
+    """`group` is chosen by eye, and holds only for the corpora of docs/models.md. The rest is as in a `StyleMetrics`."""
 
     group: int
     slant: float
@@ -66,9 +67,9 @@ _LINES = [
 ]
 
 
-def styles_of(writers: list[Tracks]) -> Array:
+def styles_of(writers: list[LetterTokens]) -> Array:
     """A unit vector for each writer: how the network sees their letters, against everyone's same letters."""
-    memories, chars = [memory_of(own) for own in writers], [own.codes[:, 1] for own in writers]
+    memories, chars = [encode_references(own) for own in writers], [own.codes[:, 1] for own in writers]
     sums = np.zeros((CODES, memories[0].shape[1]))
     np.add.at(sums, np.concatenate(chars), np.concatenate(memories))
     usual = sums / np.bincount(np.concatenate(chars), minlength=CODES).clip(1)[:, None]
@@ -76,54 +77,66 @@ def styles_of(writers: list[Tracks]) -> Array:
     return styles / np.linalg.norm(styles, axis=1, keepdims=True)
 
 
-def blends(writers: list[Tracks]) -> list[Tracks]:
+def blends(writers: list[LetterTokens]) -> list[LetterTokens]:
     """For each group of like writers, the letters of those at its centre."""
-    writers = [best_of(own) for own in writers if len(own.codes) > 300 and np.mean(own.belief) > 0.8]
+    writers = [best_references(own) for own in writers if len(own.codes) > 300 and np.mean(own.belief) > 0.8]
     if len(writers) < BLENDED:
         raise FileError(f"fewer than {BLENDED} writers show 300 clear letters; give more, each in a folder")
     styles, rng = styles_of(writers), np.random.default_rng(0)
     centres = kmeans2(styles, min(_GROUPS, len(writers) // BLENDED), 30, minit="++", seed=rng)[0]
     nearest = [[writers[at] for at in np.argsort(-styles @ centre)[:BLENDED]] for centre in centres]
     return [
-        Tracks.chain([own.only(rng.permutation(len(own.codes))[: REFERENCES // BLENDED]) for own in group])
+        LetterTokens.chain([own.only(rng.permutation(len(own.codes))[: MOST_REFERENCES // BLENDED]) for own in group])
         for group in nearest
     ]
 
 
-def settled(blend: Tracks, rng: np.random.Generator) -> Model:
+def settled(blend: LetterTokens, rng: np.random.Generator) -> HandModel:
     """A model whose references are all the network's own ink. It has the bank's forms, for rare signs."""
-    forms, words = borrowed(Manner(), 0 * bank().tastes[0], 0, []), rng.permutation(" ".join(_LINES).split()).tolist()
-    own = Tracks.chain([])
+    forms, words = (
+        borrowed(StyleMetrics(), 0 * bank().style_embeddings[0], 0, []),
+        rng.permutation(" ".join(_LINES).split()).tolist(),
+    )
+    own = LetterTokens.chain([])
     for part in (words[:20], words[20:60], words[60:]):  # the earlier words settle the habits of the later
-        shown = best_of(Tracks.chain([blend.only(np.flatnonzero(~np.isin(blend.codes[:, 1], own.codes[:, 1]))), own]))
-        own = Tracks.chain(
-            [own, tracks_in(part, _WRITE(Model(forms, bank().joins, Manner(), references=shown), part, rng, 0.6, 1))]
+        shown = best_references(
+            LetterTokens.chain([blend.only(np.flatnonzero(~np.isin(blend.codes[:, 1], own.codes[:, 1]))), own])
         )
-    return Model(forms, bank().joins, Manner(), references=best_of(own))
+        own = LetterTokens.chain(
+            [
+                own,
+                tokens_in(
+                    part, _WRITE(HandModel(forms, bank().joins, StyleMetrics(), references=shown), part, rng, 0.6, 1)
+                ),
+            ]
+        )
+    return HandModel(forms, bank().joins, StyleMetrics(), references=best_references(own))
 
 
-def _sample(words: list[str], written: list[Written], gap: float) -> Sample:
+def _sample(words: list[str], written: list[WrittenWord], gap: float) -> LabelledLine:
     ink = in_a_row(written, [len(word) for word in words], gap).ink
-    return Sample(" ".join(words), ink, np.ones(sum(map(len, words)), np.float32))
+    return LabelledLine(" ".join(words), ink, np.ones(sum(map(len, words)), np.float32))
 
 
-def invented(recipe: Recipe, blend: Tracks) -> Model:
+def invented(recipe: Recipe, blend: LetterTokens) -> HandModel:
     model = settled(blend, rng := np.random.default_rng(recipe.group))
     learned = fit(
         [_sample(words, _WRITE(model, words, rng, 0.6, 1), recipe.word_gap) for words in map(str.split, _LINES)]
     )
-    manner = replace(learned.manner, slant=recipe.slant, word_gap=recipe.word_gap, drift=recipe.drift, size=recipe.size)
-    return Model(
-        learned.forms, learned.joins, replace(manner, word_scatter=0.06 + recipe.drift), references=model.references
+    metrics = replace(
+        learned.metrics, slant=recipe.slant, word_gap=recipe.word_gap, drift=recipe.drift, size=recipe.size
+    )
+    return HandModel(
+        learned.forms, learned.joins, replace(metrics, word_scatter=0.06 + recipe.drift), references=model.references
     )
 
 
-def invent(writers: list[Tracks], folder: Path) -> None:
+def invent(writers: list[LetterTokens], folder: Path) -> None:
     groups = blends(writers)
     models = {name: invented(recipe, groups[recipe.group % len(groups)]) for name, recipe in RECIPES.items()}
     folder.mkdir(exist_ok=True)
     for name, model in models.items():
         np.savez_compressed(file_of(name, folder), allow_pickle=False, **model.arrays())
-    every = Tracks.chain([model.references for model in models.values()])
-    some = every.only(np.random.default_rng(0).permutation(len(every.codes))[:REFERENCES])
+    every = LetterTokens.chain([model.references for model in models.values()])
+    some = every.only(np.random.default_rng(0).permutation(len(every.codes))[:MOST_REFERENCES])
     np.savez_compressed(file_of(ANYONE, folder), allow_pickle=False, **asdict(some))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from wordfreq import top_n_list
 
-from ownhand.engines import in_a_row, neural
+from ownhand.engines.model import HandModel
+from ownhand.engines.neural import engine as neural
+from ownhand.engines.neural.tokens import MOST_REFERENCES, LetterTokens
+from ownhand.engines.words import in_a_row
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
-from ownhand.hand.model import Model
-from ownhand.hand.tracks import REFERENCES, Tracks
 from ownhand.ink.geometry import lean, level
 from ownhand.training.corpus import Record
 
@@ -34,16 +35,16 @@ def _text(words: list[str], rng: np.random.Generator) -> str:
     return str(rng.choice([text, text.capitalize(), titled, text.upper(), some], p=[0.25, 0.2, 0.33, 0.17, 0.05]))
 
 
-def invented_lines(writers: list[Tracks], count: int, rng: np.random.Generator) -> Iterator[Record]:
+def invented_lines(writers: list[LetterTokens], count: int, rng: np.random.Generator) -> Iterator[Record]:
     """Each hand has some characters from one of `writers` and the rest from another."""
     vocabularies = [top_n_list(language, 30000) for language in [*["en"] * 12, "fr", "fr", "de", "es", "pt", "da"]]
     plain = Hand.load(DEFAULT)
     for _ in range(count // LINES_EACH):
         first, second = (writers[at] for at in rng.integers(len(writers), size=2))
         swapped = rng.random(256) < rng.uniform(-0.3, 0.5)
-        both = Tracks.chain([first.only(~swapped[first.codes[:, 1]]), second.only(swapped[second.codes[:, 1]])])
-        shown = both.only(rng.permutation(np.flatnonzero(both.belief > 0))[: REFERENCES // 3])
-        model = Model(plain.model.forms, plain.model.joins, plain.model.manner, references=shown)
+        both = LetterTokens.chain([first.only(~swapped[first.codes[:, 1]]), second.only(swapped[second.codes[:, 1]])])
+        shown = both.only(rng.permutation(np.flatnonzero(both.belief > 0))[: MOST_REFERENCES // 3])
+        model = HandModel(plain.model.forms, plain.model.joins, plain.model.metrics, references=shown)
         texts = [_text(vocabularies[rng.integers(len(vocabularies))], rng) for _ in range(LINES_EACH)]
         lines = [text.split() for text in texts if set(text) <= set(plain.characters + " ")]
         written = iter(neural.write(model, [word for line in lines for word in line], rng, rng.uniform(0, 0.4), 1))

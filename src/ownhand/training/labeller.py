@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ownhand.alphabet import letters_of
+from ownhand.cutting.cuts import label
+from ownhand.cutting.view import HEIGHT, OTHER, PITCH, classes_of, inputs_of, width_of
 from ownhand.ink import Array
-from ownhand.reading.cuts import label
-from ownhand.reading.view import HEIGHT, OTHER, PITCH, classes_of, inputs_of, width_of
+from ownhand.scripts.text import letters_of
 from ownhand.training import labeller_lessons as lessons
 from ownhand.training.labeller_lessons import Lesson
 from ownhand.training.labeller_net import Labeller

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ownhand.alphabet import PLAIN, letters_of
+from ownhand.cutting.alignment import divide, word_ends
+from ownhand.cutting.view import CORE_HEIGHT, HEIGHT, MARGIN, PITCH, classes_of, view_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, level, resample
-from ownhand.reading.segments import divide, word_ends
-from ownhand.reading.view import HEIGHT, MARGIN, PITCH, SPREAD, classes_of, view_of
+from ownhand.scripts.text import PLAIN, letters_of
 from ownhand.training import corpus
 
 STEP = 2.2  # pixels between points
@@ -48,7 +48,7 @@ def traced_lessons(data: Path) -> list[Lesson]:
 def character_lessons(data: Path, count: int, rng: np.random.Generator) -> list[Lesson]:
     """Random rows of single characters. Their cuts are true, and they hold the digits and signs that prose lacks."""
     inks = defaultdict(list)
-    for record in corpus.characters(data, STEP / SPREAD):
+    for record in corpus.characters(data, STEP / CORE_HEIGHT):
         inks[record.text].append(record.ink)
     if not inks:
         return []
@@ -80,7 +80,7 @@ def _late(view: Ink) -> Array:
     """Whether each point is in a dot or bar that the writer went back to add."""
     left, top, right, bottom = view.boxes.T
     reached = np.r_[-np.inf, np.maximum.accumulate(right)[:-1]]
-    small = bottom - top < 1.3 * SPREAD
+    small = bottom - top < 1.3 * CORE_HEIGHT
     late = (right < reached - 0.8 * PITCH) | (small & (left < reached - 1.5 * PITCH))
     return late[view.stroke_of_point]
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ownhand.reading.view import HEIGHT, OTHER
+from ownhand.cutting.view import HEIGHT, OTHER
 from ownhand.training.loop import conv_layer
 
 

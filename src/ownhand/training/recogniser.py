@@ -12,7 +12,7 @@ from torch.utils.data import DataLoader, IterableDataset
 
 from ownhand.ink import Array
 from ownhand.models import path_of
-from ownhand.reading.frames import ALPHABET
+from ownhand.reading.ctc import ALPHABET
 from ownhand.reading.recogniser import HEIGHT, prepared
 from ownhand.training.loop import DEVICE, Run, optimise
 from ownhand.training.recogniser_lessons import Lesson, spoiled

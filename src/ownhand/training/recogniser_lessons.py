@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ownhand.alphabet import clean
 from ownhand.ink import Array, Ink
-from ownhand.reading.frames import ALPHABET
+from ownhand.reading.ctc import ALPHABET
 from ownhand.reading.recogniser import HEIGHT, picture_of
+from ownhand.scripts.text import clean
 from ownhand.training import corpus, spoil
 from ownhand.training.cutting import cut_writers
 from ownhand.training.invented import LINES_EACH, invented_lines

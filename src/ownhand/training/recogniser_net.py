@@ -8,7 +8,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ownhand.reading.frames import ALPHABET
+from ownhand.reading.ctc import ALPHABET
 
 # Each block's channels, and whether it has squeeze-and-excitation. One that widens also halves the height.
 _BLOCKS = [

@@ -15,7 +15,7 @@ from ownhand.ink.raster import distance_to
 from ownhand.training import corpus, spoil
 from ownhand.training.loop import DEVICE, Run, conv_layer, optimise
 from ownhand.training.weights import Signature
-from ownhand.vision.trace import HEIGHT, SPREAD, full_contrast
+from ownhand.vision.tracing.tracer import CORE_HEIGHT, HEIGHT, full_contrast
 
 SHAPE = HEIGHT, 160
 BATCH = 12
@@ -78,7 +78,7 @@ def _truth(ink: Ink, distance: Array) -> Array:
 
 def example(lines: list[Ink], rng: np.random.Generator) -> tuple[Array, Array]:
     """A strip (1, height, width) and the four planes that the tracer should give for it."""
-    spread = SPREAD * np.exp(rng.normal(0, 0.22))
+    spread = CORE_HEIGHT * np.exp(rng.normal(0, 0.22))
     middle, pitch = HEIGHT / 2 + rng.normal(0, 3), spread * rng.uniform(2.5, 6.5)
     ink = _placed(lines, spread, middle, rng)
     distance = distance_to(ink, SHAPE)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ownhand.hand.tracks import PADDING, ROWS, Mark
+from ownhand.engines.neural.tokens import PADDING, ROWS, PenState
 from ownhand.training.loop import DEVICE, Run, optimise
 from ownhand.training.mixture import surprise
 from ownhand.training.weights import Signature
@@ -45,7 +45,7 @@ def loss_of(net: Writer, batch: Batch) -> Tensor:
     plans = net.plan(batch.codes, batch.clarity, net.study(batch.references, batch.known), batch.known, batch.seen)
     plans, weights = plans.reshape(-1, LETTERS, WIDTH), batch.weight.reshape(-1, LETTERS)
     rows = batch.rows.reshape(-1, LETTERS, ROWS, 3)
-    held = (rows[..., :-1, 2:] == Mark.HOLD).cumsum(2)
+    held = (rows[..., :-1, 2:] == PenState.HOLD).cumsum(2)
     steps = torch.cat([rows[:, :, :-1], rows[:, :, 1:], held], -1).flatten(1, 2)
     unused = steps[..., 5] == PADDING
     knots, lengths = unused.byte().argsort(dim=1, stable=True).T, (~unused).sum(1).clamp(max=STEPS)

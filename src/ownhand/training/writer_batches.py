@@ -8,10 +8,10 @@ import torch
 from scipy.stats import rankdata
 from torch import Tensor
 
-from ownhand.alphabet import LOWER
-from ownhand.hand.sample import CUT_WELL
-from ownhand.hand.tracks import CODES, EDGE, PADDING, Mark, Tracks, codes_of
+from ownhand.engines.neural.tokens import CODES, EDGE, PADDING, LetterTokens, PenState, codes_of
 from ownhand.ink import Array
+from ownhand.letters.line import LEAST_CONFIDENCE
+from ownhand.scripts.text import LOWER
 from ownhand.training.loop import DEVICE
 from ownhand.training.writer_lessons import SINGLES, Lesson
 
@@ -44,9 +44,11 @@ class Batch:
     weight: Tensor
 
 
-def _clarity(tracks: Tracks) -> Array:
+def _clarity(tracks: LetterTokens) -> Array:
     """Each letter's rank by belief among the writer's own. Joins lower belief, so like is ranked with like."""
-    ends = (tracks.rows[:, 0, 2] == Mark.JOIN) + 2 * np.isin(tracks.rows[:, 1:, 2], [Mark.HOLD, Mark.JOIN]).any(1)
+    ends = (tracks.rows[:, 0, 2] == PenState.JOIN) + 2 * np.isin(
+        tracks.rows[:, 1:, 2], [PenState.HOLD, PenState.JOIN]
+    ).any(1)
     ranks = np.zeros(len(ends), np.float32)
     for kind in np.unique(ends):
         ranks[ends == kind] = rankdata(tracks.belief[ends == kind]) / ((ends == kind).sum() + 1)
@@ -68,14 +70,14 @@ def _warped(rows: Tensor, codes: Tensor, habits: Tensor) -> Tensor:
     y = y.clamp(-1, 0) + (y + 1).clamp(max=0) * rise + y.clamp(min=0) * fall
     y = y * (0.05 * common[6]).exp() + 0.03 * (own[6] * (2 * x).sin() + own[7] * (1 - (2 * x).cos())) * y.cos()
     return torch.stack(
-        [x, torch.where(marks == Mark.DONE, torch.cat([rows[..., :1, 1], y[..., 1:]], -1), y), marks], -1
+        [x, torch.where(marks == PenState.DONE, torch.cat([rows[..., :1, 1], y[..., 1:]], -1), y), marks], -1
     )
 
 
 def batches(lessons: list[Lesson]) -> Iterator[Batch]:
     """Everything is drawn on the device, which would otherwise wait for it."""
     lessons = [lesson for lesson in lessons if len(lesson.lines) > 60]
-    every = Tracks.chain([lesson.tracks for lesson in lessons])
+    every = LetterTokens.chain([lesson.tracks for lesson in lessons])
     sizes, sources = np.array([len(own.lines) for own in lessons]), np.array([own.source for own in lessons])
     odds = np.sqrt(sizes)
     for name in np.unique(sources):
@@ -86,7 +88,7 @@ def batches(lessons: list[Lesson]) -> Iterator[Batch]:
         for part in (
             every.rows,
             every.codes.astype(np.int64),
-            ((every.belief > CUT_WELL) * rarity[every.codes[:, 1]]).astype(np.float32),
+            ((every.belief > LEAST_CONFIDENCE) * rarity[every.codes[:, 1]]).astype(np.float32),
             np.concatenate([_clarity(own.tracks) for own in lessons]),
             np.concatenate([own.lines + start for own, start in zip(lessons, np.cumsum(sizes) - sizes)]),
             np.r_[0, np.cumsum(sizes)],

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ownhand.alphabet import ZONES
-from ownhand.hand.baseline import stand
-from ownhand.hand.letters import Letter, letters_in
-from ownhand.hand.tracks import Tracks, tracks_of
+from ownhand.cutting.cuts import belief_in, look
+from ownhand.cutting.view import view_of
+from ownhand.engines.neural.tokens import LetterTokens, tokens_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level
-from ownhand.reading.cuts import belief_in, look
-from ownhand.reading.view import view_of
+from ownhand.letters.extraction import Letter, letters_in
+from ownhand.letters.normalising import normalise
+from ownhand.scripts.text import ZONES
 from ownhand.training import corpus
 from ownhand.training.cutting import Writer, single_words, upright_characters
 
@@ -27,19 +27,21 @@ class Lesson:
     """All that one person wrote, and the line that each letter is from."""
 
     source: str
-    tracks: Tracks
+    tracks: LetterTokens
     lines: Array
 
 
-def _lesson(source: str, lines: list[Tracks]) -> Lesson:
-    return Lesson(source, Tracks.chain(lines), np.repeat(np.arange(len(lines)), [len(line.belief) for line in lines]))
+def _lesson(source: str, lines: list[LetterTokens]) -> Lesson:
+    return Lesson(
+        source, LetterTokens.chain(lines), np.repeat(np.arange(len(lines)), [len(line.belief) for line in lines])
+    )
 
 
 def lesson_of(writer: Writer) -> Lesson:
     pieced = writer.source.endswith("words")
     samples = [word for line in writer.lines for word in single_words(line)] if pieced else writer.lines
-    found = [letters_in(ink, own.text, own.belief)[0] for own, ink in zip(samples, stand(samples).inks)]
-    return _lesson(writer.source, [tracks_of(letters, own.text) for own, letters in zip(samples, found)])
+    found = [letters_in(ink, own.text, own.belief)[0] for own, ink in zip(samples, normalise(samples).inks)]
+    return _lesson(writer.source, [tokens_of(letters, own.text) for own, letters in zip(samples, found)])
 
 
 def single_lessons(data: Path, rng: np.random.Generator) -> Iterator[Lesson]:
@@ -59,7 +61,7 @@ def _kind(char: str, otherwise: str) -> str:
     return "9" if char.isdigit() else "A" if char.isupper() else "a" if char.islower() else otherwise
 
 
-def _row(records: list[corpus.Record], gap: float, size: float, rng: np.random.Generator) -> Tracks:
+def _row(records: list[corpus.Record], gap: float, size: float, rng: np.random.Generator) -> LetterTokens:
     inks, text, left = [], "", 0.0
     for record in records:
         points = record.ink.points * (size if ZONES[record.text].top > 1.5 else 1)
@@ -74,4 +76,4 @@ def _row(records: list[corpus.Record], gap: float, size: float, rng: np.random.G
         Letter(record.text, ink, belief=float(np.sqrt(belief)), place=(0, at))  # no word helps the labeller here
         for at, (record, ink, belief) in enumerate(zip(records, inks, beliefs))
     ]
-    return tracks_of(letters, text)
+    return tokens_of(letters, text)

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ownhand.engines.neural.mixture import width_for
-from ownhand.hand.tracks import CODES, Mark
+from ownhand.engines.neural.tokens import CODES, PenState
 
 WIDTH = 192  # of a reference and of a plan
 CELLS, LAYERS = 320, 2
@@ -18,7 +18,7 @@ def _features(at: Tensor, move: Tensor, mark: Tensor) -> Tensor:
     """21 numbers for a pen that has made `move` to come to `at`."""
     waves = torch.cat([3 * at, 7 * at], -1)
     heading = move / (move.square().sum(-1, keepdim=True) + 1e-3).sqrt()
-    marks = (mark[..., None] == torch.arange(len(Mark), device=mark.device)).float()
+    marks = (mark[..., None] == torch.arange(len(PenState), device=mark.device)).float()
     return torch.cat([at, 2 * move, heading, waves.sin(), waves.cos(), marks, (4 * move).tanh()], -1)
 
 
@@ -47,7 +47,7 @@ class Study(nn.Module):
         self.norm = nn.LayerNorm(WIDTH)
 
     def forward(self, rows: Tensor, codes: Tensor) -> Tensor:
-        """(hands, letters, WIDTH) for the `rows` and `codes` of `Tracks`."""
+        """(hands, letters, WIDTH) for the `rows` and `codes` of `LetterTokens`."""
         used = (rows[..., 1:, 2] >= 0).float()
         moves = rows[..., 1:, :2] - rows[..., :-1, :2]
         ends = [_features(part[..., :2], moves, part[..., 2]) for part in (rows[..., :-1, :], rows[..., 1:, :])]
@@ -115,7 +115,9 @@ class Pen(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.cells = nn.LSTM(22 + WIDTH, CELLS, LAYERS, dropout=_DROPOUT)
-        self.head = nn.Sequential(nn.Linear(CELLS + 22 + WIDTH, 256), nn.GELU(), nn.Linear(256, width_for(len(Mark))))
+        self.head = nn.Sequential(
+            nn.Linear(CELLS + 22 + WIDTH, 256), nn.GELU(), nn.Linear(256, width_for(len(PenState)))
+        )
 
     def forward(self, pen: Tensor, plans: Tensor, hidden: Tensor, cells: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """`pen` (steps, words, 6) is its place, its last move, its mark, and whether a join is being held."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ownhand.formats.image import Picture
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array
 from ownhand.vision.paper import darkness_of
 

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.ink.rows import Run, rows_of, tilt_of, turning
+from ownhand.ink.rows import Fragment, rows_of, tilt_of, turning
 from ownhand.vision.detector import BORDER, belief_in_writing
-from ownhand.vision.strips import Course
+from ownhand.vision.strips import LinePath
 
 _FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
 _CROP = 200  # pixels: a picture no higher than this may be a single line, and need no detector
@@ -22,7 +22,7 @@ MOST_LINES = _CLOSEST_LOOK / (_LEAST_CORE * _BEST_CORE * _CORE_TO_HEIGHT)
 """The length, in line heights, of the longest page whose lines are found well."""
 
 
-def courses_of(darkness: Array, page_length: float | None = None) -> list[Course]:
+def find_lines(darkness: Array, page_length: float | None = None) -> list[LinePath]:
     """The lines in reading order, if the page is not upside down. It may lie on its side.
 
     `page_length` is the length in pixels of an ordinary page of this writing, if the picture holds more than that.
@@ -39,26 +39,29 @@ def courses_of(darkness: Array, page_length: float | None = None) -> list[Course
         runs, _ = _runs(darkness if upright else np.rot90(darkness), scale)
     if not runs:
         return [whole] if (whole := only_line(darkness)) else []
-    courses = [_course([runs[index] for index in row]) for row in rows_of(runs)]
+    line_paths = [_course([runs[index] for index in row]) for row in rows_of(runs)]
     if upright:
-        return _without_cropped(courses, darkness.shape[0])
-    return [Course(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in courses]
+        return _without_cropped(line_paths, darkness.shape[0])
+    return [LinePath(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in line_paths]
 
 
-def _without_cropped(courses: list[Course], height: int) -> list[Course]:
+def _without_cropped(line_paths: list[LinePath], height: int) -> list[LinePath]:
     """A tight crop of one line shows parts of its neighbours, cut through by its edges."""
-    middles = [course.middle[:, 1].mean() for course in courses]
-    whole = [course for course, y in zip(courses, middles) if min(y, height - y) > 0.22 * height]
-    return whole if len(whole) == 1 and whole[0].height > 0.45 * height else courses
+    middles = [line_path.middle[:, 1].mean() for line_path in line_paths]
+    whole = [line_path for line_path, y in zip(line_paths, middles) if min(y, height - y) > 0.22 * height]
+    return whole if len(whole) == 1 and whole[0].height > 0.45 * height else line_paths
 
 
-def courses_upside_down(darkness: Array, page_length: float | None = None) -> list[Course]:
+def find_lines_upside_down(darkness: Array, page_length: float | None = None) -> list[LinePath]:
     """The lines in reading order, if the page is the other way up."""
     corner = np.array(darkness.shape[::-1]) - 1
-    return [Course(corner - course.middle, course.height) for course in courses_of(darkness[::-1, ::-1], page_length)]
+    return [
+        LinePath(corner - line_path.middle, line_path.height)
+        for line_path in find_lines(darkness[::-1, ::-1], page_length)
+    ]
 
 
-def only_line(darkness: Array) -> Course | None:
+def only_line(darkness: Array) -> LinePath | None:
     """The course of a picture that holds one word or line and nothing else, which the detector is poor at."""
     ink = (darkness > max(0.27 * np.percentile(darkness[::2, ::2], 99.8), 0.08)).astype(np.uint8)
     height, width = ink.shape
@@ -83,10 +86,10 @@ def only_line(darkness: Array) -> Course | None:
     if (walls - 1.5 * profile).max() > 0.12 * profile.max():
         return None
     middle, high = (top + bottom - 1) / 2, float(bottom - top)
-    return Course(np.array([[left - high / 8, middle], [right + high / 8, middle]]), high * 1.08)
+    return LinePath(np.array([[left - high / 8, middle], [right + high / 8, middle]]), high * 1.08)
 
 
-def _runs(darkness: Array, scale: float) -> tuple[list[Run], bool]:
+def _runs(darkness: Array, scale: float) -> tuple[list[Fragment], bool]:
     """The detector's marks in page pixels, and whether they run across the page rather than down it."""
     size = max(round(darkness.shape[1] * scale), 1), max(round(darkness.shape[0] * scale), 1)
     belief = belief_in_writing(cv2.resize(darkness, size, interpolation=cv2.INTER_AREA))
@@ -98,20 +101,20 @@ def _runs(darkness: Array, scale: float) -> tuple[list[Run], bool]:
         if index and area > 12 and belief[window][own].mean() > 0.45:
             points = (np.argwhere(own)[:, ::-1] + np.array([left, top]) - BORDER + 0.5) / scale - 0.5
             thickness = area / float(np.hypot(width, height) if max(width, height) > 3 * min(width, height) else width)
-            runs.append(Run(points[:: 1 + area // 1500], _CORE_TO_HEIGHT * thickness / scale))
+            runs.append(Fragment(points[:: 1 + area // 1500], _CORE_TO_HEIGHT * thickness / scale))
             across += width - height
     return runs, across >= 0
 
 
-def _course(row: list[Run]) -> Course:
+def _course(row: list[Fragment]) -> LinePath:
     """A smooth curve through one line's runs, which follows a curled page."""
     points = np.vstack([run.points for run in row])
     height = float(np.average([run.height for run in row], weights=[run.right - run.left + 1 for run in row]))
-    turn = turning(tilt_of([Run(points, height)]))
+    turn = turning(tilt_of([Fragment(points, height)]))
     x, y = (points @ turn).T
     degree = int(np.searchsorted([3, 9, 16], np.ptp(x) / height))
     along = np.linspace(x.min() - 0.45 * height, x.max() + 0.45 * height, 24)
     curve = (
         np.polynomial.Polynomial.fit(x, y, degree)(np.clip(along, x.min(), x.max())) if degree else y.mean() + 0 * along
     )
-    return Course(np.c_[along, curve] @ turn.T, height)
+    return LinePath(np.c_[along, curve] @ turn.T, height)

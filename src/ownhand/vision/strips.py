@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import headings, resample, spread_of
-from ownhand.vision import trace
+from ownhand.ink.geometry import core_height_of, headings, resample
+from ownhand.vision.tracing import tracer
 
 _LONGEST_REMAP = 32_000  # pixels; OpenCV counts them in 16 bits
 _KERNEL_REACH = 4  # pixels around a place that interpolation may read
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class LinePath:
     """The middle of a line of writing as (n, 2) page pixels in reading order, and its height with all its loops."""
 
     middle: Array
@@ -24,19 +24,19 @@ class Course:
     def length(self) -> float:
         return float(np.hypot(*np.diff(self.middle, axis=0).T).sum())
 
-    def reversed(self) -> "Course":
-        return Course(self.middle[::-1], self.height)
+    def reversed(self) -> "LinePath":
+        return LinePath(self.middle[::-1], self.height)
 
 
-def _frame(course: Course, step: float) -> tuple[Array, Array]:
-    """Points about `step` apart along `course`, and the unit vector down the page at each."""
-    path = resample(Ink.of([course.middle]), step)
-    return path.points, headings(path, max(int(course.height / step), 1))[:, ::-1] * np.array([-1, 1], np.float32)
+def _frame(line_path: LinePath, step: float) -> tuple[Array, Array]:
+    """Points about `step` apart along `line_path`, and the unit vector down the page at each."""
+    path = resample(Ink.of([line_path.middle]), step)
+    return path.points, headings(path, max(int(line_path.height / step), 1))[:, ::-1] * np.array([-1, 1], np.float32)
 
 
-def on_page(course: Course, along: Array, down: Array) -> Array:
+def on_page(line_path: LinePath, along: Array, down: Array) -> Array:
     """The page pixels (n, 2) that lie a share `along` the course, and `down` pixels below it."""
-    frame = np.hstack(_frame(course, course.height / 4))
+    frame = np.hstack(_frame(line_path, line_path.height / 4))
     found = np.stack([np.interp(along, np.linspace(0, 1, len(frame)), column) for column in frame.T], 1)
     return found[:, :2] + down[:, None] * found[:, 2:]
 
@@ -55,11 +55,11 @@ def sampled(image: Array, x: Array, y: Array, interpolation: int, border: int = 
     return cv2.remap(image[top:bottom, left:right], x - left, y - top, interpolation, borderMode=border)
 
 
-def strip_of(darkness: Array, course: Course, span: float, height: int) -> Array:
-    """The band `span` page pixels high along `course`, straightened and scaled to `height` pixels."""
+def strip_of(darkness: Array, line_path: LinePath, span: float, height: int) -> Array:
+    """The band `span` page pixels high along `line_path`, straightened and scaled to `height` pixels."""
     finer = max(round(span / height), 1)  # sampled finely and then averaged, so that thin strokes survive
     step = span / (height * finer)
-    path, normals = _frame(course, step)
+    path, normals = _frame(line_path, step)
     down = ((np.arange(height * finer) - (height * finer - 1) / 2) * step)[:, None].astype(np.float32)
     x, y = path[:, 0] + down * normals[:, 0], path[:, 1] + down * normals[:, 1]
     band = sampled(darkness, x, y, cv2.INTER_CUBIC)
@@ -75,18 +75,18 @@ class Tracing:
     on_page: Ink
 
 
-def traced(darkness: Array, course: Course) -> Tracing:
-    span = course.height * trace.HEIGHT / trace.SPREAD / 3.4  # a line is about 3.4 spreads high
-    rows, _ = np.nonzero(trace.planes_of(strip_of(darkness, course, span, trace.HEIGHT))[0] > 0.5)
+def traced(darkness: Array, line_path: LinePath) -> Tracing:
+    span = line_path.height * tracer.HEIGHT / tracer.CORE_HEIGHT / 3.4  # a line is about 3.4 spreads high
+    rows, _ = np.nonzero(tracer.planes_of(strip_of(darkness, line_path, span, tracer.HEIGHT))[0] > 0.5)
     if len(rows) > 50:
-        across = course.middle[-1] - course.middle[0]
+        across = line_path.middle[-1] - line_path.middle[0]
         down = np.array([-across[1], across[0]]) / np.hypot(*across)
-        course = Course(
-            course.middle + down * (np.median(rows) - trace.HEIGHT / 2) * span / trace.HEIGHT, course.height
+        line_path = LinePath(
+            line_path.middle + down * (np.median(rows) - tracer.HEIGHT / 2) * span / tracer.HEIGHT, line_path.height
         )
-        reach = np.percentile(np.abs(rows - np.median(rows)), 99.5) / (0.42 * trace.HEIGHT)  # long loops must fit too
-        span *= float(np.clip(max(spread_of(rows) / trace.SPREAD / 1.15, reach), 0.5, 2))
-    strip = strip_of(darkness, course, span, trace.HEIGHT)
-    ink = trace.trace(strip)
-    along, down = ink.points[:, 0] / max(strip.shape[1] - 1, 1), (ink.points[:, 1] + 0.5) / trace.HEIGHT - 0.5
-    return Tracing(ink, strip, ink.at(on_page(course, along, down * span)))
+        reach = np.percentile(np.abs(rows - np.median(rows)), 99.5) / (0.42 * tracer.HEIGHT)  # long loops must fit too
+        span *= float(np.clip(max(core_height_of(rows) / tracer.CORE_HEIGHT / 1.15, reach), 0.5, 2))
+    strip = strip_of(darkness, line_path, span, tracer.HEIGHT)
+    ink = tracer.trace(strip)
+    along, down = ink.points[:, 0] / max(strip.shape[1] - 1, 1), (ink.points[:, 1] + 0.5) / tracer.HEIGHT - 0.5
+    return Tracing(ink, strip, ink.at(on_page(line_path, along, down * span)))

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.vision.lines import IDEAL_LINES, MOST_LINES, courses_of
+from ownhand.vision.lines import IDEAL_LINES, MOST_LINES, find_lines
 from ownhand.vision.paper import LONGEST_SIDE, darkness_of
-from ownhand.vision.strips import Course
+from ownhand.vision.strips import LinePath
 
 _LONGEST_SHAPE = 2.2  # the longer side over the shorter, above which a large picture is a scroll and not one page
 _LEAST_WRITING = 8  # line heights of lines, end to end; less may be specks, and tells nothing of the writing's size
@@ -26,30 +26,30 @@ _SURELY_FOUND = 70  # line heights in a page's length, up to which the detector 
 _PATCH = 16  # line heights along a side of the patch that is looked at closely: room for a few words
 _LINES_TRIED = 3
 
-Legibility = Callable[[Array, Course], bool]
+Legibility = Callable[[Array, LinePath], bool]
 """Whether words can be read along a course in a picture of darkness."""
 
 
 class Survey(NamedTuple):
-    """`page_length` is the length of an ordinary page of this writing. It and `courses` are in `darkness` pixels."""
+    """`page_length` is the length of an ordinary page of this writing. It and `line_paths` are in `darkness` pixels."""
 
     darkness: Array
-    courses: list[Course]
+    line_paths: list[LinePath]
     page_length: float
 
     @property
     def line_height(self) -> float | None:
         """The typical line's, or None if there is too little writing to tell."""
-        heights = np.array([course.height for course in self.courses])
-        lengths = np.array([course.length for course in self.courses]) / heights
+        heights = np.array([line_path.height for line_path in self.line_paths])
+        lengths = np.array([line_path.length for line_path in self.line_paths]) / heights
         if lengths.sum() < _LEAST_WRITING:
             return None
         return float(np.quantile(heights, 0.5, weights=lengths, method="inverted_cdf"))
 
     def holds_words(self, is_legible: Legibility) -> bool:
         """Seen closely, the grain of a desk has lines too."""
-        longest = sorted(self.courses, key=lambda course: -course.length / course.height)[:_LINES_TRIED]
-        return any(is_legible(self.darkness, way) for course in longest for way in (course, course.reversed()))
+        longest = sorted(self.line_paths, key=lambda line_path: -line_path.length / line_path.height)[:_LINES_TRIED]
+        return any(is_legible(self.darkness, way) for line_path in longest for way in (line_path, line_path.reversed()))
 
 
 def survey(pixels: Array, is_legible: Legibility) -> Survey:
@@ -70,7 +70,7 @@ def survey(pixels: Array, is_legible: Legibility) -> Survey:
 def _look(pixels: Array, page_length: float) -> Survey:
     darkness = darkness_of(pixels, page_length)
     shrunk_length = page_length * max(darkness.shape) / max(pixels.shape[:2])
-    return Survey(darkness, courses_of(darkness, shrunk_length), shrunk_length)
+    return Survey(darkness, find_lines(darkness, shrunk_length), shrunk_length)
 
 
 def _overlooked_height(pixels: Array, found: Survey, is_legible: Legibility) -> float | None:

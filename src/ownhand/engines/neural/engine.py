@@ -6,17 +6,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from ownhand.alphabet import COMMON, accents_of, base_of
-from ownhand.engines import STEP, Written, divided, in_a_row, spline
-from ownhand.engines.neural.pen import knots_for
-from ownhand.hand.accents import floating, loses_its_dot, marks_of, places_of
-from ownhand.hand.compose import ACCENTED
-from ownhand.hand.letters import letters_in, sides_of
-from ownhand.hand.model import Model
-from ownhand.hand.tracks import Tracks, codes_of, tracks_of
+from ownhand.engines.model import HandModel
+from ownhand.engines.neural.decoding import knots_for
+from ownhand.engines.neural.tokens import LetterTokens, codes_of, tokens_of
+from ownhand.engines.spline.forms.accents import floating, loses_its_dot, marks_of, places_of
+from ownhand.engines.spline.forms.composition import ACCENTED
+from ownhand.engines.spline.synthesis import assembly as spline
+from ownhand.engines.words import STEP, WrittenWord, divided, in_a_row
 from ownhand.ink import Ink
 from ownhand.ink.geometry import extents
 from ownhand.ink.knots import through
+from ownhand.letters.extraction import letters_in, sides_of
+from ownhand.scripts.text import COMMON, accents_of, base_of
 
 _BATCH = 384  # words at a time
 _GAPS, _AROUND_SIGNS = (0.16, 0.48), 0.36  # x-heights
@@ -29,16 +30,16 @@ _SHOWN = (
 
 
 def write(
-    model: Model, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
-) -> list[Written]:
+    model: HandModel, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
+) -> list[WrittenWord]:
     runs = [_runs_of(word) for word in words]
     ours, others = ([text for parts in runs for text, known in parts if known == side] for side in (True, False))
-    order, found = np.argsort([len(run) for run in ours], kind="stable").tolist(), dict[int, Written]()
+    order, found = np.argsort([len(run) for run in ours], kind="stable").tolist(), dict[int, WrittenWord]()
     for start in range(0, len(order), _BATCH):
         batch = order[start : start + _BATCH]
         found.update(zip(batch, _written(model, [ours[at] for at in batch], rng, neatness, letter_spacing)))
     parts = iter(spline.write(model, others, rng, neatness, letter_spacing)), (found[at] for at in range(len(ours)))
-    gap = max(model.manner.letter_gap, _AROUND_SIGNS) * letter_spacing
+    gap = max(model.metrics.letter_gap, _AROUND_SIGNS) * letter_spacing
     return [in_a_row([next(parts[known]) for _, known in word], [len(text) for text, _ in word], gap) for word in runs]
 
 
@@ -53,23 +54,23 @@ def _runs_of(word: str) -> list[tuple[str, bool]]:
 
 
 @lru_cache(8)
-def references_of(model: Model) -> Tracks:
+def references_of(model: HandModel) -> LetterTokens:
     """The writer's own letters. A hand that has only forms shows the network a sentence written with them."""
     if len(model.references.codes):
         return model.references
     words = _SHOWN.split()
-    return tracks_in(words, spline.write(model, words, np.random.default_rng(0), 0.5, 1))
+    return tokens_in(words, spline.write(model, words, np.random.default_rng(0), 0.5, 1))
 
 
-def tracks_in(words: list[str], written: list[Written]) -> Tracks:
+def tokens_in(words: list[str], written: list[WrittenWord]) -> LetterTokens:
     """Our own writing, as references."""
     found = [letters_in(own.ink, word, np.ones(len(word)))[0] for word, own in zip(words, written)]
-    return Tracks.chain([*map(tracks_of, found, words)])
+    return LetterTokens.chain([*map(tokens_of, found, words)])
 
 
 def _written(
-    model: Model, words: list[str], rng: np.random.Generator, neatness: float, spacing: float
-) -> list[Written]:
+    model: HandModel, words: list[str], rng: np.random.Generator, neatness: float, spacing: float
+) -> list[WrittenWord]:
     knots = knots_for(references_of(model), codes_of(words), rng, neatness, spacing - 1)
     knots = _evenly_spaced(_dots_drawn(knots), words, spacing - 1)
     written = []
@@ -78,7 +79,7 @@ def _written(
         left, right = np.add(sides_of(ink.points), [x.min(), x.max()]) / 2  # overhangs crowd a space
         for index in (at for at, char in enumerate(word) if not char.isascii() and accents_of(char)):
             ink = _accented(ink, index, word[index], model, rng)
-        written.append(Written(ink.at(ink.points - [left, 0]), float(right - left)))
+        written.append(WrittenWord(ink.at(ink.points - [left, 0]), float(right - left)))
     return written
 
 
@@ -104,7 +105,7 @@ def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
     return knots.at(knots.points + np.outer(shifts[letters], [1, 0]))
 
 
-def _accented(word: Ink, index: int, char: str, model: Model, rng: np.random.Generator) -> Ink:
+def _accented(word: Ink, index: int, char: str, model: HandModel, rng: np.random.Generator) -> Ink:
     """`word` with the marks of `char` added to its letter `index`."""
     base = base_of(char) or char
     in_letter = np.asarray(word.letters) == index

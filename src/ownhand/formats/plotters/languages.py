@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.formats.paths import polyline
-from ownhand.formats.svg import frame, pen_group
+from ownhand.formats.documents.paths import polyline
+from ownhand.formats.documents.svg import frame, pen_group
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
 

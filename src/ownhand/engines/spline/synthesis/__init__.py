@@ -1,0 +1,1 @@
+"""From forms to words (Wang et al., section 4)."""

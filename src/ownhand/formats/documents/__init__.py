@@ -1,0 +1,1 @@
+"""Written pages and readings, as files to look at or search."""

@@ -1,0 +1,107 @@
+"""PDF: read as pictures of its pages, and written as curves."""
+
+import io
+import math
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ownhand.formats.documents.paths import UNITS, path_data
+from ownhand.formats.limits import MOST_KEPT_PIXELS, at_most
+from ownhand.formats.pictures import pdfium
+from ownhand.formats.pictures.image import Picture
+from ownhand.ink.page import Page
+from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
+
+if TYPE_CHECKING:
+    from reportlab.pdfgen.canvas import Canvas
+
+POINTS = 72 / 25.4  # for each millimetre
+_LONGEST_SIDE = 2600  # pixels at which an ordinary page is read: 220 dpi for A4
+_ORDINARY_LENGTH = 435 * POINTS  # up to A3 and Tabloid
+_ORDINARY_SHAPE = 2.2  # the longer side over the shorter, up to a DL envelope
+_LARGE_PAGE_DPI = 200  # for a longer page that is no scan, and so has no resolution of its own
+_FEWEST_PIXELS = 200  # across the shorter side, so that a slip of one line can be read
+_MOST_PIXELS_LONG = 200_000  # along the longer side, however thin the page is
+
+
+def read(data: bytes, most: int) -> Iterator[Picture]:
+    """Each page as a viewer shows it: the right way up, with its form fields and annotations."""
+    count = pdfium.page_count(data)
+    at_most(count, most, "pages")
+    for index in range(count):
+        size = pdfium.page_size(data, index)
+        scale = _reading_scale(size)
+        yield Picture(pdfium.render(data, index, scale), dpi=72 * scale / size.points_per_unit)
+
+
+def _reading_scale(size: pdfium.PageSize) -> float:
+    """Pixels for each unit of the page. A long or large page keeps its detail, since its writing is no larger."""
+    shorter, longer = sorted((size.width, size.height))
+    scale = max(_LONGEST_SIDE / longer, _FEWEST_PIXELS / shorter)
+    if longer * size.points_per_unit > _ORDINARY_LENGTH or longer > _ORDINARY_SHAPE * shorter:
+        scale = max(scale, size.scan_scale or _LARGE_PAGE_DPI / 72 * size.points_per_unit)
+    return min(scale, math.sqrt(MOST_KEPT_PIXELS / (shorter * longer)), _MOST_PIXELS_LONG / longer)
+
+
+def canvas_on(out: io.BytesIO) -> "Canvas":
+    """A PDF that names Ownhand as its producer, and no date, so that the same pages give the same bytes."""
+    from reportlab import rl_config
+    from reportlab.pdfgen.canvas import Canvas
+
+    rl_config.useA85 = 0  # a quarter smaller, and far quicker
+    canvas = Canvas(out, invariant=True)
+    canvas.setProducer("Ownhand")
+    canvas.setCreator("Ownhand")
+    for blank in (canvas.setTitle, canvas.setAuthor, canvas.setSubject):
+        blank("")
+    return canvas
+
+
+def joined(documents: Iterable[bytes]) -> bytes:
+    """Our own PDFs, one after another."""
+    body, mark, trailer = pdfium.concatenate(documents).rpartition(b"/ID")
+    return body + mark + re.sub(rb"<[0-9A-Fa-f]{32}>", b"<%032x>" % zlib.crc32(body), trailer)  # PDFium's is random
+
+
+def write(pages: list[Page]) -> bytes:
+    from reportlab.lib.utils import ImageReader
+
+    canvas = canvas_on(io.BytesIO())
+    for page in pages:
+        canvas.setPageSize((page.width * POINTS, page.height * POINTS))
+        if page.background:
+            canvas.drawImage(ImageReader(io.BytesIO(page.background)), 0, 0, page.width * POINTS, page.height * POINTS)
+        canvas.transform(POINTS / UNITS, 0, 0, -POINTS / UNITS, 0, page.height * POINTS)
+        canvas.setLineCap(1)
+        canvas.setLineJoin(1)
+        canvas.setStrokeColorRGB(*(part / 255 for part in RULE_COLOUR))
+        canvas.setLineWidth(RULE_WIDTH * UNITS)
+        if len(page.rules):
+            canvas.lines((page.rules.points * UNITS).reshape(-1, 4).tolist())
+        for marks in page.marks:
+            canvas.setStrokeColorRGB(*(part / 255 for part in marks.colour))
+            canvas.setLineWidth(marks.width * UNITS)
+            curves = np.rint(marks.curves * UNITS)
+            data = path_data(curves[:, 0], curves[:, 1:], marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
+            canvas.addLiteral(data.removeprefix("S ") + "S")
+        canvas.showPage()
+        _pack_last_page(canvas)
+    return canvas.getpdfdata()
+
+
+def _pack_last_page(canvas: "Canvas") -> None:
+    """ReportLab would hold every page as text, spend most of our time compressing it hard, and then keep two copies."""
+    from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
+
+    class Once(PDFStream):
+        def format(self, document: object) -> bytes:
+            formatted, self.content = super().format(document), b""
+            return formatted
+
+    page = canvas._doc.Pages[-1]
+    packed = zlib.compress(page.stream.encode("latin-1"), 2)
+    page.Contents, page.stream = Once(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed), None

@@ -1,0 +1,1 @@
+"""Recordings of a pen, as the apps and tablets save them."""

@@ -1,0 +1,1 @@
+"""Photos, scans and the pages of PDFs, as pixels."""

@@ -1,0 +1,1 @@
+"""From files of handwriting to labelled lines."""

@@ -1,0 +1,1 @@
+"""From the picture of one line to its strokes."""
