@@ -12,7 +12,7 @@ from lxml import etree
 
 import ownhand
 from ownhand.font.glyphs import joining_of
-from ownhand.scripts.text import LOWER
+from ownhand.scripts import LATIN
 
 NAME = 'Zoë\'s "best" <hand>'
 
@@ -63,7 +63,7 @@ def test_the_sanitizer_accepts_it(font, cursive, tmp_path, kind):
 
 def test_every_joined_pair_has_touching_ink(shape, cursive):
     followers = joining_of(cursive.model).followers
-    joined = [a + b for a, b in product(LOWER, LOWER) if b in followers.get(a, "")]
+    joined = [a + b for a, b in product(LATIN.small_letters, LATIN.small_letters) if b in followers.get(a, "")]
     assert len(joined) > 550
     for before in ("", "a", "o ", "oo"):
         assert [pair for pair in [*joined, "né", "én", "üb"] if not touch(*shape(before + pair)[1][-2:])] == []

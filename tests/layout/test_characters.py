@@ -16,7 +16,8 @@ from scipy import ndimage
 from ownhand import Hand, Saving, TextError, built_in_hands, make_font, write
 from ownhand.engines.model import HandModel
 from ownhand.layout.unwritable import unwritable_in
-from ownhand.scripts.text import EQUIVALENTS, PLAIN, clean
+from ownhand.scripts import LATIN
+from ownhand.scripts.text import EQUIVALENTS, clean
 
 HAND = Hand.load("neat")
 LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
@@ -46,7 +47,7 @@ def test_the_manual_lists_every_equivalent():
     same_ink = [
         char
         for char in HAND.characters
-        for plain in PLAIN
+        for plain in LATIN.plain
         if char != plain and HAND.model.forms_of(char)[0].controls is HAND.model.forms_of(plain)[0].controls
     ]
     visible = [char for char, equivalent in EQUIVALENTS.items() if equivalent.strip()]

@@ -9,7 +9,7 @@ from making import PROSE, joined_share, likeness, picture_of
 
 import ownhand
 from ownhand import Hand, Ink
-from ownhand.scripts.text import PLAIN
+from ownhand.scripts import LATIN
 
 UNSEEN = "silver moonlight trembled across distant meadows while children whispered"
 
@@ -32,7 +32,7 @@ def test_eighty_words_are_enough_to_write_unseen_words_fluently(cursive):
 def test_what_the_sample_lacks_is_borrowed(cursive):
     assert set("0123456789QZ@") <= set(cursive.borrowed) and not set("etaoin") & set(cursive.borrowed)
     assert all(cursive.model.forms_of(char) for char in cursive.characters)
-    assert set(PLAIN + "àáâãäåçèéêëìíîïñòóôõöùúûüýÿÀÇÉÑÖŸßæœøÆŒØðþ€£°¿¡«»‘’“”–—…") <= set(cursive.characters)
+    assert set(LATIN.plain + "àáâãäåçèéêëìíîïñòóôõöùúûüýÿÀÇÉÑÖŸßæœøÆŒØðþ€£°¿¡«»‘’“”–—…") <= set(cursive.characters)
 
 
 def test_a_hand_is_learned_without_a_transcript(note):

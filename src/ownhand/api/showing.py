@@ -19,7 +19,7 @@ from ownhand.ink import Array
 from ownhand.ink.page import Line
 from ownhand.layout.document import Document
 from ownhand.layout.specimen import SIZE, endpoints_of, form_rows, own_forms
-from ownhand.scripts.text import FALLING, RISING
+from ownhand.scripts import LATIN
 
 _BORROWED = (214, 120, 40)  # the ink of characters that are not the writer's own
 _ROWS = (
@@ -66,8 +66,8 @@ def measure(hand: Hand | PathLike) -> dict[str, Any]:
         "slant": round(math.degrees(math.atan(metrics.slant)), 1),
         "proportions": {
             "width": usual("aceonu", lambda points: np.ptp(points[:, 0])),
-            "ascender": usual(RISING, lambda points: -points[:, 1].min()),
-            "descender": usual(FALLING, lambda points: points[:, 1].max()),
+            "ascender": usual(LATIN.rising, lambda points: -points[:, 1].min()),
+            "descender": usual(LATIN.falling, lambda points: points[:, 1].max()),
             "capital": usual("AEHST", lambda points: -points[:, 1].min()),
         },
         "spacing": {"letters": round(metrics.letter_gap, 2), "words": round(metrics.word_gap, 2)},

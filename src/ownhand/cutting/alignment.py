@@ -4,10 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ownhand.ink import Array
+from ownhand.scripts import LATIN
 
-# Each letter's length of path, against an average letter's. It parts doubled letters and stops any from vanishing.
-_LENGTHS = {".": 0.08, ",'`": 0.22, ':;-"': 0.3, "i!1|/\\_": 0.55, "cr()lI": 0.75, "bdfghkpqwy": 1.3, "m": 1.6}
-_LENGTH_OF = {char: length for chars, length in _LENGTHS.items() for char in chars}
 _SLACK = 0.2  # of an average letter; keeps the lengths of dots from being compared as ratios
 _LONGEST = 4.5  # average letters that one letter may span
 
@@ -18,7 +16,7 @@ def divide(fit: Array, edges: Array, edge_scores: Array, letters: str) -> Array 
     `fit` (letters, n) scores each point as part of each letter. Letters may meet only at `edges`, which
     ascend from 0 to n, and `edge_scores` (letters, edges) scores each letter's ending at each edge.
     """
-    shares = np.array([_LENGTH_OF.get(char, 1.0 if char.islower() else 1.35) for char in letters])
+    shares = np.array([LATIN.path_lengths.get(char, 1.0 if char.islower() else 1.35) for char in letters])
     unit = edges[-1] / shares.sum()
     reach = int((np.searchsorted(edges, edges + _LONGEST * unit) - np.arange(len(edges))).max()) + 1
 

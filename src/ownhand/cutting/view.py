@@ -5,18 +5,18 @@ import numpy as np
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, lean, slant_of
 from ownhand.ink.raster import rasterise
-from ownhand.scripts.text import PLAIN, base_of
+from ownhand.scripts import LATIN
 
 HEIGHT = 48  # pixels
 CORE_HEIGHT = 9.0  # pixels for the middle 60% of the ink, which leaves room for long loops
 PITCH = 12.0  # pixels for each character
 MARGIN = 8  # pixels at either end
-OTHER = len(PLAIN)  # the class of a character that has no plain shape
+OTHER = len(LATIN.plain)  # the class of a character that has no plain shape
 
 
 def classes_of(letters: str) -> Array:
     """The labeller's class for each letter."""
-    return np.array([PLAIN.index(base) if (base := base_of(char)) else OTHER for char in letters], np.int64)
+    return np.array([LATIN.plain.index(base) if (base := LATIN.base_of(char)) else OTHER for char in letters], np.int64)
 
 
 def view_of(line: Ink, characters: int) -> Ink:

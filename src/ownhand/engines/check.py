@@ -10,7 +10,7 @@ from ownhand.engines.spline.fitting.legibility import read_back
 from ownhand.engines.words import Engine, WrittenWord, in_a_row
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import core_height_of, extents
-from ownhand.scripts.text import COMMON, LOWER, ZONES, base_of
+from ownhand.scripts import LATIN
 
 _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
@@ -18,13 +18,17 @@ _SPACE = 1.4  # x-heights
 _EVERY = 4  # of the points, which lie far closer than the labeller's pixels
 # The belief that a character needs. No word helps the reader with a digit or a capital.
 # Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
-_NEEDED = dict.fromkeys(COMMON, 0.25) | dict.fromkeys(LOWER, 0.55) | dict.fromkeys(LOWER.upper(), 0.72)
+_NEEDED = (
+    dict.fromkeys(LATIN.common, 0.25)
+    | dict.fromkeys(LATIN.small_letters, 0.55)
+    | dict.fromkeys(LATIN.small_letters.upper(), 0.72)
+)
 _NEEDED |= dict.fromkeys(string.digits, 0.82)
 # The y that a character's foot must pass and the y that its head must, and the fewest strokes that it has.
 _SHAPES = {
-    char: (-0.45, -1.05 if ZONES[char].top > 1.65 else -0.3, 1 + (char in "ij!?"))
-    for char in COMMON
-    if char.isalnum() or char in "!?"
+    char: (-0.45, -1.05 if LATIN.zones[char].top > 1.65 else -0.3, 1 + (char in LATIN.dotted + LATIN.dotted_below))
+    for char in LATIN.common
+    if char.isalnum() or char in LATIN.dotted_below
 }
 _TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
 
@@ -48,7 +52,7 @@ def margins(words: list[str], written: list[WrittenWord]) -> Array:
         letters = "".join(words[at] for at in row)
         sure = read_back(levelled, letters, len(letters) + len(row) - 1, _TWO_LETTERS, _EVERY)
         beliefs.append(sure * np.where(_whole(line, letters), 1, 0.2))
-    needed = np.array([_NEEDED.get(base_of(char) or "", 0) for word in words for char in word])
+    needed = np.array([_NEEDED.get(LATIN.base_of(char) or "", 0) for word in words for char in word])
     return np.minimum.reduceat((np.concatenate(beliefs) + 1e-6) / (needed + 1e-9), np.cumsum(lengths) - lengths)
 
 

@@ -14,7 +14,7 @@ from ownhand.engines.spline.forms.form import Form, pack, unpack
 from ownhand.engines.spline.forms.joins import Joins
 from ownhand.ink import Array
 from ownhand.letters.metrics import StyleMetrics
-from ownhand.scripts.text import FALLING, PLAIN, RISING
+from ownhand.scripts import LATIN
 
 VERSION = 2
 """Raise this with any change to fitting or to the bank. A hand saved with another is refitted as it is loaded."""
@@ -53,7 +53,7 @@ class HandModel:
             own = [form for form in forms if form.own] or forms
             return float(np.percentile([(side * form.controls.points[:, 1]).max() for form in own], 80))
 
-        return max(usual(RISING + "f", -1), 2 * self.metrics.capital), max(usual(FALLING + "j", 1), 0.6)
+        return max(usual(LATIN.rising + "f", -1), 2 * self.metrics.capital), max(usual(LATIN.falling + "j", 1), 0.6)
 
     def arrays(self) -> dict[str, Array]:
         dropped = {"reasons": np.array(list(self.dropped), str), "dropped": np.array(list(self.dropped.values()))}
@@ -68,6 +68,6 @@ class HandModel:
         model = cls(unpack(arrays), joins, StyleMetrics(*arrays["manner"].tolist()), dropped, references)
         numbers = all(float(np.abs(own).max(initial=0)) < 1e7 for own in arrays.values() if own.dtype.kind != "U")
         parts: list[StyleMetrics | Joins | LetterTokens | Form] = [model.metrics, joins, model.references, *model.forms]
-        if not (numbers and all(part.is_valid for part in parts) and set(PLAIN) <= model._of_char.keys()):
+        if not (numbers and all(part.is_valid for part in parts) and set(LATIN.plain) <= model._of_char.keys()):
             raise ValueError("a model's arrays disagree")
         return model

@@ -8,7 +8,7 @@ import numpy as np
 
 from ownhand.engines.spline.synthesis.drawing import lifted_advances
 from ownhand.font.glyphs import ALTERNATES, Glyph, Joining, name_of
-from ownhand.scripts.text import PLAIN, base_of
+from ownhand.scripts import LATIN
 
 _LEAST_KERN = 0.04  # x-heights
 
@@ -59,7 +59,7 @@ def _joins(glyphs: list[Glyph], joining: Joining) -> list[str]:
     for char, alternate in dict.fromkeys(
         (glyph.char, glyph.alternate) for glyph in glyphs if glyph.entry or glyph.exit
     ):
-        of_base[base_of(char)].append(name_of(char, alternate))
+        of_base[LATIN.base_of(char)].append(name_of(char, alternate))
     left = [
         f"sub {_group(of_base[first])}' lookup tail {_group(name for char in followers for name in of_base[char])};"
         for first, followers in joining.followers.items()
@@ -70,17 +70,21 @@ def _joins(glyphs: list[Glyph], joining: Joining) -> list[str]:
 
 def _kerning(glyphs: list[Glyph], x_height: float) -> list[str]:
     """Unjoined pairs are set as the engine would set them. An accented letter is kerned as its plain one."""
-    plain = [glyph for glyph in glyphs if glyph.char in PLAIN and not glyph.entry and not glyph.exit]
+    plain = [glyph for glyph in glyphs if glyph.char in LATIN.plain and not glyph.entry and not glyph.exit]
     forms, index = [glyph.form for glyph in plain], np.arange(len(plain))
     wanted = lifted_advances(forms, np.array([form.sides for form in forms]), index[:, None], index[None], 0.0)
-    kerns = (wanted - [[glyph.advance] for glyph in plain]).reshape(len(PLAIN), ALTERNATES, len(PLAIN), ALTERNATES)
+    kerns = (wanted - [[glyph.advance] for glyph in plain]).reshape(
+        len(LATIN.plain), ALTERNATES, len(LATIN.plain), ALTERNATES
+    )
     kerns = np.percentile(kerns, 75, axis=(1, 3))
     firsts: dict[str | None, list[str]] = defaultdict(list)
     seconds: dict[str | None, list[str]] = defaultdict(list)
     for glyph in glyphs:
-        base = base_of(glyph.char)
+        base = LATIN.base_of(glyph.char)
         firsts[base] += [glyph.name] * (not glyph.exit)
         seconds[base] += [glyph.name] * (not glyph.entry)
-    lines = [f"@l{at} = {_group(firsts[char])}; @r{at} = {_group(seconds[char])};" for at, char in enumerate(PLAIN)]
+    lines = [
+        f"@l{at} = {_group(firsts[char])}; @r{at} = {_group(seconds[char])};" for at, char in enumerate(LATIN.plain)
+    ]
     pairs = [f"pos @l{a} @r{b} {round(kerns[a, b] * x_height)};" for a, b in np.argwhere(np.abs(kerns) > _LEAST_KERN)]
     return [*lines, "feature kern {", *pairs, "} kern;"]

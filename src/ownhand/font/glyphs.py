@@ -15,7 +15,7 @@ from ownhand.engines.spline.forms.joins import kind_of
 from ownhand.engines.spline.synthesis.drawing import CLIMB, SNUG, drawn, trimmed
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
-from ownhand.scripts.text import LOWER, base_of
+from ownhand.scripts import LATIN
 
 ALTERNATES = 3
 _NEATNESS = 0.6
@@ -58,23 +58,26 @@ class Joining:
     heights: tuple[float, float, float]
 
     def entries(self, char: str) -> list[int]:
-        return [0, *sorted({self.level[first] for first, own in self.followers.items() if base_of(char) in set(own)})]
+        return [
+            0,
+            *sorted({self.level[first] for first, own in self.followers.items() if LATIN.base_of(char) in set(own)}),
+        ]
 
     def exits(self, char: str) -> list[int]:
-        base = base_of(char) or char
+        base = LATIN.base_of(char) or char
         return [0, self.level[base]] if self.followers.get(base) else [0]
 
 
 def joining_of(model: HandModel) -> Joining:
     """A pair is joined if the writer joins it more often than not."""
     tails = {}
-    for char in LOWER:
+    for char in LATIN.small_letters:
         if forms := [form for form in model.forms_of(char) if form.tail]:
             weights = [np.exp(-form.cost) * form.tail**2 for form in forms]
             tails[char] = float(np.average([form.controls.points[form.tip, 1] for form in forms], weights=weights))
-    heads = [char for char in LOWER if any(form.head for form in model.forms_of(char))]
+    heads = [char for char in LATIN.small_letters if any(form.head for form in model.forms_of(char))]
     followers = {a: "".join(b for b in heads if model.joins.odds[kind_of(a), kind_of(b)] > 0.5) for a in tails}
-    low = float(np.median([y for char, y in tails.items() if char not in "bfortvw"] or [-0.3]))
+    low = float(np.median([y for char, y in tails.items() if char not in LATIN.high_exits] or [-0.3]))
     level = {char: 1 + (y < low - 0.25) for char, y in tails.items()}
     high = float(np.median([y for char, y in tails.items() if level[char] == 2] or [-0.8]))
     return Joining(followers, level, (0, low, high))
@@ -110,7 +113,7 @@ def alternates_of(char: str) -> int:
 
 def joins(model: HandModel, char: str) -> bool:
     """Whether `char` has joining glyphs: the small letters of Western European languages do."""
-    return char <= "ÿ" and char.islower() and base_of(char) is not None and bool(model.forms_of(char))
+    return char <= "ÿ" and char.islower() and LATIN.base_of(char) is not None and bool(model.forms_of(char))
 
 
 def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Form]:

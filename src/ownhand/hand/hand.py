@@ -16,7 +16,7 @@ from ownhand.hand import file, store
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.locks import locked
 from ownhand.letters.line import LabelledLine
-from ownhand.scripts.text import PLAIN
+from ownhand.scripts import LATIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ class Hand:
     @property
     def characters(self) -> str:
         """Every character that the hand can write, besides spaces."""
-        return PLAIN + COMPOSED
+        return LATIN.plain + COMPOSED
 
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""
@@ -105,7 +105,7 @@ class Hand:
     @property
     def borrowed(self) -> str:
         """The printable ASCII characters that the samples lacked."""
-        return "".join(char for char in PLAIN if not self.owns(char))
+        return "".join(char for char in LATIN.plain if not self.owns(char))
 
     @property
     def words(self) -> int:

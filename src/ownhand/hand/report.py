@@ -4,7 +4,7 @@ import math
 import string
 
 from ownhand.hand.hand import Hand
-from ownhand.scripts.text import LOWER, PLAIN
+from ownhand.scripts import LATIN
 
 _SENTENCES = (
     "Six lazy foxes just quit.",
@@ -23,7 +23,7 @@ _MOST_PLACES = 7  # that fit a line
 
 def prompts_for(missing: str) -> list[str]:
     """Short sentences that hold every letter, digit and common mark among `missing`, small letters first."""
-    wanted, prompts = set(missing) & set(LOWER), []
+    wanted, prompts = set(missing) & set(LATIN.small_letters), []
     while wanted & set(best := max(_SENTENCES, key=lambda sentence: len(wanted & set(sentence)))):
         prompts.append(best)
         wanted -= set(best)
@@ -47,7 +47,7 @@ def report(hand: Hand) -> str:
         habits,
         f"Dropped:  {dropped or 'nothing'}",
     ]
-    lines += [f"Own:      {''.join(filter(hand.owns, PLAIN))}", f"Borrowed: {hand.borrowed or 'nothing'}"]
+    lines += [f"Own:      {''.join(filter(hand.owns, LATIN.plain))}", f"Borrowed: {hand.borrowed or 'nothing'}"]
     if prompts := prompts_for(hand.borrowed):
         lines.append(f"To fill the gaps, write this and learn it with --add: {' '.join(prompts)}")
     return "\n".join(lines)

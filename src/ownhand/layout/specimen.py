@@ -10,7 +10,7 @@ from ownhand.ink import Ink
 from ownhand.ink.geometry import lean
 from ownhand.ink.page import Line, Word
 from ownhand.ink.pens import Pen
-from ownhand.scripts.text import PLAIN
+from ownhand.scripts import LATIN
 
 SIZE = 3.0  # millimetres
 _MOST = 5  # forms shown of one letter
@@ -23,7 +23,7 @@ def own_forms(model: HandModel) -> dict[str, list[Form]]:
     """The writer's own forms of each letter and digit, best first."""
     found = {
         char: [form for form in model.forms_of(char) if form.own]
-        for char in sorted(filter(str.isalnum, PLAIN), key=str.swapcase)
+        for char in sorted(filter(str.isalnum, LATIN.plain), key=str.swapcase)
     }
     return {char: sorted(forms, key=lambda form: form.cost) for char, forms in found.items() if forms}
 

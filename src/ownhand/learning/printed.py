@@ -5,6 +5,7 @@ import numpy as np
 from ownhand.ink.geometry import headings
 from ownhand.letters.line import LabelledLine
 from ownhand.letters.normalising import letter_boxes
+from ownhand.scripts import LATIN
 from ownhand.scripts.text import letters_of
 
 _AMONG_HANDWRITING = 0.21  # looseness below which a line is print, if it stands out from the page's handwriting
@@ -14,7 +15,7 @@ _SURELY = 0.15  # and below which a whole page is, however neat a hand may be
 def looseness(sample: LabelledLine) -> float:
     """The step from each letter's foot to the next, over the share of stems at one angle. NaN for a very short line."""
     boxes = letter_boxes(sample)
-    normalised = [char.isalnum() and char not in "fgjpqyJQ" for char in letters_of(sample.text)]
+    normalised = [char.isalnum() and char not in LATIN.off_baseline for char in letters_of(sample.text)]
     _, tops, feet = boxes[(boxes[:, 2] > boxes[:, 1]) & normalised].T
     dx, dy = headings(sample.ink, 3).T
     angles = np.arctan(dx[np.abs(dy) > 0.85] / dy[np.abs(dy) > 0.85])

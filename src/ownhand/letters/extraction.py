@@ -9,6 +9,7 @@ import numpy as np
 from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import STEP
 from ownhand.ink.geometry import resample
+from ownhand.scripts import LATIN
 from ownhand.scripts.text import letters_of
 
 _CRUMB = 0.22  # x-heights: a shorter piece of a neighbour's stroke is a cutting error
@@ -93,7 +94,7 @@ def _pieces(line: Ink) -> dict[int, list[_Piece]]:
 def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: float, first: bool, last: bool) -> Letter:
     index = place[1]
     longest = max(pieces, key=lambda piece: piece.length)
-    if char.isascii() and char.isalnum() and char not in "ij":
+    if char.isascii() and char.isalnum() and char not in LATIN.dotted:
         pieces = [piece for piece in pieces if piece is longest or not _is_dirt(piece, pieces, char)]
     heads = [at for at, piece in enumerate(pieces) if piece.before == index - 1 and not first]
     tails = [at for at, piece in enumerate(pieces) if piece.after == index + 1 and not last]
@@ -113,7 +114,7 @@ def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: flo
 def _is_dirt(piece: _Piece, pieces: list[_Piece], char: str) -> bool:
     """A speck, a neighbour's dot, or the tip of a loop from another line. A bar may stand clear of its stem."""
     width, height = np.ptp(piece.points, axis=0)
-    if piece.length > (0.8 if char.islower() and (char not in "ft" or height > width) else 0.3):
+    if piece.length > (0.8 if char.islower() and (char not in LATIN.crossed or height > width) else 0.3):
         return False
     rest = np.vstack([other.points for other in pieces if other is not piece])
     return bool(np.linalg.norm(rest[:, None] - piece.points, axis=2).min() > 0.22)

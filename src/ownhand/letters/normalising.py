@@ -8,7 +8,8 @@ import numpy as np
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import extents, lean, slant_of
 from ownhand.letters.line import LabelledLine
-from ownhand.scripts.text import SHORT, ZONES, letters_of
+from ownhand.scripts import LATIN
+from ownhand.scripts.text import letters_of
 
 _REACH = 3.5  # spreads over which the baseline is taken to be straight
 
@@ -39,15 +40,15 @@ def letter_boxes(sample: LabelledLine) -> Array:
 def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
     """Fits log height = line + character, so that a line of capitals is sized by the writer's other capitals."""
     seen = [
-        (line, char, np.log(bottom - top), belief * (1 if char in SHORT else 0.3))
+        (line, char, np.log(bottom - top), belief * (1 if char in LATIN.short else 0.3))
         for line, (sample, box) in enumerate(zip(samples, boxes))
         for char, (_, top, bottom), belief in zip(letters_of(sample.text), box, sample.belief)
-        if char.isalnum() and char in ZONES and char not in "ijf" and bottom > top
+        if char.isalnum() and char in LATIN.zones and char not in LATIN.uneven_height and bottom > top
     ]
     if not seen:
         return [1.0] * len(samples)
     lines, chars, heights, weights = map(np.array, zip(*seen))
-    usual = np.log([ZONES[char].top - ZONES[char].bottom for char in chars])
+    usual = np.log([LATIN.zones[char].top - LATIN.zones[char].bottom for char in chars])
     own, sizes, of_char, of_line = usual.copy(), np.zeros(len(samples)), defaultdict(list), defaultdict(list)
     for index, (line, char) in enumerate(zip(lines, chars)):
         of_line[line].append(index)
@@ -62,7 +63,7 @@ def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
 
 def _baseline(sample: LabelledLine, boxes: Array, size: float) -> tuple[Array, Array]:
     """Places along the line and the baseline's height at each, by robust local regression on the letters' feet."""
-    zones = [ZONES.get(char) if char.isalnum() else None for char in letters_of(sample.text)]
+    zones = [LATIN.zones.get(char) if char.isalnum() else None for char in letters_of(sample.text)]
     weights = (sample.belief + 0.02) * [0 if not zone else 1 if zone.bottom == 0 else 0.05 for zone in zones]
     weights[boxes[:, 2] < boxes[:, 1]] = 0
     places = np.linspace(0, sample.ink.points[:, 0].max(), 40)

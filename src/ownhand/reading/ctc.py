@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.scripts.text import PLAIN, base_of
+from ownhand.scripts import LATIN
 
-ALPHABET = "\0 " + PLAIN + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿŒœŠšŽžŸ€£°¿¡«»"
+ALPHABET = "\0 " + LATIN.plain + LATIN.readable
 """The recogniser's classes. The first is the CTC blank."""
 
 _FLOOR = -12.0  # the log-probability of a character that the recogniser rules out
@@ -52,7 +52,7 @@ class CtcOutput:
         states = np.tile(np.maximum(regret[:, 0], regret[:, ALPHABET.index(" ")])[:, None], 2 * len(text) + 1)
         for index, char in enumerate(text):
             if char != " ":  # case and accents are often misread, and are no sign of a slip
-                forms = {char, char.swapcase(), base_of(char) or char}
+                forms = {char, char.swapcase(), LATIN.base_of(char) or char}
                 columns = [ALPHABET.index(form) for form in forms if form in ALPHABET]
                 states[:, 2 * index + 1] = regret[:, columns].max(1) if columns else _FLOOR / 4
         count = states.shape[1]

@@ -10,7 +10,7 @@ from ownhand.reading.alphabets import alphabets_in
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.decode import decode
 from ownhand.reading.lexicon import lexicon_for
-from ownhand.scripts.text import base_of
+from ownhand.scripts import LATIN
 
 _SURE = 0.4  # the least confidence in a word that has no transcript; each of its letters is checked again
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
@@ -39,7 +39,7 @@ def as_read(lines: list[CtcOutput]) -> list[list[Word]]:
 
 
 def _plain(word: str) -> str:
-    return "".join((base_of(char) or char).lower()[0] for char in word)
+    return "".join((LATIN.base_of(char) or char).lower()[0] for char in word)
 
 
 def as_transcribed(lines: list[CtcOutput], transcript: str) -> list[list[Word]]:

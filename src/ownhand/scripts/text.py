@@ -1,70 +1,9 @@
-"""What is true of characters in any hand: which are plain shapes, and where each sits on the line."""
+"""Typed text: the characters that stand for others or for nothing, and naming characters in a message."""
 
 import re
 import string
 import unicodedata
 from collections.abc import Iterable
-from typing import NamedTuple
-
-PLAIN = "".join(map(chr, range(33, 127)))
-"""The 94 shapes that the labeller tells apart and the bank holds. Every other character is built from them."""
-
-COMMON = string.ascii_letters + string.digits + ".,'\"-!?()"
-"""Those that the corpora show often enough inside words for a network to know them there."""
-
-SHORT = "acemnorsuvwxz"
-RISING = "bdhkl"
-FALLING = "gpqy"
-LOWER = string.ascii_lowercase
-
-_LOOKALIKES = dict(zip("’‘‚“”„–—−‐‑×·", '\'\',"""-----x.'))
-
-
-class Zone(NamedTuple):
-    """A character's box in x-heights above the baseline, in a hand whose ascenders reach 2 and descenders -1."""
-
-    bottom: float
-    top: float
-    widest: float = 2.4
-
-
-ZONES = {
-    char: zone
-    for chars, zone in {
-        SHORT: Zone(0, 1),
-        RISING + "!?": Zone(0, 2),
-        FALLING: Zone(-1, 1),
-        string.ascii_uppercase + "&%#": Zone(0, 1.9),
-        string.digits: Zone(0, 1.7),
-        "t": Zone(0, 1.8),
-        "f": Zone(-0.3, 2),
-        "i": Zone(0, 1.6),
-        "j": Zone(-1, 1.6),
-        "()[]{}|": Zone(-0.45, 2.05),
-        "/\\$": Zone(-0.2, 2),
-        "@": Zone(-0.2, 1.5),
-        ".": Zone(0, 0.1, 0.1),
-        ",": Zone(-0.45, 0.2, 0.4),
-        ":": Zone(0.05, 0.95, 0.4),
-        ";": Zone(-0.45, 0.95, 0.5),
-        "'`": Zone(1.45, 2, 0.4),
-        '"': Zone(1.45, 2, 0.7),
-        "^": Zone(1.3, 2, 0.9),
-        "*": Zone(0.9, 1.9, 1),
-        "-": Zone(0.45, 0.7, 0.75),
-        "_": Zone(-0.25, -0.05, 1.2),
-        "~": Zone(0.45, 0.95, 1.2),
-        "=": Zone(0.35, 0.95, 1.1),
-        "+<>": Zone(0.1, 1.2, 1.2),
-    }.items()
-    for char in chars
-}
-
-
-def base_of(char: str) -> str | None:
-    """The plain shape that `char` is written around (`e` for `é`), or None where there is none."""
-    base = unicodedata.normalize("NFD", _LOOKALIKES.get(char, char))[0]
-    return base if base in ZONES else None
 
 
 def accents_of(char: str) -> str:

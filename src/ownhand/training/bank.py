@@ -23,7 +23,7 @@ from ownhand.ink.gabor import STEP
 from ownhand.ink.geometry import resample, smooth
 from ownhand.letters.extraction import Letter, Pair, letters_in
 from ownhand.letters.normalising import normalise
-from ownhand.scripts.text import LOWER, PLAIN
+from ownhand.scripts import LATIN
 from ownhand.training.cutting import Writer, upright_characters
 
 LINES_EACH = 22  # of one writer
@@ -57,7 +57,7 @@ def single_characters(data: Path) -> list[Found]:
         Found(record.writer, Letter(record.text, record.ink, exit=len(record.ink) - 1))
         for own in upright_characters(data)
         for record in own
-        if record.text not in LOWER
+        if record.text not in LATIN.small_letters
     ]
 
 
@@ -86,7 +86,7 @@ def _forms(found: list[Found], rng: np.random.Generator) -> list[tuple[Form, lis
         by_writer[found[at].writer].append(found[at])
     for item in (item for own in by_writer.values() for item in islice(own, SAMPLES_EACH)):
         letter = item.letter
-        if letter.char in LOWER or not (letter.entered or letter.left):
+        if letter.char in LATIN.small_letters or not (letter.entered or letter.left):
             kinds[letter.entered, letter.left, len(letter.ink), letter.exit].append(item)
     forms = []
     for members in (members for members in kinds.values() if len(members) >= LEAST_WRITERS):
@@ -132,11 +132,11 @@ def fit(found: list[Found], pairs: list[Pair]) -> Bank:
     rng, by_char = np.random.default_rng(0), defaultdict(list)
     for item in found:
         by_char[item.letter.char].append(item)
-    candidates = [entry for char in PLAIN for entry in _forms(by_char[char], rng)]
+    candidates = [entry for char in LATIN.plain for entry in _forms(by_char[char], rng)]
     forms = [form for form, _ in candidates]
     if not forms:
         raise FileError(f"no letter has {LEAST_WRITERS} writers who form it alike; give more writers, each in a folder")
-    reads = legibility(forms, [form for form in forms if form.char in LOWER], readings=6)
+    reads = legibility(forms, [form for form in forms if form.char in LATIN.small_letters], readings=6)
     best, most = Counter[str](), Counter[str]()
     for (form, users), read in zip(candidates, reads):
         best[form.char], most[form.char] = max(best[form.char], read), max(most[form.char], len(users))

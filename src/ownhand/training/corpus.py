@@ -18,7 +18,7 @@ from PIL import Image
 from ownhand.errors import SampleError
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike, level, resample
-from ownhand.scripts.text import ZONES
+from ownhand.scripts import LATIN
 from ownhand.training.folder import matched_lines, transcribed_lines
 from ownhand.vision.lines import only_line
 from ownhand.vision.paper import darkness_of
@@ -128,7 +128,7 @@ def traced_lines(data: Path) -> Iterator[Record]:
 def characters(data: Path, step: float) -> Iterator[Record]:
     """Single characters, which were recorded with no baseline, each set in its zone with points `step` apart."""
     for record in _records(data):
-        if zone := ZONES.get(record.text):
+        if zone := LATIN.zones.get(record.text):
             low, size = record.ink.points.min(0), np.maximum(np.ptp(record.ink.points, axis=0), 1e-3)
             scale = min((zone.top - zone.bottom) / size[1], zone.widest / size[0])
             points = (record.ink.points - low - [0, size[1] / 2]) * scale - [0, (zone.top + zone.bottom) / 2]

@@ -10,7 +10,8 @@ from ownhand.cutting.alignment import divide, word_ends
 from ownhand.cutting.view import CORE_HEIGHT, HEIGHT, MARGIN, PITCH, classes_of, view_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings, level, resample
-from ownhand.scripts.text import PLAIN, letters_of
+from ownhand.scripts import LATIN
+from ownhand.scripts.text import letters_of
 from ownhand.training import corpus
 
 STEP = 2.2  # pixels between points
@@ -52,10 +53,10 @@ def character_lessons(data: Path, count: int, rng: np.random.Generator) -> list[
         inks[record.text].append(record.ink)
     if not inks:
         return []
-    odds = np.array([(4 if char.isalnum() else 1) * (char in inks) for char in PLAIN], float)
+    odds = np.array([(4 if char.isalnum() else 1) * (char in inks) for char in LATIN.plain], float)
     lessons = []
     for _ in range(count):
-        text = "".join(rng.choice(list(PLAIN), rng.integers(8, 30), p=odds / odds.sum()))
+        text = "".join(rng.choice(list(LATIN.plain), rng.integers(8, 30), p=odds / odds.sum()))
         row, left = [], 0.0
         for char in text:
             ink = inks[char][rng.integers(len(inks[char]))]

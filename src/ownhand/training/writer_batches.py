@@ -11,7 +11,7 @@ from torch import Tensor
 from ownhand.engines.neural.tokens import CODES, EDGE, PADDING, LetterTokens, PenState, codes_of
 from ownhand.ink import Array
 from ownhand.letters.line import LEAST_CONFIDENCE
-from ownhand.scripts.text import LOWER
+from ownhand.scripts import LATIN
 from ownhand.training.loop import DEVICE
 from ownhand.training.writer_lessons import SINGLES, Lesson
 
@@ -95,7 +95,7 @@ def batches(lessons: list[Lesson]) -> Iterator[Batch]:
             np.r_[np.flatnonzero(every.codes[:, 0] == EDGE), len(every.codes)],
             odds,
             odds * (sources == SINGLES) + 1e-9,
-            np.isin(np.arange(CODES), codes_of([LOWER])[:, 1]),
+            np.isin(np.arange(CODES), codes_of([LATIN.small_letters])[:, 1]),
         )
     )
     words_from = torch.searchsorted(words, letters_from)

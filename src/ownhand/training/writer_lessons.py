@@ -14,7 +14,7 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level
 from ownhand.letters.extraction import Letter, letters_in
 from ownhand.letters.normalising import normalise
-from ownhand.scripts.text import ZONES
+from ownhand.scripts import LATIN
 from ownhand.training import corpus
 from ownhand.training.cutting import Writer, single_words, upright_characters
 
@@ -64,7 +64,7 @@ def _kind(char: str, otherwise: str) -> str:
 def _row(records: list[corpus.Record], gap: float, size: float, rng: np.random.Generator) -> LetterTokens:
     inks, text, left = [], "", 0.0
     for record in records:
-        points = record.ink.points * (size if ZONES[record.text].top > 1.5 else 1)
+        points = record.ink.points * (size if LATIN.zones[record.text].top > 1.5 else 1)
         points = points * rng.normal(1, 0.03) + [0, rng.normal(0, 0.035)]
         left += gap + rng.normal(0, 0.05) + 0.1 * (not record.text.isalnum())
         inks.append(record.ink.at(points + np.array([left - points[:, 0].min(), 0])))

@@ -9,11 +9,13 @@ from ownhand.engines.neural.tokens import EDGE, REST, ROWS, LetterTokens, PenSta
 from ownhand.hand.builtin import anyone
 from ownhand.ink import Array, Ink
 from ownhand.models import session
-from ownhand.scripts.text import LOWER
+from ownhand.scripts import LATIN
 
 _BIAS, _SHARPNESS, _CLARITY = (0.6, 1.8), (0.0, 1.0), (0.4, 0.95)  # each from no neatness to the most
 _GUIDANCE = 0.28  # the network hedges toward the average writer, and this undoes that
-_SMALL = codes_of([LOWER])[:, 1]  # all else is always written clearly, since no word helps the reader with it
+_SMALL = codes_of([LATIN.small_letters])[
+    :, 1
+]  # all else is always written clearly, since no word helps the reader with it
 _PLANNED = 192  # letters at a time, which bounds the memory that attention takes
 _JOINING = 50.0 * np.isin(list(PenState), [PenState.HOLD, PenState.JOIN]).astype(np.float32)
 

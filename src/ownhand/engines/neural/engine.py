@@ -17,12 +17,13 @@ from ownhand.ink import Ink
 from ownhand.ink.geometry import extents
 from ownhand.ink.knots import through
 from ownhand.letters.extraction import letters_in, sides_of
-from ownhand.scripts.text import COMMON, accents_of, base_of
+from ownhand.scripts import LATIN
+from ownhand.scripts.text import accents_of
 
 _BATCH = 384  # words at a time
 _GAPS, _AROUND_SIGNS = (0.16, 0.48), 0.36  # x-heights
 _DOT = 0.065  # x-heights across and down
-_KNOWN = re.escape(COMMON + "’”" + ACCENTED)
+_KNOWN = re.escape(LATIN.common + "’”" + ACCENTED)
 _RUNS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # longer words are rare, and would hold up their batch
 _SHOWN = (
     "The quick brown fox jumps over the lazy dog, and Five or Six big jet planes zoomed away at 10:45 on 23 May 1986."
@@ -107,7 +108,7 @@ def _evenly_spaced(knots: Ink, words: list[str], extra: float) -> Ink:
 
 def _accented(word: Ink, index: int, char: str, model: HandModel, rng: np.random.Generator) -> Ink:
     """`word` with the marks of `char` added to its letter `index`."""
-    base = base_of(char) or char
+    base = LATIN.base_of(char) or char
     in_letter = np.asarray(word.letters) == index
     if loses_its_dot(base, marks_of(char)):
         letter, keep = word.only(in_letter), ~in_letter

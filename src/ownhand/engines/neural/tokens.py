@@ -15,14 +15,14 @@ from ownhand.ink.geometry import counting
 from ownhand.ink.knots import knots_of
 from ownhand.letters.extraction import Letter
 from ownhand.letters.line import LEAST_CONFIDENCE
-from ownhand.scripts.text import PLAIN, base_of
+from ownhand.scripts import LATIN
 
 ROWS = 36  # of one letter: where the pen was, then its knots
 REST = -0.5  # the y at which a lifted pen waits for the next letter
-EDGE, CODES = 0, len(PLAIN) + 2  # the code beyond a word's ends; the last code is for all that has no plain shape
+EDGE, CODES = 0, len(LATIN.plain) + 2  # the code beyond a word's ends; the last code is for all that has no plain shape
 MOST_REFERENCES = 400  # letters that the network is shown; more only slow it
 PADDING = -1  # the mark of a row that is not used
-_CODE = {char: at + 1 for at, char in enumerate(PLAIN)}
+_CODE = {char: at + 1 for at, char in enumerate(LATIN.plain)}
 
 
 class PenState(IntEnum):
@@ -68,7 +68,7 @@ def codes_of(words: Sequence[str]) -> Array:
     """The `codes` of all the letters of `words`."""
     row = [EDGE]
     for word in words:
-        row += [*(_CODE.get(char) or _CODE.get(base_of(char) or "", CODES - 1) for char in word), EDGE, EDGE]
+        row += [*(_CODE.get(char) or _CODE.get(LATIN.base_of(char) or "", CODES - 1) for char in word), EDGE, EDGE]
     spaced = np.array(row, np.uint8)
     return spaced[np.flatnonzero(spaced)[:, None] + np.arange(-1, 3)]
 
@@ -106,7 +106,8 @@ def tokens_of(letters: list[Letter], text: str) -> LetterTokens:
     rows[:, 0] = np.c_[0 * origins, np.where(entered, np.roll(y[tips], 1), REST), PenState.DONE + entered]
     whole = (rows[:, ROWS, 2] == PADDING) & (np.abs(rows[..., :2]).max((1, 2)) < 7)
     plain = [
-        letter.char in PLAIN and (letter.char not in "ij" or floating(letter.ink).sum() == 1) for letter in letters
+        letter.char in LATIN.plain and (letter.char not in LATIN.dotted or floating(letter.ink).sum() == 1)
+        for letter in letters
     ]
     return LetterTokens(
         rows[:, :ROWS], codes, np.array([letter.belief for letter in letters], np.float32) * plain * whole

@@ -9,7 +9,7 @@ from ownhand.engines.spline.forms.bank import bank
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.ink import Array
 from ownhand.letters.metrics import StyleMetrics
-from ownhand.scripts.text import FALLING, LOWER, RISING, SHORT, ZONES
+from ownhand.scripts import LATIN
 
 _RELUCTANCE = 4.0  # the cost of a borrowed form when the writer has shown their own
 _HIGH = -0.6  # the y above which a letter is entered from the top of an `o` or `w`
@@ -21,11 +21,11 @@ def proportioned(metrics: StyleMetrics, own: list[Form], nearest: list[int]) -> 
     ratios = defaultdict(list)
     for form, index in zip(own, nearest):
         ours, theirs, char = form.ink.points, bank().forms[index].ink.points, form.char
-        if char in SHORT + "bdhpq" and char not in "xz":
+        if char in LATIN.even_width:
             ratios["width"].append(ours[:, 0].std() / theirs[:, 0].std())
-        if char in RISING:
+        if char in LATIN.rising:
             ratios["ascender"].append((ours[:, 1].min() + 1) / min(theirs[:, 1].min() + 1, -0.3))
-        elif char in FALLING:
+        elif char in LATIN.falling:
             ratios["descender"].append(ours[:, 1].max() / max(theirs[:, 1].max(), 0.3))
         elif char.isupper() or char.isdigit():
             ratios["digit" if char.isdigit() else "capital"].append(np.ptp(ours[:, 1]) / np.ptp(theirs[:, 1]))
@@ -53,24 +53,26 @@ def in_proportion(form: Form, metrics: StyleMetrics) -> Form:
     """A capital or digit brought near the hand's height for them, so that own and borrowed ones can stand together."""
     if not (form.char.isupper() or form.char.isdigit()):
         return form
-    wanted = ZONES[form.char].top * (metrics.digit if form.char.isdigit() else metrics.capital)
+    wanted = LATIN.zones[form.char].top * (metrics.digit if form.char.isdigit() else metrics.capital)
     factor = np.clip(wanted / max(-form.ink.points[:, 1].min(), 0.1), 0.6, 1.6) ** 0.75
     return form.at(form.controls.points * factor)
 
 
 def _cut_to(form: Form, metrics: StyleMetrics) -> Form:
     x, y = form.controls.points.T
-    if form.char in LOWER:
-        rise = metrics.ascender if form.char not in "ij" else np.sqrt(metrics.ascender)
+    if form.char in LATIN.small_letters:
+        rise = metrics.ascender if form.char not in LATIN.dotted else np.sqrt(metrics.ascender)
         x, y = x * metrics.width, np.clip(y, -1, 0) + np.minimum(y + 1, 0) * rise + np.maximum(y, 0) * metrics.descender
-    elif form.char in ",;":
+    elif form.char in LATIN.tailed_stops:
         y = np.where(y > 0, y * min(0.5 / y.max(), 1), y)
-    elif form.char not in ".:-_=+<>~":
+    elif form.char not in LATIN.unscaled_signs:
         size = metrics.digit if form.char.isdigit() else metrics.capital
         x, y = x * np.sqrt(size * metrics.width), y * size
-    half = max(metrics.letter_gap, 0.14 if form.char in LOWER else 0.36) / 2
-    before = half + 0.08 * (form.char in ".,:;!?1I")  # a bare stem or a stop needs air
-    return replace(in_proportion(form.at(np.c_[x, y]), metrics), before=before, after=half + 0.08 * (form.char in "1I"))
+    half = max(metrics.letter_gap, 0.14 if form.char in LATIN.small_letters else 0.36) / 2
+    before = half + 0.08 * (form.char in LATIN.stops + LATIN.bare_stems)  # a bare stem or a stop needs air
+    return replace(
+        in_proportion(form.at(np.c_[x, y]), metrics), before=before, after=half + 0.08 * (form.char in LATIN.bare_stems)
+    )
 
 
 def borrowed(metrics: StyleMetrics, style_embedding: Array, share_joined: float, nearest: list[int]) -> list[Form]:

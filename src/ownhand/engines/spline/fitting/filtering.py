@@ -11,7 +11,8 @@ from ownhand.engines.spline.forms.form import Form, form_of
 from ownhand.ink import Ink
 from ownhand.letters.extraction import Letter
 from ownhand.letters.spacing import Gaps
-from ownhand.scripts.text import LOWER, SHORT, ZONES, accents_of, base_of
+from ownhand.scripts import LATIN
+from ownhand.scripts.text import accents_of
 
 MOST_FORMS = 32  # of one character; more only slow the choosing
 _LEGIBLE = 0.4  # the least belief in a letter away from its word, where nothing helps the reader
@@ -23,14 +24,14 @@ def plain_forms(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, F
     """The best samples of each plain character, the accents taken off them, and how many were misshapen."""
     by_char, marks = defaultdict(list), []
     for letter in letters:
-        base, accent, (before, after) = base_of(letter.char), accents_of(letter.char), gaps.around(letter)
+        base, accent, (before, after) = LATIN.base_of(letter.char), accents_of(letter.char), gaps.around(letter)
         if accent:
             if accent not in accents.ABOVE or not (parts := accents.parted(letter)):
                 continue
             letter = parts[0]
             if _is_accent(parts[1], accent):
                 marks.append(replace(form_of(Letter(accent, parts[1])), own=True))
-        if base and (accent or letter.char in ZONES or letter.char in "’”"):
+        if base and (accent or letter.char in LATIN.zones or letter.char in "’”"):
             by_char[base].append((replace(letter, char=base), before, after))
     plain, misshapen = [], 0
     for own in by_char.values():
@@ -54,7 +55,7 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
     """Samples of one character brought nearer to their usual height and foot; None for one far from either."""
     char = letters[0].char
     if not char.isalnum():
-        zone, boxes = ZONES[char], [(letter.ink.points.min(0), letter.ink.points.max(0)) for letter in letters]
+        zone, boxes = LATIN.zones[char], [(letter.ink.points.min(0), letter.ink.points.max(0)) for letter in letters]
         fits = [
             abs((low[1] + high[1] + zone.top + zone.bottom) / 2) < 0.8
             and high[0] - low[0] < 1.5 * zone.widest + 0.2
@@ -66,16 +67,16 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
         ]
     bodies = [letter.ink.points[~accents.floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
     feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
-    usual_foot = np.median(np.r_[feet, -ZONES[char].bottom])
+    usual_foot = np.median(np.r_[feet, -LATIN.zones[char].bottom])
     lengths = np.array([len(letter.ink.points) for letter in letters]) / heights
     out: list[Letter | None] = []
     for letter, foot, odd, long in zip(letters, feet, np.median(heights) / heights, lengths / np.median(lengths)):
         points = letter.ink.points * np.clip(odd, 0.6, 1.6) ** _EVENED
-        points[:, 1] += _EVENED * (usual_foot - foot) * (ZONES[char].bottom == 0)
+        points[:, 1] += _EVENED * (usual_foot - foot) * (LATIN.zones[char].bottom == 0)
         is_valid = (
             0.5 < long < 1.9
-            and (0.64 if char in SHORT else 0.55) < odd < 1.8
-            and abs(foot - usual_foot) < (0.55 if ZONES[char].bottom == 0 else 1.3)
+            and (0.64 if char in LATIN.short else 0.55) < odd < 1.8
+            and abs(foot - usual_foot) < (0.55 if LATIN.zones[char].bottom == 0 else 1.3)
         )
         out.append(replace(letter, ink=letter.ink.at(points)) if is_valid else None)
     return out
@@ -89,9 +90,9 @@ def legible_forms(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[lis
     reads = np.zeros(len(forms))
     for numbers in (False, True):  # a digit among letters would be taken for one
         if group := [at for at, form in enumerate(forms) if form.char.isdigit() == numbers]:
-            company = [form for form in forms if (form.char.isdigit() if numbers else form.char in LOWER)]
+            company = [form for form in forms if (form.char.isdigit() if numbers else form.char in LATIN.small_letters)]
             reads[group] = legibility([forms[at] for at in group], company, readings=3)
-    clear = reads > [_LEGIBLE if form.char in LOWER else 1.4 * _LEGIBLE for form in forms]
+    clear = reads > [_LEGIBLE if form.char in LATIN.small_letters else 1.4 * _LEGIBLE for form in forms]
     kept: dict[str, tuple[list[Letter], list[Form]]] = defaultdict(lambda: ([], []))
     for at in np.argsort(-reads):
         letter, form = plain[at]
@@ -106,13 +107,13 @@ def narrowed(forms: list[Form], letters: list[Letter]) -> list[Form]:
     widths = defaultdict(list)
     for letter in letters:
         widths[letter.char].append(letter.sides[1] - letter.sides[0])
-    small = [form for form in forms if form.char in LOWER and widths[form.char]]
+    small = [form for form in forms if form.char in LATIN.small_letters and widths[form.char]]
     if not small:
         return forms
     weights = np.exp([-form.cost for form in small])
     usual, ours = np.array([(np.mean(widths[form.char]), form.sides[1] - form.sides[0]) for form in small]).T
     factor = np.clip((weights @ usual + 1) / (weights @ ours + 1), 0.88, 1)
-    return [form.at(form.controls.points * [factor, 1]) if form.char in LOWER else form for form in forms]
+    return [form.at(form.controls.points * [factor, 1]) if form.char in LATIN.small_letters else form for form in forms]
 
 
 def with_dots(forms: list[Form]) -> list[Form]:
@@ -125,4 +126,4 @@ def with_dots(forms: list[Form]) -> list[Form]:
             return form
         return replace(accents.marked(accents.undotted(form), dot), cost=form.cost + 0.5)
 
-    return [dotted(form) if form.char in "ij" else form for form in forms]
+    return [dotted(form) if form.char in LATIN.dotted else form for form in forms]

@@ -9,12 +9,12 @@ from ownhand.cutting.view import OTHER, PITCH, classes_of, view_of
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import counting, level, resample
+from ownhand.scripts import LATIN
 
 _ROW = 24  # letters read at a time
 _TWO_LETTERS = 0.3  # letter widths of disagreement about its centre, at which a form is as likely `ll` as `l`
-_TWINS = "oO0 lI1| cC sS uU vV wW xX zZ kK pP yY '`".split()  # told apart only by their company
 _ALIKE = np.eye(OTHER + 1, dtype=np.float32)
-for _twins in map(classes_of, _TWINS):
+for _twins in map(classes_of, LATIN.twins):
     _ALIKE[np.ix_(_twins, _twins)] = 1
 
 

@@ -9,6 +9,7 @@ from ownhand.ink import Array, Ink, splines
 from ownhand.ink.gabor import STEP
 from ownhand.ink.geometry import resample
 from ownhand.letters.extraction import Letter
+from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
 DOT = "\u0307"
@@ -50,7 +51,7 @@ def marks_of(char: str) -> str:
 
 def loses_its_dot(base: str, marks: str) -> bool:
     """Whether one of `marks` takes the place of a dot on the letter `base`."""
-    return base in "ij" and any(mark in ABOVE for mark in marks)
+    return base in LATIN.dotted and any(mark in ABOVE for mark in marks)
 
 
 def drawn(char: str, controls: list[list[tuple[float, float]]] | list) -> Form:
@@ -110,7 +111,7 @@ def undotted(form: Form) -> Form:
 def places_of(marks: list[Form], letter: Array, char: str) -> list[tuple[float, float]]:
     """How far to move each of `marks` to set it on the points of a `letter`. Marks above it are stacked."""
     x, y = letter.T
-    crown = x[y < y.min() + (0.15 if char in "ij" else 0.5)]
+    crown = x[y < y.min() + (0.15 if char in LATIN.dotted else 0.5)]
     ceiling = y.min() - _CLEARANCE
     places = []
     for mark in marks:

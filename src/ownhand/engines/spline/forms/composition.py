@@ -10,7 +10,8 @@ import numpy as np
 from ownhand.engines.spline.forms.accents import MARKS, beside, drawn, loses_its_dot, marked, marks_of, undotted
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.letters.metrics import StyleMetrics
-from ownhand.scripts.text import ZONES, accents_of
+from ownhand.scripts import LATIN
+from ownhand.scripts.text import accents_of
 
 FormsOf = Callable[[str], list[Form]]
 
@@ -249,7 +250,7 @@ def _clear_of(first: Form, second: Form, gap: float) -> Form:
 def _fraction(char: str, forms_of: FormsOf, metrics: StyleMetrics) -> Form:
     """A raised numerator, a slash, and a small denominator on the baseline."""
     numerator, denominator = unicodedata.normalize("NFKC", char).split("⁄")
-    height = ZONES["1"].top * metrics.digit
+    height = LATIN.zones["1"].top * metrics.digit
     top = _small(_plainest(forms_of(numerator))[0], 0.6 * height)
     slash = drawn("⁄", _DRAWN["⁄"])
     gap = _FRACTION_GAP * max(metrics.digit, 1)

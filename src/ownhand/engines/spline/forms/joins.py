@@ -9,26 +9,29 @@ import numpy as np
 from ownhand.engines.spline.forms.form import LINK
 from ownhand.ink import Array
 from ownhand.letters.extraction import Pair
-from ownhand.scripts.text import LOWER, base_of
+from ownhand.scripts import LATIN
 
 # A page shows few of the 676 pairs, so joins are pooled by how one letter is left and the next is entered.
-_EXITS = ("bovw", "r", "gjqyz", "ft")
-_ENTRIES = ("acdgoq", "bfhklt", "e")
-KINDS = len(LOWER) + 2  # each small letter, then capitals, then everything else
-_JOINED_AS = dict(zip("ıđħŧ", "idht"))  # letters that are built on another's forms, with its ways in and out
+KINDS = len(LATIN.small_letters) + 2  # each small letter, then capitals, then everything else
 _PRIOR = 3.0  # pairs that the level above counts as
 
 
 def kind_of(char: str) -> int:
-    base = _JOINED_AS.get(char) or base_of(char) or char
-    return LOWER.index(base) if base in LOWER else len(LOWER) + (not char.isalpha())
+    base = LATIN.joined_as.get(char) or LATIN.base_of(char) or char
+    return (
+        LATIN.small_letters.index(base)
+        if base in LATIN.small_letters
+        else len(LATIN.small_letters) + (not char.isalpha())
+    )
 
 
 def _classes(groups: tuple[str, ...]) -> Array:
-    return np.array([next((at + 1 for at, group in enumerate(groups) if char in group), 0) for char in LOWER] + [0, 0])
+    return np.array(
+        [next((at + 1 for at, group in enumerate(groups) if char in group), 0) for char in LATIN.small_letters] + [0, 0]
+    )
 
 
-EXIT_CLASS, ENTRY_CLASS = _classes(_EXITS), _classes(_ENTRIES)
+EXIT_CLASS, ENTRY_CLASS = _classes(LATIN.exit_classes), _classes(LATIN.entry_classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ class Joins:
     @property
     def share(self) -> float:
         """The mean chance of a join between two small letters."""
-        return float(self.odds[: len(LOWER), : len(LOWER)].mean())
+        return float(self.odds[: len(LATIN.small_letters), : len(LATIN.small_letters)].mean())
 
     @property
     def is_valid(self) -> bool:
@@ -64,7 +67,7 @@ class Joins:
 
 UNINFORMED = Joins(
     np.full((KINDS, KINDS), 0.3),
-    np.zeros((len(_EXITS) + 1, len(_ENTRIES) + 1, 2, 2)),
+    np.zeros((len(LATIN.exit_classes) + 1, len(LATIN.entry_classes) + 1, 2, 2)),
     np.tile(0.01 * np.eye(2), (2, 1, 1)),
 )
 
