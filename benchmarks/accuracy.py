@@ -18,7 +18,7 @@ import ownhand
 from ownhand import Ink
 from ownhand.ink.geometry import despike, headings, level, resample, smooth
 from ownhand.ink.raster import distance_to
-from ownhand.learning.lines import lines_in, samples_of
+from ownhand.learning.lines import label_lines, lines_in
 from ownhand.letters.likeness import compared, traits_of
 from ownhand.training import spoil
 from ownhand.vision.tracing import tracer
@@ -75,7 +75,7 @@ def compare() -> None:
 
     def samples(given: object, text: str | None = None) -> list:
         with suppress(ownhand.SampleError):
-            return samples_of(lines_in(given, None), text, None)
+            return label_lines(lines_in(given, None), text, None)
         return []
 
     pen, photo = [], []

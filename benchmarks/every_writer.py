@@ -115,7 +115,7 @@ def learned(sources: list, transcript: str | None) -> ownhand.Hand:
 
 def exercise(hand: ownhand.Hand, with_truetype: bool) -> None:
     """Raises if the hand, once saved and loaded, cannot write something."""
-    HandModel.from_arrays(hand.model.arrays())  # raises if the model is unsound, which loading would hide by a refit
+    HandModel.from_arrays(hand.model.to_arrays())  # raises if the model is unsound, which loading would hide by a refit
     with TemporaryDirectory() as folder:
         hand.save(path := Path(folder, "writer.hand"))
         hand = ownhand.Hand.load(path)

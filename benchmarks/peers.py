@@ -9,7 +9,8 @@ import numpy as np
 import onnxruntime
 from measuring import command, cost_of, heading, row, seconds_of
 
-from ownhand.training import baseline, baseline_writing
+from ownhand.papers.graves import sampling
+from ownhand.papers.graves.network import SIGNATURE, Graves
 from ownhand.training.weights import export
 
 _KNOTS = 9.4  # that the baseline draws for each character of IAM-OnDB, spaces included
@@ -23,7 +24,7 @@ for page in pypdfium2.PdfDocument(sys.argv[1]):
 
 def _baseline_seconds(text: str) -> float:
     """Untrained weights take as long for a step as trained ones, so they are run for as many steps as those need."""
-    export(baseline.Baseline(), baseline.SIGNATURE, Path("baseline.onnx"))
+    Path("baseline.onnx").write_bytes(export(Graves(), SIGNATURE))
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     network, lines, steps = onnxruntime.InferenceSession("baseline.onnx", options), textwrap.wrap(text, 60), 0
@@ -34,9 +35,7 @@ def _baseline_seconds(text: str) -> float:
             steps += len(inputs["pen"])
             return network.run(names, inputs)
 
-    seconds = seconds_of(
-        lambda: baseline_writing.write(Counted(), lines, np.random.default_rng(0)), 1, time.process_time
-    )
+    seconds = seconds_of(lambda: sampling.write(Counted(), lines, np.random.default_rng(0)), 1, time.process_time)
     return seconds / steps * _KNOTS * len(text)
 
 

@@ -35,8 +35,8 @@ def photographed(page: Image.Image) -> Image.Image:
 
 def unjoined(hand: ownhand.Hand) -> ownhand.Hand:
     """The same letters merely set in a row."""
-    forms = [replace(form, head=End.CLOSED, tail=End.CLOSED) for form in hand.model.forms]
-    return replace(hand, model=HandModel(forms, hand.model.joins, hand.model.metrics))
+    forms = [replace(form, head=End.CLOSED, tail=End.CLOSED) for form in hand.model.spline.forms]
+    return replace(hand, model=HandModel(replace(hand.model.spline, forms=forms), hand.model.neural))
 
 
 def main() -> None:

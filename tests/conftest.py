@@ -14,6 +14,15 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    """Locks and refitted hands stay out of the real cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("OWNHAND_MODELS", raising=False)
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     if "OWNHAND_DATA" not in os.environ:

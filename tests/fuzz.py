@@ -76,7 +76,9 @@ def inside_xml(data, most, seed):
 
 def members_of_a_hand():
     hand = ownhand.learn(ownhand.write("a little green bird", seed=1).pages[0].ink, text="a little green bird")
-    archive = zipfile.ZipFile(io.BytesIO(file.encode(hand.name, hand.samples, hand.model)))
+    archive = zipfile.ZipFile(
+        io.BytesIO(file.encode(file.HandFile(hand.name, hand.samples, hand.model, hand.fitted_with)))
+    )
     return {name: archive.read(name) for name in archive.namelist()}
 
 

@@ -36,7 +36,7 @@ print(ownhand.read("a.pdf").text)
     ("module", "words", "extra"),
     [
         ("uvicorn", "studio --no-browser", "studio"),
-        ("torch", "train tracer -o a.onnx", "train"),
+        ("torch", "train tracer -o models", "train"),
         ("sklearn", "classic evaluate a.heic", "classic"),
         ("pillow_heif", "read a.heic", "heic"),
         ("rmscene", "read a.rm", "remarkable"),

@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from ownhand.api.sheets import sheet
     from ownhand.api.showing import built_in_hands, describe, measure, saved_hands, specimen
     from ownhand.api.writing import write
+    from ownhand.evaluation.overall import evaluate
     from ownhand.formats.plotters import Plotter
     from ownhand.hand.hand import Hand
     from ownhand.ink import Ink
     from ownhand.layout.document import Document, Saving
     from ownhand.layout.draft import Draft
+    from ownhand.models import ModelSet, use_models
 
 # Imported on first use: `--help` needs none of these, and writing needs nothing that reads.
 _HOMES = {
@@ -50,14 +52,17 @@ _HOMES = {
     "specimen": "api.showing",
     "Hand": "hand.hand",
     "Ink": "ink",
+    "evaluate": "evaluation.overall",
+    "ModelSet": "models",
+    "use_models": "models",
     "Document": "layout.document",
 }
 
 __all__ = [
-    "Document", "Draft", "FileError", "Fixed", "Font", "Hand", "Ink", "Likeness", "OptionError", "OwnhandError",
-    "Plotter", "Reading", "SampleError", "Saving", "TextError", "built_in_hands", "compare", "describe",
-    "drop_letter", "drop_line", "fix", "learn", "make_font", "measure", "merge", "move_cut", "read", "retype",
-    "saved_hands", "sheet", "specimen", "write",
+    "Document", "Draft", "FileError", "Fixed", "Font", "Hand", "Ink", "Likeness", "ModelSet", "OptionError",
+    "OwnhandError", "Plotter", "Reading", "SampleError", "Saving", "TextError", "built_in_hands", "compare", "describe",
+    "drop_letter", "drop_line", "evaluate", "fix", "learn", "make_font", "measure", "merge", "move_cut", "read",
+    "retype", "saved_hands", "sheet", "specimen", "use_models", "write",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

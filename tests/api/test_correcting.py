@@ -14,7 +14,7 @@ def test_corrections_outlast_saving_retyping_and_relearning(note, tmp_path):
     first = again.samples[0]
     assert len(again.samples) == 3 and first.text.endswith("chair s") and first.dropped == (2,)
     assert first.ink.letters[point + 2] == letters[point - 1] and (0, 2) not in {
-        (f.line, f.letter) for f in again.model.forms
+        (f.line, f.letter) for f in again.model.spline.forms
     }
 
 

@@ -8,9 +8,9 @@ from making import PROSE, likeness, words_of
 
 import ownhand
 from ownhand import Hand, Ink
-from ownhand.engines.mixes import ENGINES
-from ownhand.engines.spline.synthesis import assembly as spline
+from ownhand.engines.mixes import ENGINES, by_spline
 from ownhand.engines.spline.synthesis.joining import deformed
+from ownhand.engines.words import WordOptions
 from ownhand.ink.geometry import headings
 
 HANDS = list(ownhand.built_in_hands())
@@ -23,7 +23,7 @@ HANDS = list(ownhand.built_in_hands())
 )
 def test_every_character_is_written_once_and_in_order(engine, name, words):
     for word, written in zip(
-        words, ENGINES[engine](Hand.load(name).model, words, np.random.default_rng(0), 0.5, 1), strict=True
+        words, ENGINES[engine](Hand.load(name).model, words, WordOptions(np.random.default_rng(0))), strict=True
     ):
         letters, x = written.ink.letters, written.ink.points[:, 0]
         assert list(dict.fromkeys(letters.tolist())) == list(range(len(word)))
@@ -42,8 +42,8 @@ def test_deforming_moves_heads_and_tails_and_leaves_bodies():
 
 def test_joins_are_unbroken_and_smooth(cursive):
     turns = []
-    for written in spline.write(
-        cursive.model, "minimum remember animal lemonade".split() * 5, np.random.default_rng(0), 0.5, 1
+    for written in by_spline(
+        cursive.model, "minimum remember animal lemonade".split() * 5, WordOptions(np.random.default_rng(0))
     ):
         ink, heading = written.ink, headings(written.ink)
         joins = np.flatnonzero((np.diff(ink.letters) == 1) & (np.diff(ink.stroke_of_point) == 0))

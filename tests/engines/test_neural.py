@@ -9,27 +9,29 @@ from making import joined_share, likeness, words_of
 import ownhand
 from ownhand import Hand, Ink
 from ownhand.engines.check import Checked, margins
+from ownhand.engines.mixes import by_network, by_spline
 from ownhand.engines.model import HandModel
-from ownhand.engines.neural import engine as neural
-from ownhand.engines.neural.mixture import COMPONENTS, drawn
-from ownhand.engines.spline.synthesis import assembly as spline
-from ownhand.models import FOLDER
+from ownhand.engines.neural.engine import NeuralEngine
+from ownhand.engines.neural.mixture import COMPONENTS, sample_move
+from ownhand.engines.neural.model import NeuralModel
+from ownhand.engines.words import WordOptions
+from ownhand.models import current
 
 UNSEEN = "silver moonlight trembled across distant meadows while children whispered"
 
 
 def written(engine, words, hand="school"):
-    return engine(Hand.load(hand).model, words, np.random.default_rng(0), 0.5, 1)
+    return engine(Hand.load(hand).model, words, WordOptions(np.random.default_rng(0)))
 
 
 def test_the_weights_are_within_8_mb():
-    assert 0 < sum(path.stat().st_size for path in FOLDER.glob("writer-*.onnx")) < 8e6
+    assert 0 < sum(path.stat().st_size for path in current().folder.glob("writer-*.onnx")) < 8e6
 
 
 def test_a_draw_follows_its_gaussian_and_bias_narrows_it():
     parts = np.zeros((4000, 8, COMPONENTS), np.float32)
     parts[:, 0, 3], parts[:, 1:3, 3], parts[:, 5], parts[:, 7] = 30, [2, -1], np.arctanh(0.5 / 0.97), 30
-    moves, marks = drawn(parts.reshape(4000, -1), np.random.default_rng(0), np.log(2), 0)
+    moves, marks = sample_move(parts.reshape(4000, -1), np.random.default_rng(0), np.log(2), 0)
     assert marks.all() and np.allclose(moves.mean(0), [2, -1], atol=0.03)
     assert np.allclose(np.cov(moves.T), [[0.25, 0.125], [0.125, 0.25]], atol=0.02)
 
@@ -47,9 +49,9 @@ def test_it_follows_the_letters_that_it_is_shown():
     model = Hand.load("neat").model
 
     def width(factor):
-        rows = model.references.rows * np.array([factor, 1, 1], np.float16)
-        shown = HandModel(model.forms, model.joins, model.metrics, references=replace(model.references, rows=rows))
-        return sum(word.width for word in neural.write(shown, UNSEEN.split(), np.random.default_rng(0), 0.5, 1))
+        rows = model.neural.references.rows * np.array([factor, 1, 1], np.float16)
+        shown = HandModel(model.spline, NeuralModel(replace(model.neural.references, rows=rows)))
+        return sum(word.width for word in by_network(shown, UNSEEN.split(), WordOptions(np.random.default_rng(0))))
 
     assert 1.2 < width(1.3) / width(1) < 1.5
 
@@ -57,7 +59,10 @@ def test_it_follows_the_letters_that_it_is_shown():
 def test_a_hand_with_only_forms_can_use_it():
     model = Hand.load("neat").model
     document = ownhand.write(
-        UNSEEN, Hand("", (), HandModel(model.forms, model.joins, model.metrics)), engine="neural", seed=1
+        UNSEEN,
+        Hand("", (), HandModel(model.spline, NeuralEngine(model.spline).fit_to_forms())),
+        engine="neural",
+        seed=1,
     )
     assert likeness(ownhand.read(document.pages[0].ink).text, UNSEEN) > 0.93
 
@@ -68,7 +73,7 @@ def test_an_accent_takes_the_place_of_a_dot():
 
 
 def test_the_check_fails_a_wrong_letter_a_lost_dot_and_a_scribble():
-    good, wrong, dotless = written(Checked((neural.write,) * 3), ["harbour", "harvour", "singing"], "neat")
+    good, wrong, dotless = written(Checked((by_network,) * 3), ["harbour", "harvour", "singing"], "neat")
     long = (np.add.reduceat(dotless.ink.steps, dotless.ink.starts) > 0.6)[dotless.ink.stroke_of_point]
     noise = np.random.default_rng(0).normal(0, 0.4, good.ink.points.shape)
     spoiled = replace(dotless, ink=dotless.ink.only(long)), replace(good, ink=good.ink.at(good.ink.points + noise))
@@ -81,10 +86,10 @@ def test_a_failed_word_is_written_again_and_at_last_by_the_next_engine():
 
     def careless(model, words, *rest):
         asked.append(words)
-        return Checked((spline.write,) * 4)(model, [word.replace("garden", "gaxden") for word in words], *rest)
+        return Checked((by_spline,) * 4)(model, [word.replace("garden", "gaxden") for word in words], *rest)
 
     words = ["the", "garden", "path"]
-    assert (margins(words, written(Checked((careless, careless, *[spline.write] * 3)), words, "neat")) >= 1).all()
+    assert (margins(words, written(Checked((careless, careless, *[by_spline] * 3)), words, "neat")) >= 1).all()
     assert asked == [words, ["garden"]]
 
 

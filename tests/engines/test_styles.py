@@ -1,5 +1,7 @@
 """The models of Wang et al., and their experiments."""
 
+from dataclasses import replace
+
 import numpy as np
 from making import words_of
 
@@ -38,7 +40,7 @@ def looped(points):
 
 
 def test_a_writer_with_two_kinds_of_h_keeps_both():
-    neat, school = (Hand.load(name).model for name in ("neat", "school"))
+    neat, school = (Hand.load(name).model.spline for name in ("neat", "school"))
     kinds = [
         min((f for f in model.forms_of("h") if looped(f.ink.points) == loop), key=lambda f: f.cost)
         for model, loop in ((neat, False), (school, True))
@@ -46,12 +48,13 @@ def test_a_writer_with_two_kinds_of_h_keeps_both():
     others = [form for form in neat.forms if form.char != "h"]
     text, lines = "he has her hat here and his home", []
     for row, kind in enumerate(kinds * 2):
-        writer = Hand("", (), HandModel([*others, kind], neat.joins, neat.metrics))
+        writer = Hand("", (), HandModel(replace(neat, forms=[*others, kind]), Hand.load("neat").model.neural))
         ink = ownhand.write(text, writer, engine="spline", seed=row).pages[0].ink
         lines.append(ink.at(ink.points + np.array([0, 12 * row])))
     hand = ownhand.learn(Ink.chain(lines), text=f"{text} " * 4)
     styles = {
-        loop: {f.style for f in hand.model.forms_of("h") if f.own and looped(f.ink.points) == loop} for loop in (0, 1)
+        loop: {f.style for f in hand.model.spline.forms_of("h") if f.own and looped(f.ink.points) == loop}
+        for loop in (0, 1)
     }
     assert styles[0] and styles[1] and not styles[0] & styles[1]
     written = [

@@ -35,10 +35,10 @@ def test_a_join_is_held_while_the_dot_is_added():
     rows = [own[own[:, 2] >= 0] for own in tokens_of([first, second, third], "il-").rows]
     assert np.allclose(
         rows[0],
-        [(0, -0.5, PenState.DONE), (0, -1, PenState.ON), (0.5, 0, PenState.HOLD), (0, -1.6, PenState.DONE)],
+        [(0, -0.5, PenState.END), (0, -1, PenState.DOWN), (0.5, 0, PenState.HOLD), (0, -1.6, PenState.END)],
         atol=0.01,
     )
-    assert np.allclose(rows[1], [(0, 0, PenState.JOIN), (0.5, -0.7, PenState.DONE)], atol=0.01)
+    assert np.allclose(rows[1], [(0, 0, PenState.JOIN), (0.5, -0.7, PenState.END)], atol=0.01)
     assert rows[2][1:, 0].tolist() == [0.25, 1]
 
 

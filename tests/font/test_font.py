@@ -62,7 +62,7 @@ def test_the_sanitizer_accepts_it(font, cursive, tmp_path, kind):
 
 
 def test_every_joined_pair_has_touching_ink(shape, cursive):
-    followers = joining_of(cursive.model).followers
+    followers = joining_of(cursive.model.spline).followers
     joined = [a + b for a, b in product(LATIN.small_letters, LATIN.small_letters) if b in followers.get(a, "")]
     assert len(joined) > 550
     for before in ("", "a", "o ", "oo"):

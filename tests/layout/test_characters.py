@@ -48,7 +48,8 @@ def test_the_manual_lists_every_equivalent():
         char
         for char in HAND.characters
         for plain in LATIN.plain
-        if char != plain and HAND.model.forms_of(char)[0].controls is HAND.model.forms_of(plain)[0].controls
+        if char != plain
+        and HAND.model.spline.forms_of(char)[0].controls is HAND.model.spline.forms_of(plain)[0].controls
     ]
     visible = [char for char, equivalent in EQUIVALENTS.items() if equivalent.strip()]
     assert len(same_ink) > 8 and [char for char in visible + same_ink if char not in manual] == []
@@ -117,7 +118,7 @@ def test_all_of_latin_extended_a_and_vietnamese_can_be_written():
 @pytest.mark.parametrize("name", built_in_hands())
 def test_small_characters_are_small_and_in_their_place(name):
     def heights(char):
-        y = Hand.load(name).model.forms_of(char)[0].ink.points[:, 1]
+        y = Hand.load(name).model.spline.forms_of(char)[0].ink.points[:, 1]
         return -y.max(), -y.min()
 
     (_, top), (raised_foot, _), (lowered_foot, lowered_top) = heights("2"), heights("²"), heights("₂")
@@ -135,8 +136,8 @@ def test_a_double_mark_is_two_marks(name, char):
 
 @pytest.mark.parametrize("lift", [-3, 5])
 def test_a_mark_far_from_the_line_can_be_written(lift):
-    model = HAND.model
+    model = HAND.model.spline
     forms = [form.at(form.controls.points + np.array([0, lift])) if form.char == '"' else form for form in model.forms]
-    hand = replace(HAND, model=HandModel(forms, model.joins, model.metrics))
+    hand = replace(HAND, model=HandModel(replace(model, forms=forms), HAND.model.neural))
     assert np.isfinite(write('"hello"', hand, engine="spline", seed=1).pages[0].ink.points).all()
     assert b"nan" not in make_font(hand).encode("svg")

@@ -20,7 +20,7 @@ def test_two_writers_stay_themselves(cursive):
     assert joined_share(ownhand.write(UNSEEN, printer, seed=1)) < 0.15
     assert printer.model.metrics.slant == pytest.approx(0.27, abs=0.1)
     assert cursive.model.metrics.slant == pytest.approx(0.03, abs=0.1)
-    assert printer.model.metrics.width < cursive.model.metrics.width
+    assert printer.model.spline.proportions.width < cursive.model.spline.proportions.width
 
 
 def test_eighty_words_are_enough_to_write_unseen_words_fluently(cursive):
@@ -31,7 +31,7 @@ def test_eighty_words_are_enough_to_write_unseen_words_fluently(cursive):
 
 def test_what_the_sample_lacks_is_borrowed(cursive):
     assert set("0123456789QZ@") <= set(cursive.borrowed) and not set("etaoin") & set(cursive.borrowed)
-    assert all(cursive.model.forms_of(char) for char in cursive.characters)
+    assert all(cursive.model.spline.forms_of(char) for char in cursive.characters)
     assert set(LATIN.plain + "àáâãäåçèéêëìíîïñòóôõöùúûüýÿÀÇÉÑÖŸßæœøÆŒØðþ€£°¿¡«»‘’“”–—…") <= set(cursive.characters)
 
 
@@ -67,7 +67,7 @@ def test_a_hand_is_saved_whole_and_refitted_for_another_release(cursive, tmp_pat
     cursive.save(path := tmp_path / "me.hand")
     wanted = ownhand.write(UNSEEN, cursive, seed=1).pages[0].ink.points
     assert np.abs(ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points[:50] - wanted[:50]).max() < 0.02
-    changed(path, model=0)
+    changed(path, fitted_with="other models")
     assert np.array_equal(ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points, wanted)
     changed(path, format=99)
     with pytest.raises(ownhand.FileError, match="newer"):
@@ -88,13 +88,13 @@ def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
 @pytest.mark.parametrize(
     ("member", "at", "patch"),
     [
-        ("model/codes", 18, b"er'er"),  # a header that does not parse
-        ("model/char", 130, b"\x7f\x7f"),
-        ("model/exit", 128, b"\x7f"),
-        ("model/codes", 128, b"\xff"),
-        ("model/covariance", 135, b"\xbf"),
-        ("samples/0/belief", 128, b"\xb9" * 4),
-        ("samples/0/points", 130, b"\x7f\x7f"),
+        ("model/neural/codes", 18, b"er'er"),  # a header that does not parse
+        ("model/spline/forms/char", 130, b"\x7f\x7f"),
+        ("model/spline/forms/exit", 128, b"\x7f"),
+        ("model/neural/codes", 128, b"\xff"),
+        ("model/spline/joins/covariance", 135, b"\xbf"),
+        ("lines/0/confidence", 128, b"\xb9" * 4),
+        ("lines/0/points", 130, b"\x7f\x7f"),
     ],
 )
 def test_a_hand_whose_arrays_make_no_sense_is_refitted_or_refused(cursive, tmp_path, member, at, patch):
@@ -104,7 +104,7 @@ def test_a_hand_whose_arrays_make_no_sense_is_refitted_or_refused(cursive, tmp_p
             own = old.read(name)
             new.writestr(name, own[:at] + patch + own[at + len(patch) :] if name == f"{member}.npy" else own)
     if member.startswith("model") and at >= 128:
-        assert len(Hand.load(path).model.forms) == len(cursive.model.forms)
+        assert len(Hand.load(path).model.spline.forms) == len(cursive.model.spline.forms)
     else:
         with pytest.raises(ownhand.FileError, match="damaged"):
             Hand.load(path)
@@ -113,7 +113,7 @@ def test_a_hand_whose_arrays_make_no_sense_is_refitted_or_refused(cursive, tmp_p
 def test_a_hand_of_format_1_opens_whole():
     hand = Hand.load(Path(__file__).parents[1] / "fixtures" / "format-1.hand")
     assert [sample.text for sample in hand.samples] == ["Ownhand wrote these words", "to test its own hand files"]
-    assert hand.name == "Format 1" and hand.samples[0].picture is not None and all(map(hand.owns, "aednot"))
+    assert hand.name == "Format 1" and hand.samples[0].crop is not None and all(map(hand.owns, "aednot"))
 
 
 def test_a_real_scan_gives_a_legible_hand(data):

@@ -35,7 +35,7 @@ def test_a_photo_of_the_sheet_needs_no_transcript_and_gives_the_true_size(paper,
     tilt = np.array([[1, 0.05, 0], [0, 1, 0], [3e-5, 4e-5, 1]])
     hand = ownhand.learn(Image.fromarray(cv2.warpPerspective(pixels, tilt, pixels.shape[1::-1])))
     assert [letters_of(sample.text) for sample in hand.samples] == list(map(letters_of, sheet.SENTENCES))
-    assert sum(map(hand.owns, WANTED)) > 54 and hand.model.metrics.size == pytest.approx(2.7, abs=0.3)
+    assert sum(map(hand.owns, WANTED)) > 54 and hand.model.metrics.x_height_mm == pytest.approx(2.7, abs=0.3)
 
 
 def test_a_plain_alphabet():
@@ -66,7 +66,7 @@ def test_the_hand_keeps_its_pen_unless_told_otherwise():
     true, pen = document.pages[0].pen, ownhand.write("a", hand).pages[0].pen
     assert np.abs(np.subtract(pen.colour, true.colour)).max() < 30
     assert pen.thinnest + pen.thickest == pytest.approx(true.thinnest + true.thickest, rel=0.2)
-    assert hand.model.metrics.size == pytest.approx(3.2, rel=0.15)
+    assert hand.model.metrics.x_height_mm == pytest.approx(3.2, rel=0.15)
     assert ownhand.write("a", hand, color="black").pages[0].pen == replace(pen, colour=(0, 0, 0))
 
 
@@ -86,7 +86,7 @@ def test_print_drawings_and_crossings_out_are_not_learned(note):
     )
     draw.ellipse((500, 420, 620, 540), outline="black", width=3)
     hand = ownhand.learn(page)
-    learned = [hand.samples[form.line].text for form in hand.model.forms if form.own]
+    learned = [hand.samples[form.line].text for form in hand.model.spline.forms if form.own]
     assert len(set(learned)) == 3 and "services" not in "".join(learned) and not hand.owns("p")
 
 

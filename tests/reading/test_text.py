@@ -88,8 +88,8 @@ def test_cuts_give_points_their_true_letters_and_late_dots_too(hand):
         np.concatenate([w.ink.letters + at for w, at in zip(words, firsts)]),
         level(Ink.chain([w.ink for w in words])),
     )
-    found, belief = cut(resample(ink, 0.07), text)
+    found, confidence = cut(resample(ink, 0.07), text)
     truth = truth[np.linalg.norm(found.points[:, None] - ink.points, axis=2).argmin(1)]
     dots = ((found.ends - found.starts) < 6)[found.stroke_of_point]
-    assert (found.letters == truth).mean() > 0.9 and belief.mean() > 0.8
+    assert (found.letters == truth).mean() > 0.9 and confidence.mean() > 0.8
     assert dots.any() and (found.letters == truth)[dots].all()

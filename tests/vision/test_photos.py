@@ -79,10 +79,10 @@ def test_short_uneven_lines_keep_their_order():
 
 
 def test_the_pen_goes_straight_through_a_crossing():
-    belief = np.zeros((60, 60), np.uint8)
-    cv2.line(belief, (10, 10), (50, 50), 1, 3)
-    cv2.line(belief, (10, 50), (50, 10), 1, 3)
-    strokes = walk(graph_of(belief.astype(np.float32), 0.3, 1), np.zeros((2, 60, 60)), np.zeros((60, 60)))
+    confidence = np.zeros((60, 60), np.uint8)
+    cv2.line(confidence, (10, 10), (50, 50), 1, 3)
+    cv2.line(confidence, (10, 50), (50, 10), 1, 3)
+    strokes = walk(graph_of(confidence.astype(np.float32), 0.3, 1), np.zeros((2, 60, 60)), np.zeros((60, 60)))
     assert len(strokes) == 2 and all(np.abs(stroke[-1] - stroke[0]).min() > 35 for stroke in strokes)
 
 

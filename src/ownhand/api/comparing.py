@@ -13,7 +13,7 @@ from ownhand.formats.saving import is_hand
 from ownhand.formats.transcripts import transcript_of
 from ownhand.hand import store
 from ownhand.hand.hand import Hand
-from ownhand.learning.lines import lines_in, samples_of
+from ownhand.learning.lines import label_lines, lines_in
 from ownhand.letters.likeness import Traits, compared, traits_of
 from ownhand.progress import Progress, counted
 from ownhand.vision.sheet import SENTENCES
@@ -51,7 +51,7 @@ def _traits(given: Hand | Source, encoding: str | None) -> Traits:
     else:
         text = transcript_of(given, encoding)
     with naming(name_of(given)):
-        return traits_of(samples_of(lines_in(given, None), text, None))
+        return traits_of(label_lines(lines_in(given, None), text, None))
 
 
 def compare(

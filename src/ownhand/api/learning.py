@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ownhand.engines.spline.fitting.fit import fit
 from ownhand.errors import OptionError, SampleError, check_callback, check_type, naming
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
@@ -10,7 +9,7 @@ from ownhand.formats.limits import MOST_CHARACTERS
 from ownhand.formats.samples import Source, name_of
 from ownhand.formats.transcripts import transcript_of
 from ownhand.hand.hand import Hand
-from ownhand.learning.lines import lines_in, samples_of
+from ownhand.learning.lines import label_lines, lines_in
 from ownhand.letters.line import LabelledLine
 from ownhand.progress import Progress
 from ownhand.scripts.text import letters_of
@@ -46,22 +45,30 @@ def learn(
     if text is not None and not 0 < len(text.strip()) <= MOST_CHARACTERS:
         fault = f"has over {MOST_CHARACTERS:,} characters" if text.strip() else "is empty"
         raise SampleError(f"{name_of(given[0])}: the transcript {fault}; give just what the pages say")
-    samples: list[LabelledLine] = list(add_to.samples) if add_to else []
-    seen = 0
+    earlier = list(add_to.samples) if add_to else []
+    new: list[LabelledLine] = []
+    letters_seen = 0
     for group in [given] if text is not None else [[source] for source in given]:
-        transcript, lines = text or transcript_of(group[0], encoding), []
+        transcript = text or transcript_of(group[0], encoding)
+        found = []
         for source in group:
             with naming(name_of(source)):
-                lines += lines_in(source, progress)
-        seen += sum(len(letters_of(line.frames.text)) for line in lines)
-        with naming(", ".join(map(name_of, group))):
-            samples += samples_of(lines, transcript, progress)
-    by_ink = {sample.key: sample for sample in samples}  # a page learned again replaces itself, but not its corrections
-    samples = list((by_ink | {sample.key: sample for sample in samples if sample.corrected}).values())
-    model = fit(samples, progress)
-    kept, new = sum(form.own for form in model.forms), samples[len(add_to.samples) if add_to else 0 :]
-    sure = np.concatenate([sample.belief for sample in new or samples])
-    if kept < _LEAST_LETTERS or (not add_to and kept < min(_LEAST_SHARE * seen, _ENOUGH)) or sure.mean() < _LEAST_SHARE:
+                found += lines_in(source, progress)
+        letters_seen += sum(len(letters_of(uncut.line.text)) for uncut in found)
+        with naming(", ".join(dict.fromkeys(map(name_of, group)))):
+            new += label_lines(found, transcript, progress)
+
+    hand = Hand.fit(name or (add_to.name if add_to else "My hand"), _merged(earlier, new), progress)
+    needed = _LEAST_LETTERS if add_to else max(_LEAST_LETTERS, min(_LEAST_SHARE * letters_seen, _ENOUGH))
+    letters_kept = sum(form.own for form in hand.model.spline.forms)
+    if letters_kept < needed or np.concatenate([line.confidence for line in new]).mean() < _LEAST_SHARE:
         advice = "take a sharper photo in even light, add a transcript, or copy out `ownhand sheet`"
         raise SampleError(f"{name_of(given[0])}: too little of the writing is clear enough to learn; {advice}")
-    return Hand(name or (add_to.name if add_to else "My hand"), tuple(samples), model)
+    return hand
+
+
+def _merged(earlier: list[LabelledLine], new: list[LabelledLine]) -> list[LabelledLine]:
+    """A line that is learned again replaces itself, unless the writer has corrected it."""
+    by_ink = {line.key: line for line in earlier + new}
+    corrected = {line.key: line for line in earlier if line.corrected}
+    return list((by_ink | corrected).values())

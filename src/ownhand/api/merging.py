@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ownhand import models
 from ownhand.api.writing import stationery, write
 from ownhand.errors import OptionError, TextError, as_path, check_type, naming, one_of
 from ownhand.formats import files, saving
@@ -112,7 +113,12 @@ def merge(
     writer = Hand.given(hand)
     options = _with_defaults(options)
     profile = plotter if plotter is None or isinstance(plotter, Plotter) else Plotter.load(as_path(plotter))
-    job = _Job(hand_file.encode("", (), writer.model), options, kind, Saving(dpi, transparent, profile, animate))
+    job = _Job(
+        hand_file.encode(hand_file.HandFile("", (), writer.model, models.current().hash)),
+        options,
+        kind,
+        Saving(dpi, transparent, profile, animate),
+    )
     trial = write("x", writer, seed=seed, **options)  # a bad option is no row's fault
     trial.encode(kind, job.saving)
 
@@ -210,9 +216,9 @@ def _orders(records: Records, letters: list[Letter], letter: Template, seed: int
 
 @lru_cache(1)
 def _hand(data: bytes) -> Hand:
-    name, _, model = hand_file.decode(data)
+    model = hand_file.decode(data).model
     assert model
-    return Hand(name, (), model)
+    return Hand("", (), model)
 
 
 def _written(job: _Job) -> list[list[bytes]]:

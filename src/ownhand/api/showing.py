@@ -50,7 +50,7 @@ def describe(hand: Hand | PathLike) -> str:
 def measure(hand: Hand | PathLike) -> dict[str, Any]:
     """A hand's measurements as plain data. Lengths are in x-heights, with y downward from the baseline."""
     hand = hand_of(hand)
-    metrics, forms = hand.model.metrics, hand.model.forms_of
+    metrics, forms = hand.model.metrics, hand.model.spline.forms_of
 
     def usual(chars: str, extent: Callable[[Array], float]) -> float:
         chosen = [min(forms(char), key=lambda form: form.cost) for char in chars]
@@ -59,7 +59,7 @@ def measure(hand: Hand | PathLike) -> dict[str, Any]:
     letters = {
         char: {"samples": len(own), "forms": len({form.style for form in own})}
         | dict(zip(("starts", "ends"), (points.astype(float).round(2).tolist() for points in endpoints_of(own))))
-        for char, own in own_forms(hand.model).items()
+        for char, own in own_forms(hand.model.spline).items()
     }
     return {
         "name": hand.name,
@@ -71,7 +71,7 @@ def measure(hand: Hand | PathLike) -> dict[str, Any]:
             "capital": usual("AEHST", lambda points: -points[:, 1].min()),
         },
         "spacing": {"letters": round(metrics.letter_gap, 2), "words": round(metrics.word_gap, 2)},
-        "joined": round(hand.model.joins.share, 2),
+        "joined": round(hand.model.spline.joins.share, 2),
         "borrowed": hand.borrowed,
         "letters": letters,
     }
@@ -100,5 +100,5 @@ def specimen(hand: Hand | PathLike) -> Document:
         words = (replace(w, pen=orange) if len(w.text) == 1 and not hand.owns(w.text) else w for w in line.words)
         return replace(line, words=tuple(words))
 
-    lines = (*map(marked, page.lines), *form_rows(hand.model, 12, 198, page.lines[-1].baseline + 8))
+    lines = (*map(marked, page.lines), *form_rows(hand.model.spline, 12, 198, page.lines[-1].baseline + 8))
     return Document((replace(page, lines=lines, height=round(lines[-1].baseline + 16)),))

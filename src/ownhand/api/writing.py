@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from ownhand.engines.mixes import ENGINES
+from ownhand.engines.words import WordOptions
 from ownhand.errors import OptionError, TextError, check_type, one_of
 from ownhand.formats.files import PathLike
 from ownhand.formats.limits import MOST_CHARACTERS
@@ -94,14 +95,14 @@ def write(
     if backgrounds and not wrap:
         raise OptionError("a background cannot be widened; leave out --no-wrap")
     width, height = (backgrounds[0].width, backgrounds[0].height) if backgrounds else paper_size(paper)
-    x_height = millimetres("size", own.model.metrics.size if size is None else size, 0.5, 100)
+    x_height = millimetres("size", own.model.metrics.x_height_mm if size is None else size, 0.5, 100)
     sheet = Sheet(
         width=width,
         height=height,
         box=box_of(box, margin, width, height),
         ruling=one_of("ruling", ruling, RULINGS),
         size=x_height,
-        reach=own.model.reach,
+        reach=own.model.spline.reach,
         line_spacing=None if line_spacing is None else millimetres("line spacing", line_spacing, x_height, 1000),
         align=ALIGNMENTS[one_of("alignment", align, ALIGNMENTS)],
         wrap=wrap,
@@ -114,12 +115,13 @@ def write(
     neatness = sheet.neatness
     write_words = ENGINES[one_of("engine", engine, ENGINES)]
     rng = generator_of(seed)
+    word_options = WordOptions(rng, neatness, letter_spacing)
 
     def in_hand(words: list[str]) -> list[Take]:
         batches = counted(
             [words[at : at + _WORDS_AT_A_TIME] for at in range(0, len(words), _WORDS_AT_A_TIME)], "Writing", progress
         )
-        written = [word for batch in batches for word in write_words(own.model, batch, rng, neatness, letter_spacing)]
+        written = [word for batch in batches for word in write_words(own.model, batch, word_options)]
         return list(zip(written, np.clip(rng.standard_normal((len(words), 4)), -2, 2).tolist()))
 
     takes = partial(draft.takes, in_hand, (own, engine, neatness, letter_spacing)) if draft else in_hand

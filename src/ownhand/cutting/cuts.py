@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from ownhand.cutting.alignment import divide, word_ends
-from ownhand.cutting.view import PITCH, classes_of, inputs_of, view_of, width_of
+from ownhand.cutting.labeller import letter_confidence, run_labeller
+from ownhand.cutting.view import PITCH, classes_of, view_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import headings
-from ownhand.models import session
 from ownhand.scripts.text import letters_of
 
 _FLOOR = -6.0  # no single point may veto a letter
@@ -20,36 +20,22 @@ _SCATTER = 0.3 * PITCH  # how far the centres that one letter's points vote for 
 _CUT = 1.2  # what it costs to change letter without lifting the pen
 
 
-def look(view: Ink, asked: Array | slice = slice(None)) -> tuple[Array, Array]:
-    """The labeller's log-probabilities (n, classes) and offsets (n,) for those points of `view` that are `asked`."""
-    image, points = inputs_of(view, width_of(view))
-    beliefs, offsets = session("labeller").run(None, {"image": image[None], "points": points[asked][None]})
-    return beliefs[0], offsets[0]
-
-
 def cut(line: Ink, text: str) -> tuple[Ink, Array] | None:
-    """A levelled, evenly sampled `line` with its letters set, and the labeller's belief in each, from 0 to 1."""
+    """A levelled, evenly sampled `line` with its letters set, and the labeller's confidence in each, from 0 to 1."""
     view = view_of(line, len(text))
-    beliefs, offsets = look(view)
-    labels = label(view, text, beliefs, offsets)
-    return None if labels is None else (replace(line, letters=labels), belief_in(text, labels, beliefs))
+    log_probs, offsets = run_labeller(view)
+    labels = label(view, text, log_probs, offsets)
+    return None if labels is None else (replace(line, letters=labels), letter_confidence(text, labels, log_probs))
 
 
-def belief_in(text: str, labels: Array, beliefs: Array) -> Array:
-    """The mean probability, over each letter's points, that they are that letter."""
-    classes = classes_of(letters_of(text))
-    own = np.exp(beliefs[np.arange(len(labels)), classes[labels]])
-    return np.bincount(labels, own, len(classes)) / np.maximum(np.bincount(labels, minlength=len(classes)), 1)
-
-
-def label(view: Ink, text: str, beliefs: Array, offsets: Array) -> Array | None:
+def label(view: Ink, text: str, log_probs: Array, offsets: Array) -> Array | None:
     """The letter of each point.
 
-    Points are ranked by the centre that they vote for, divided, and tidied along strokes.
+    Points are ranked by the centre that they vote for, split_into_words, and tidied along strokes.
     """
     letters, steps = letters_of(text), view.steps
     step = float(np.median(steps[steps > 0])) if steps.any() else 1.0
-    fit = np.maximum(beliefs[:, classes_of(letters)], _FLOOR)
+    fit = np.maximum(log_probs[:, classes_of(letters)], _FLOOR)
     votes = view.points[:, 0] + offsets * PITCH
     order = np.argsort(votes, kind="stable")
     gaps = np.r_[0, np.diff(votes[order]), 0] / PITCH

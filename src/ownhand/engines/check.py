@@ -1,77 +1,102 @@
 """Reading every word back before it reaches the page, and writing again those that cannot be read."""
 
 import string
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from ownhand.cutting.readback import read_back
 from ownhand.engines.model import HandModel
-from ownhand.engines.spline.fitting.legibility import read_back
-from ownhand.engines.words import Engine, WrittenWord, in_a_row
+from ownhand.engines.words import WordOptions, WrittenWord, in_a_row
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import core_height_of, extents
 from ownhand.scripts import LATIN
+from ownhand.scripts.text import first_letters
+
+WordWriter = Callable[[HandModel, list[str], WordOptions], list[WrittenWord]]
 
 _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
-_SPACE = 1.4  # x-heights
-_EVERY = 4  # of the points, which lie far closer than the labeller's pixels
-# The belief that a character needs. No word helps the reader with a digit or a capital.
+_SPACE = 1.4  # x-heights between the words of a row
+_EVERY = 4  # of the points is asked about, since they lie far closer than the labeller's pixels
+_TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
+_MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, or has lost its dot
+# The confidence that a character needs. No word helps the reader with a digit or a capital.
 # Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
-_NEEDED = (
+_NEEDED_CONFIDENCE = (
     dict.fromkeys(LATIN.common, 0.25)
     | dict.fromkeys(LATIN.small_letters, 0.55)
     | dict.fromkeys(LATIN.small_letters.upper(), 0.72)
+    | dict.fromkeys(string.digits, 0.82)
 )
-_NEEDED |= dict.fromkeys(string.digits, 0.82)
-# The y that a character's foot must pass and the y that its head must, and the fewest strokes that it has.
-_SHAPES = {
-    char: (-0.45, -1.05 if LATIN.zones[char].top > 1.65 else -0.3, 1 + (char in LATIN.dotted + LATIN.dotted_below))
-    for char in LATIN.common
-    if char.isalnum() or char in LATIN.dotted_below
-}
-_TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
 
 
-def _whole(line: Ink, letters: str) -> Array:
+class _Shape(NamedTuple):
+    """The y, in x-heights downward, that a character's foot and its top must pass, and its fewest strokes."""
+
+    foot: float = -np.inf
+    top: float = np.inf
+    strokes: int = 0
+
+
+def _shape_of(char: str) -> _Shape:
+    is_tall = LATIN.zones[char].top > 1.65
+    has_dot = char in LATIN.dotted + LATIN.dotted_below
+    return _Shape(foot=-0.45, top=-1.05 if is_tall else -0.3, strokes=1 + has_dot)
+
+
+_SHAPES = {char: _shape_of(char) for char in LATIN.common if char.isalnum() or char in LATIN.dotted_below}
+
+
+def _is_well_shaped(row: Ink, letters: str) -> Array:
     """Whether each letter reaches the baseline, is tall enough and has its dot. The labeller guesses such things."""
-    labels = np.asarray(line.letters)
-    top, bottom = extents(labels, line.points[:, 1], len(letters))
-    pieces = np.bincount(labels[np.union1d(line.starts, np.flatnonzero(np.diff(labels)) + 1)], minlength=len(letters))
-    foot, head, parts = np.array([_SHAPES.get(char, (-np.inf, np.inf, 0)) for char in letters]).T
-    return (bottom > foot) & (top < head) & (pieces >= parts)
+    letter_of_point = np.asarray(row.letters)
+    tops, feet = extents(letter_of_point, row.points[:, 1], len(letters))
+    part_starts = np.union1d(row.starts, np.flatnonzero(np.diff(letter_of_point)) + 1)
+    strokes = np.bincount(letter_of_point[part_starts], minlength=len(letters))
+    least_foot, least_top, least_strokes = np.array([_SHAPES.get(char, _Shape()) for char in letters]).T
+    return (feet > least_foot) & (tops < least_top) & (strokes >= least_strokes)
+
+
+def _letter_confidence(words: list[str], written: list[WrittenWord]) -> Array:
+    """For each letter of some words, which are read as one line."""
+    row = in_a_row(written, [len(word) for word in words], _SPACE).ink
+    core_height = max(core_height_of(row.points[:, 1]), 1)
+    levelled = row.at((row.points + np.array([0, _MIDDLE])) / core_height)
+    letters = "".join(words)
+    confidence = read_back(levelled, letters, len(" ".join(words)), _TWO_LETTERS, _EVERY)
+    return confidence * np.where(_is_well_shaped(row, letters), 1, _MISSHAPEN)
 
 
 def margins(words: list[str], written: list[WrittenWord]) -> Array:
-    """For each word, its worst letter's belief as a share of what that needs. From 1 up, it passes."""
+    """For each word, its worst letter's confidence as a share of what that needs. From 1 up, it passes."""
     lengths = np.array([len(word) for word in words])
-    rows, beliefs = np.cumsum(lengths + 1) // _ROW, []
-    for row in np.split(np.arange(len(words)), np.flatnonzero(np.diff(rows)) + 1):
-        line = in_a_row([written[at] for at in row], lengths[row].tolist(), _SPACE).ink
-        levelled = line.at((line.points + np.array([0, _MIDDLE])) / max(core_height_of(line.points[:, 1]), 1))
-        letters = "".join(words[at] for at in row)
-        sure = read_back(levelled, letters, len(letters) + len(row) - 1, _TWO_LETTERS, _EVERY)
-        beliefs.append(sure * np.where(_whole(line, letters), 1, 0.2))
-    needed = np.array([_NEEDED.get(LATIN.base_of(char) or "", 0) for word in words for char in word])
-    return np.minimum.reduceat((np.concatenate(beliefs) + 1e-6) / (needed + 1e-9), np.cumsum(lengths) - lengths)
+    row_of_word = np.cumsum(lengths + 1) // _ROW
+    row_starts = [0, *(np.flatnonzero(np.diff(row_of_word)) + 1).tolist(), len(words)]
+    rows = [slice(start, end) for start, end in pairwise(row_starts)]
+    confidence = np.concatenate([_letter_confidence(words[row], written[row]) for row in rows])
+    needed = np.array([_NEEDED_CONFIDENCE.get(LATIN.base_of(char) or "", 0) for word in words for char in word])
+    return np.minimum.reduceat((confidence + 1e-6) / (needed + 1e-9), first_letters(lengths))
 
 
 @dataclass(frozen=True)
 class Checked:
-    """An engine that gives a word to each of `attempts` in turn, until it passes. Failing that, it keeps the best."""
+    """Gives a word to each of `attempts` in turn, until it passes. Failing that, it keeps the best."""
 
-    attempts: tuple[Engine, ...]
+    attempts: tuple[WordWriter, ...]
 
-    def __call__(
-        self, model: HandModel, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
-    ) -> list[WrittenWord]:
+    def __call__(self, model: HandModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
         kept: dict[int, WrittenWord] = {}
-        best = np.full(len(words), -1.0)
-        for engine in self.attempts:
-            if failed := np.flatnonzero(best < 1).tolist():
-                texts = [words[at] for at in failed]
-                written = engine(model, texts, rng, neatness, letter_spacing)
-                for at, word, margin in zip(failed, written, margins(texts, written)):
-                    if margin > best[at]:
-                        kept[at], best[at] = word, margin
-        return [kept[at] for at in range(len(words))]
+        best_margins = np.full(len(words), -1.0)
+        for attempt in self.attempts:
+            if failed := np.flatnonzero(best_margins < 1).tolist():
+                texts = [words[index] for index in failed]
+                written = attempt(model, texts, options)
+                for index, word, margin in zip(failed, written, margins(texts, written)):
+                    if margin > best_margins[index]:
+                        kept[index] = word
+                        best_margins[index] = margin
+        return [kept[index] for index in range(len(words))]

@@ -1,34 +1,40 @@
-"""The engines that users choose between."""
+"""The ways of writing that users choose between with `--engine`."""
 
-import numpy as np
-
-from ownhand.engines.check import Checked
+from ownhand.engines.check import Checked, WordWriter
 from ownhand.engines.model import HandModel
-from ownhand.engines.neural import engine as neural
-from ownhand.engines.spline.synthesis import assembly as spline
-from ownhand.engines.words import Engine, WrittenWord
+from ownhand.engines.words import WordOptions, WrittenWord
 
-_ENOUGH = 2  # samples of a letter, below which reusing them would look stamped
-_SHARE = 0.5  # of the other words of a pen's hand that the network writes; docs/measurements.md has the reason
-
-
-def _mixed(
-    model: HandModel, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
-) -> list[WrittenWord]:
-    """The network writes what the sample hardly shows. From a photo, the rest is likest in the writer's own letters."""
-    thin = {char for char in set("".join(words)) if sum(form.own for form in model.forms_of(char)) < _ENOUGH}
-    thin = set(filter(str.isalnum, thin))
-    lucky = rng.random(len(words)) < _SHARE * (not model.metrics.pen_width)
-    chosen = [own or not thin.isdisjoint(word) for word, own in zip(words, lucky.tolist())]
-    written = [
-        iter(engine(model, [word for word, own in zip(words, chosen) if own == at], rng, neatness, letter_spacing))
-        for at, engine in enumerate((spline.write, neural.write))
-    ]
-    return [next(written[own]) for own in chosen]
+_ENOUGH_SAMPLES = 2  # of a letter; reusing fewer would look stamped
+# Of the other words, the network writes this share for a hand from a pen, where it is the likelier engine but the
+# slower. From a photo, the writer's own letters are likest.
+_NEURAL_SHARE_FROM_PEN = 0.5
 
 
-ENGINES: dict[str, Engine] = {
-    "auto": Checked((_mixed, _mixed, neural.write, spline.write)),
-    "spline": Checked((spline.write,) * 3),
-    "neural": Checked((neural.write,) * 3 + (spline.write,)),
+def by_spline(model: HandModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
+    return model.spline_engine.write(model.spline, words, options)
+
+
+def by_network(model: HandModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
+    return model.neural_engine.write(model.neural, words, options)
+
+
+def by_both(model: HandModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
+    """The network writes every word with a letter or digit that the sample hardly shows, and a share of the rest."""
+
+    def is_scarce(char: str) -> bool:
+        return char.isalnum() and sum(form.own for form in model.spline.forms_of(char)) < _ENOUGH_SAMPLES
+
+    scarce = set(filter(is_scarce, set("".join(words))))
+    share = 0 if model.metrics.pen else _NEURAL_SHARE_FROM_PEN
+    by_chance = (options.rng.random(len(words)) < share).tolist()
+    is_neural = [drawn or not scarce.isdisjoint(word) for word, drawn in zip(words, by_chance)]
+    spline_words = iter(by_spline(model, [word for word, neural in zip(words, is_neural) if not neural], options))
+    neural_words = iter(by_network(model, [word for word, neural in zip(words, is_neural) if neural], options))
+    return [next(neural_words if neural else spline_words) for neural in is_neural]
+
+
+ENGINES: dict[str, WordWriter] = {
+    "auto": Checked((by_both, by_both, by_network, by_spline)),
+    "spline": Checked((by_spline, by_spline, by_spline)),
+    "neural": Checked((by_network, by_network, by_network, by_spline)),
 }

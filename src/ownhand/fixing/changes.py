@@ -25,7 +25,7 @@ _BRITISH = [
 ]
 _SURE = 0.8  # the least confidence, by the ink alone, that a word is written as it was read
 
-Planned = list[tuple[transcript.Word, str | None]]
+Planned = list[tuple[transcript.TranscribedWord, str | None]]
 
 
 def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -> str | None:
@@ -94,7 +94,7 @@ def planned_words(
             old = word.text if new is None else plain.text
             own.append(
                 (
-                    transcript.Word(old, new is not None or word.confidence > 0.3),
+                    transcript.TranscribedWord(old, new is not None or word.confidence > 0.3),
                     replacement(old, wanted, None) if new is None else new,
                 )
             )

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ownhand.engines.mixes import ENGINES
-from ownhand.engines.spline.fitting.fit import fit
-from ownhand.engines.words import WrittenWord, in_a_row
+from ownhand.engines.words import WordOptions, WrittenWord, in_a_row
 from ownhand.errors import SampleError, TextError
 from ownhand.fixing.changes import Planned
 from ownhand.fixing.rewrite import Edit, rewritten
 from ownhand.formats.pictures.image import Picture
 from ownhand.hand.hand import Hand
 from ownhand.ink import Ink
-from ownhand.learning.lines import sample_of
+from ownhand.learning.lines import label_line, levelled_line
 from ownhand.letters.normalising import normalise
 from ownhand.progress import Progress
 from ownhand.reading.page import SeenLine
@@ -36,7 +35,10 @@ def edits_of(
     progress: Progress | None,
 ) -> tuple[dict[int, Edit], list[Change]]:
     inks = [line.strokes() for _, line in lines]
-    found = {at: sample_of([word for word, _ in own], ink) for at, (own, ink) in enumerate(zip(words, inks))}
+    uncut = [levelled_line(line, pages[number]) for number, line in lines]
+    found = {
+        at: line and label_line(line, [word for word, _ in own]) for at, (own, line) in enumerate(zip(words, uncut))
+    }
     samples = {at: sample for at, sample in found.items() if sample}
     todo = [at for at, own in enumerate(words) if any(new is not None for _, new in own)]
     if not todo:
@@ -45,7 +47,7 @@ def edits_of(
         raise SampleError(
             f"the line “{lines[unclear[0]][1].frames.text}” is too unclear to change; use a sharper picture"
         )
-    hand = Hand("", (), fit(list(samples.values()), progress))
+    hand = Hand.fit("", list(samples.values()), progress)
     replacements = " ".join(new for line in words for _, new in line if new)
     if unknown := sorted(set(replacements) - set(hand.characters + " ")):
         raise TextError(f"cannot write {named(unknown)}; choose another replacement")
@@ -66,5 +68,5 @@ def edits_of(
 def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> WrittenWord | None:
     if not (words := text.split()):
         return None
-    written = ENGINES["auto"](hand.model, words, rng, 0.4, 1.0)
+    written = ENGINES["auto"](hand.model, words, WordOptions(rng, neatness=0.4))
     return in_a_row(written, [len(word) for word in words], hand.model.metrics.word_gap)

@@ -37,10 +37,11 @@ def face_of(hand: Hand, name: str | None, bold: bool) -> Face:
     )
     if name is not None and not 0 < len(family) <= LONGEST_NAME:
         raise OptionError(f"a font's name needs 1 to {LONGEST_NAME} characters; choose another")
-    metrics, joining = hand.model.metrics, joining_of(hand.model)
-    x_height = float(np.clip(1.05 * EM / (1 + metrics.ascender + metrics.descender), 250, 430))
+    metrics, joining = hand.model.metrics, joining_of(hand.model.spline)
+    proportions = hand.model.spline.proportions
+    x_height = float(np.clip(1.05 * EM / (1 + proportions.ascender + proportions.descender), 250, 430))
     space = round(x_height * max(metrics.word_gap - max(metrics.letter_gap, 0), 0.9))
-    glyphs = glyphs_of(hand.model, hand.characters, joining)
+    glyphs = glyphs_of(hand.model.spline, hand.characters, joining)
     return Face(
         family[:LONGEST_NAME].strip() or "My hand", bold, glyphs, joining, x_height, _PENS[bold] * x_height, space
     )

@@ -9,9 +9,9 @@ from itertools import product
 
 import numpy as np
 
-from ownhand.engines.model import HandModel
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.forms.joins import kind_of
+from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.spline.synthesis.drawing import CLIMB, SNUG, drawn, trimmed
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
@@ -68,7 +68,7 @@ class Joining:
         return [0, self.level[base]] if self.followers.get(base) else [0]
 
 
-def joining_of(model: HandModel) -> Joining:
+def joining_of(model: SplineModel) -> Joining:
     """A pair is joined if the writer joins it more often than not."""
     tails = {}
     for char in LATIN.small_letters:
@@ -83,7 +83,7 @@ def joining_of(model: HandModel) -> Joining:
     return Joining(followers, level, (0, low, high))
 
 
-def glyphs_of(model: HandModel, characters: str, joining: Joining) -> list[Glyph]:
+def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Glyph]:
     """Every glyph, with each character's plain one first."""
     wanted = [
         (form, alternate, entry, exit)
@@ -111,7 +111,7 @@ def alternates_of(char: str) -> int:
     return ALTERNATES if is_frequent else 1
 
 
-def joins(model: HandModel, char: str) -> bool:
+def joins(model: SplineModel, char: str) -> bool:
     """Whether `char` has joining glyphs: the small letters of Western European languages do."""
     return char <= "ÿ" and char.islower() and LATIN.base_of(char) is not None and bool(model.forms_of(char))
 
@@ -151,7 +151,7 @@ def _bent(points: Array, flexibility: Array, tip: int, side: int, height: float,
     return points
 
 
-def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, model: HandModel) -> Glyph:
+def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, model: SplineModel) -> Glyph:
     points = form.controls.points
     if entry:
         points = _bent(points, form.flexibility, 0, -1, joining.heights[entry], _SLOPES[entry])

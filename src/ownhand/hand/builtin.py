@@ -1,13 +1,10 @@
 """Hands that need no sample. The neural writer invented them, so none is any one person's."""
 
-from functools import cache
-from pathlib import Path
+from functools import lru_cache
 
-import numpy as np
-
+from ownhand import models
 from ownhand.engines.model import HandModel
-from ownhand.engines.neural.tokens import LetterTokens
-from ownhand.models import FOLDER
+from ownhand.models import ModelSet
 
 DEFAULT = "everyday"
 DESCRIPTIONS = {
@@ -26,20 +23,18 @@ DESCRIPTIONS = {
     "flowing": "leaning cursive with long loops",
     "elegant": "cursive with tall stems",
 }
-ANYONE = "anyone"  # a few letters of each of them: the hand of no one in particular
 
 
-def file_of(name: str, folder: Path = FOLDER / "hands") -> Path:
-    return folder / f"{name}.npz"
+def file_of(name: str) -> str:
+    """Where a built-in hand lies in a model set."""
+    return f"hands/{name}.npz"
 
 
-@cache
 def built_in(name: str) -> HandModel:
-    with np.load(file_of(name)) as arrays:
-        return HandModel.from_arrays(dict(arrays))
+    """One of the current model set's hands."""
+    return _built_in(models.current(), name)
 
 
-@cache
-def anyone() -> LetterTokens:
-    with np.load(file_of(ANYONE)) as arrays:
-        return LetterTokens(**arrays)
+@lru_cache(2 * len(DESCRIPTIONS))
+def _built_in(model_set: ModelSet, name: str) -> HandModel:
+    return HandModel.from_arrays(model_set.arrays(file_of(name)))

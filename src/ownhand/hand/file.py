@@ -5,24 +5,28 @@ import json
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tokenize import TokenError
+from typing import Any
 
 import numpy as np
 
-from ownhand.engines import model
+from ownhand.engines.arrays import Arrays, nested
 from ownhand.engines.model import HandModel
 from ownhand.errors import FileError
 from ownhand.formats import files
-from ownhand.ink import Array, Ink
-from ownhand.letters.line import LabelledLine
+from ownhand.hand import migrations
+from ownhand.ink import Ink
+from ownhand.letters.line import LabelledLine, Medium, Origin
+from ownhand.letters.metrics import MeasuredPen
+from ownhand.letters.transform import PageTransform
 from ownhand.scripts.text import letters_of
 
-FORMAT = 1
+FORMAT = 2
 MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
-_FURTHEST = 1e4  # spreads
-_DAMAGE = (
+_FURTHEST = 1e4  # core heights from a line's start
+DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     LookupError,
@@ -40,59 +44,54 @@ _DAMAGE = (
 )
 
 
-def encode(name: str, samples: tuple[LabelledLine, ...], fitted: HandModel) -> bytes:
+@dataclass(frozen=True, eq=False)
+class HandFile:
+    """The lines are the truth, and `model` is a cache of what was fitted to them: None if it is missing or damaged.
+
+    `fitted_with` names the model set and the code that fitted it. A copy of a built-in hand has a model and no lines.
+    """
+
+    name: str
+    lines: tuple[LabelledLine, ...]
+    model: HandModel | None
+    fitted_with: str
+
+
+def encode(hand: HandFile) -> bytes:
     manifest = {
         "format": FORMAT,
-        "name": name,
+        "name": hand.name,
         "producer": "Ownhand",
-        "model": model.VERSION,
-        "texts": [s.text for s in samples],
+        "fitted_with": hand.fitted_with,
+        "lines": [_fields_of(line) for line in hand.lines],
     }
-    arrays = {f"model/{key}": value for key, value in fitted.arrays().items()}
-    for index, sample in enumerate(samples):
-        parts = {"points": sample.ink.points, "ends": sample.ink.ends, "letters": sample.ink.letters}
-        parts |= {
-            "belief": sample.belief,
-            "picture": sample.picture,
-            "pen": sample.pen,
-            "dropped": np.array(sample.dropped, int),
-        }
-        arrays |= {f"samples/{index}/{key}": value for key, value in parts.items() if value is not None}
-    manifest["corrected"] = [index for index, sample in enumerate(samples) if sample.corrected]
+    arrays = nested("model", hand.model.to_arrays()) if hand.model else {}
+    for index, line in enumerate(hand.lines):
+        arrays |= nested(f"lines/{index}", _arrays_of(line))
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:  # ZipInfo has a fixed date, so the same hand gives the same bytes
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
-        for key, value in arrays.items():
-            np.save(part := io.BytesIO(), value, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(f"{key}.npy"), part.getvalue(), zipfile.ZIP_DEFLATED)
+        for name, array in arrays.items():
+            np.save(member := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED)
     return out.getvalue()
 
 
 @np.errstate(all="ignore")  # damaged numbers are refused, not remarked on
-def decode(data: bytes) -> tuple[str, tuple[LabelledLine, ...], HandModel | None]:
-    """The name, the samples, and the model if this release fitted it and it is sound."""
+def decode(data: bytes) -> HandFile:
     try:
-        with files.unzipped(data, MOST_UNPACKED) as archive:
-            manifest = json.loads(archive.read("manifest.json"))
-            if manifest["format"] > FORMAT:
-                raise FileError("it was saved by a newer Ownhand; upgrade to open it")
-            folders: dict[str, dict[str, Array]] = {}
-            for member in archive.namelist():
-                folder, _, file = member.rpartition("/")
-                if file.endswith(".npy"):
-                    folders.setdefault(folder, {})[file[:-4]] = np.load(
-                        io.BytesIO(archive.read(member)), allow_pickle=False
-                    )
-        samples = tuple(_sample(text, folders[f"samples/{index}"]) for index, text in enumerate(manifest["texts"]))
-        samples = tuple(
-            replace(sample, corrected=index in manifest["corrected"]) for index, sample in enumerate(samples)
-        )
-        fitted = None if samples else HandModel.from_arrays(folders["model"])
-        if samples and manifest["model"] == model.VERSION:
-            with suppress(*_DAMAGE):  # it is only a cache
-                fitted = HandModel.from_arrays(folders["model"])
-        return str(manifest["name"]), samples, fitted
-    except _DAMAGE as error:
+        manifest, arrays = _unzip(data)
+        if manifest["format"] == 1:
+            manifest, arrays = migrations.from_format_1(manifest, arrays)
+        model_arrays, line_arrays = _by_folder(arrays)
+        lines = tuple(_line(fields, line_arrays[index]) for index, fields in enumerate(manifest["lines"]))
+        model = None
+        with suppress(*DAMAGE):  # it can be fitted again
+            model = HandModel.from_arrays(model_arrays)
+        if not lines and not model:
+            raise ValueError("a hand has neither lines nor a model")
+        return HandFile(str(manifest["name"]), lines, model, str(manifest["fitted_with"]))
+    except DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
 
 
@@ -101,27 +100,102 @@ def name_in(path: Path) -> str | None:
     try:
         with zipfile.ZipFile(path) as archive:
             return str(json.loads(archive.read("manifest.json"))["name"])
-    except _DAMAGE:
+    except DAMAGE:
         return None
 
 
-def _sample(text: str, arrays: dict[str, Array]) -> LabelledLine:
-    points, ends, letters, belief = (arrays[key] for key in ("points", "ends", "letters", "belief"))
-    whole = points.shape == (ends[-1], 2) and letters.shape == (ends[-1],) and belief.shape == (len(letters_of(text)),)
-    if not (
-        whole
-        and np.abs(points).max() < _FURTHEST
-        and 0 <= belief.min() <= belief.max() < 1.001
-        and (np.diff(ends, prepend=0) > 0).all()
-        and Ink(points, ends).steps.max() < 1
-        and 0 <= letters.min() <= letters.max() < len(belief)
-    ):
-        raise ValueError("a sample's arrays disagree")
-    return LabelledLine(
-        text,
-        Ink(points, ends, letters),
-        belief,
-        arrays.get("picture"),
-        arrays.get("pen"),
-        tuple(arrays["dropped"].tolist()),
+def _unzip(data: bytes) -> tuple[dict[str, Any], Arrays]:
+    with files.unzipped(data, MOST_UNPACKED) as archive:
+        manifest = json.loads(archive.read("manifest.json"))
+        if manifest["format"] > FORMAT:
+            raise FileError("it was saved by a newer Ownhand; upgrade to open it")
+        arrays = {
+            member.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+            for member in archive.namelist()
+            if member.endswith(".npy")
+        }
+    return manifest, arrays
+
+
+def _by_folder(arrays: Arrays) -> tuple[Arrays, dict[int, Arrays]]:
+    """The model's arrays, and each line's by its index."""
+    model: Arrays = {}
+    lines: dict[int, Arrays] = {}
+    for path, array in arrays.items():
+        folder, _, rest = path.partition("/")
+        if folder == "model":
+            model[rest] = array
+        elif folder == "lines":
+            index, _, name = rest.partition("/")
+            lines.setdefault(int(index), {})[name] = array
+    return model, lines
+
+
+def _fields_of(line: LabelledLine) -> dict[str, Any]:
+    return {
+        "text": line.text,
+        "medium": line.origin.medium,
+        "pen": line.pen and asdict(line.pen),
+        "core_height_mm": line.core_height_mm,
+        "dropped": line.dropped,
+        "corrected": line.corrected,
+        "letter_numbers": line.letter_numbers,
+    }
+
+
+def _arrays_of(line: LabelledLine) -> Arrays:
+    arrays = {
+        "points": line.ink.points,
+        "ends": line.ink.ends,
+        "letters": line.ink.letters,
+        "confidence": line.confidence,
+        "crop": line.crop,
+        "matrix": line.transform and line.transform.matrix,
+        "columns": line.transform and line.transform.columns,
+    }
+    return {name: array for name, array in arrays.items() if isinstance(array, np.ndarray)}
+
+
+def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
+    pen, numbers, millimetres = fields["pen"], fields["letter_numbers"], fields["core_height_mm"]
+    line = LabelledLine(
+        text=fields["text"],
+        origin=Origin(Medium(fields["medium"])),
+        ink=Ink(arrays["points"], arrays["ends"], arrays["letters"]),
+        confidence=arrays["confidence"],
+        crop=arrays.get("crop"),
+        pen=MeasuredPen(tuple(pen["colour"]), pen["width"]) if pen else None,
+        core_height_mm=None if millimetres is None else float(millimetres),
+        transform=PageTransform(arrays["matrix"], arrays.get("columns")) if "matrix" in arrays else None,
+        dropped=tuple(map(int, fields["dropped"])),
+        corrected=bool(fields["corrected"]),
+        letter_numbers=None if numbers is None else tuple(map(int, numbers)),
     )
+    if not (_has_valid_ink(line) and _has_valid_labels(line) and _has_valid_photo(line)):
+        raise ValueError("a line's parts disagree")
+    return line
+
+
+def _has_valid_ink(line: LabelledLine) -> bool:
+    ink = line.ink
+    if ink.points.shape != (ink.ends[-1], 2) or (np.diff(ink.ends, prepend=0) <= 0).any():
+        return False
+    return bool(np.abs(ink.points).max() < _FURTHEST and ink.steps.max() < 1)
+
+
+def _has_valid_labels(line: LabelledLine) -> bool:
+    count = len(letters_of(line.text))
+    letters = np.asarray(line.ink.letters)
+    return bool(
+        letters.shape == (len(line.ink.points),)
+        and 0 <= letters.min() <= letters.max() < count
+        and line.confidence.shape == (count,)
+        and 0 <= line.confidence.min() <= line.confidence.max() < 1.001
+        and all(0 <= index < count for index in line.dropped)
+        and len(set(line.letter_ids)) == count
+    )
+
+
+def _has_valid_photo(line: LabelledLine) -> bool:
+    has_valid_crop = line.crop is None or (line.crop.ndim == 2 and line.crop.dtype == np.uint8)
+    return has_valid_crop and all(part.is_valid for part in (line.pen, line.transform) if part)

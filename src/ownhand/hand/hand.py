@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from ownhand.engines.model import HandModel
@@ -12,25 +13,35 @@ from ownhand.engines.spline.forms.composition import COMPOSED
 from ownhand.errors import FileError, OptionError, as_path, check_flags, check_type, naming
 from ownhand.formats import files, saving
 from ownhand.formats.files import PathLike
-from ownhand.hand import file, store
+from ownhand.hand import file, refitting, store
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.locks import locked
 from ownhand.letters.line import LabelledLine
+from ownhand.progress import Progress
 from ownhand.scripts import LATIN
 
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """A person's handwriting: their labelled samples, and the model fitted to them."""
+    """A person's handwriting: their labelled lines, and the model fitted to them.
+
+    `fitted_with` names the model set and the code that fitted it.
+    """
 
     name: str
     samples: tuple[LabelledLine, ...] = field(repr=False)
     model: HandModel = field(repr=False)
+    fitted_with: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
         check_type("hand's name", self.name, str, "a string")
         encodable = self.name.encode(errors="replace").decode()  # a file's name may hold bytes that are no characters
         object.__setattr__(self, "name", encodable)
+
+    @classmethod
+    def fit(cls, name: str, lines: list[LabelledLine], progress: Progress | None = None) -> Hand:
+        """The hand of the person who wrote `lines`, which are cut into letters."""
+        return cls(name, tuple(lines), HandModel.fit(lines, progress), refitting.fitting_key())
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
@@ -44,17 +55,20 @@ class Hand:
 
     @classmethod
     def _decoded(cls, data: bytes) -> Hand:
-        name, samples, model = file.decode(data)
-        if model is None:
-            from ownhand.engines.spline.fitting.fit import fit  # slow to import, and rarely needed
-
-            model = fit(list(samples))
-        return cls(name, samples, model)
+        saved = file.decode(data)
+        return cls(saved.name, saved.lines, refitting.current_model(saved, data), refitting.fitting_key())
 
     @classmethod
     def given(cls, hand: Hand | PathLike) -> Hand:
-        """`hand` itself, or the hand that it names."""
-        return hand if isinstance(hand, Hand) else cls.load(hand)
+        """`hand`, or the hand that it names, fitted with the current models."""
+        if not isinstance(hand, Hand):
+            return cls.load(hand)
+        is_stale = hand.samples and hand.fitted_with != refitting.fitting_key()
+        return hand._refitted(refitting.fitting_key()) if is_stale else hand
+
+    @lru_cache(4)  # noqa: B019 - only the last few hands are kept alive
+    def _refitted(self, _fitting_key: str) -> Hand:
+        return Hand.fit(self.name, list(self.samples))
 
     @classmethod
     def change(cls, source: PathLike, how: Callable[[Hand], Hand]) -> Hand:
@@ -87,7 +101,7 @@ class Hand:
         """
         check_flags(overwrite=overwrite)
         path = as_path(path)
-        data = file.encode(self.name, self.samples, self.model)
+        data = file.encode(file.HandFile(self.name, self.samples, self.model, self.fitted_with))
         with locked(path):
             check_hand_output(path, overwrite)
             saving.save({path: data}, hand=True)
@@ -100,7 +114,7 @@ class Hand:
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""
         check_type("character", char, str, "a string")
-        return any(form.own for form in self.model.forms_of(char))
+        return any(form.own for form in self.model.spline.forms_of(char))
 
     @property
     def borrowed(self) -> str:

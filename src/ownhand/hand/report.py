@@ -2,8 +2,10 @@
 
 import math
 import string
+from collections import Counter
 
 from ownhand.hand.hand import Hand
+from ownhand.letters.line import LetterStatus
 from ownhand.scripts import LATIN
 
 _SENTENCES = (
@@ -34,14 +36,26 @@ def prompts_for(missing: str) -> list[str]:
     return prompts + ["Yes! Isn't it well-made (or not)?"] * bool(set(missing) & set("!?'-()"))
 
 
+def _unused_letters(hand: Hand) -> dict[str, int]:
+    """How many letters were not learned, by the reason."""
+    statuses = Counter(status for line in hand.samples for status in line.statuses.tolist())
+    return {
+        "in words that were unsure or crossed out": statuses[LetterStatus.UNTRUSTED],
+        "hard to cut from their neighbours": statuses[LetterStatus.UNSURE],
+        "of an odd size": hand.model.spline.rejections.misshapen,
+        "hard to read alone": hand.model.spline.rejections.illegible,
+        "that you removed": statuses[LetterStatus.DROPPED],
+    }
+
+
 def report(hand: Hand) -> str:
     model = hand.model
     slant = round(math.degrees(math.atan(model.metrics.slant)))
-    habits = f"Slant {slant}°, {model.joins.share:.0%} of pairs of letters joined"
+    habits = f"Slant {slant}°, {model.spline.joins.share:.0%} of pairs of letters joined"
     if not hand.samples:
         return f"{hand.name}: built in\n{habits}"
-    letters = sum(len(sample.belief) for sample in hand.samples)
-    dropped = ", ".join(f"{count} {reason}" for reason, count in model.dropped.items() if count)
+    letters = sum(len(sample.confidence) for sample in hand.samples)
+    dropped = ", ".join(f"{count} {reason}" for reason, count in _unused_letters(hand).items() if count)
     lines = [
         f"{hand.name}: learned from {hand.words} words, {letters} letters",
         habits,

@@ -1,8 +1,15 @@
 """Resampling, smoothing and measuring strokes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ownhand.ink.strokes import Array, Ink
+
+_LEVELLING_STEPS = 600  # along a line's length, so that the pen's speed gives no part of it more weight
+_LINE_ELONGATION = 30  # the least ratio of the variances along and across a line; a rounder shape is a word
+_STEEPEST_LINE = 0.5  # the cosine of the steepest angle that a line may run at
+_LONGEST_LINE = 400  # core heights, which bounds the scale of a flat stroke
 
 
 def counting(counts: Array) -> Array:
@@ -96,17 +103,39 @@ def core_height_of(heights: Array) -> float:
     return max(float(high - low), 0.1 * float(np.ptp(heights)), 1e-6)
 
 
-def level(ink: Ink) -> Ink:
-    """A line of writing turned to run along y = 0 from x = 0, with a spread of 1. A single word is not turned."""
+@dataclass(frozen=True, eq=False)
+class Levelling:
+    """The similarity transform that levels a line: about `centre` by the rotation `turn`, then to `origin`."""
+
+    centre: Array
+    turn: Array
+    origin: Array
+    core_height: float
+
+    def apply(self, points: Array) -> Array:
+        return ((points - self.centre) @ self.turn - self.origin) / self.core_height
+
+    @property
+    def inverse(self) -> Array:
+        """The affine map (3, 2) back from levelled points, whose last row is the shift."""
+        return np.vstack([self.core_height * self.turn.T, self.origin @ self.turn.T + self.centre])
+
+
+def levelling_of(ink: Ink) -> Levelling:
+    """A line runs along the principal axis of its ink. A single word has no sure axis, and is not turned."""
     size = max(float(np.ptp(ink.points, axis=0).max()), 1e-6)
-    even = resample(ink, size / 600).points.astype(np.float64)
+    even = resample(ink, size / _LEVELLING_STEPS).points.astype(np.float64)
     centre = even.mean(0)
     even -= centre
     variances, axes = np.linalg.eigh(even.T @ even)
     along = axes[:, 1] * np.sign(axes[0, 1])
-    if variances[1] < 30 * variances[0] or along[0] < 0.5:
+    if variances[1] < _LINE_ELONGATION * variances[0] or along[0] < _STEEPEST_LINE:
         along = np.array([1.0, 0.0])
     turn = np.array([[along[0], -along[1]], [along[1], along[0]]])
-    even = even @ turn
-    parallel_map = max(core_height_of(even[:, 1]), size / 400)
-    return ink.at(((ink.points - centre) @ turn - [even[:, 0].min(), np.median(even[:, 1])]) / parallel_map)
+    x, y = (even @ turn).T
+    return Levelling(centre, turn, np.array([x.min(), np.median(y)]), max(core_height_of(y), size / _LONGEST_LINE))
+
+
+def level(ink: Ink) -> Ink:
+    """A line of writing turned to run along y = 0 from x = 0, with a core height of 1."""
+    return ink.at(levelling_of(ink).apply(ink.points))

@@ -138,9 +138,10 @@ def pen_of(name: str | None, color: Colour | None, size: float, metrics: StyleMe
     With no `name`, the hand's own.
     """
     pen, scale = PENS[one_of("pen", "ballpoint" if name is None else name, PENS)], (size / _PEN_SIZE) ** 0.7
-    if name is None and metrics.pen_width:
-        scale = metrics.pen_width * metrics.size * (size / metrics.size) ** 0.7 / pen.width
-        pen = replace(pen, colour=(round(metrics.red), round(metrics.green), round(metrics.blue)))
+    if name is None and metrics.pen:
+        scale = metrics.pen.width * metrics.x_height_mm * (size / metrics.x_height_mm) ** 0.7 / pen.width
+        red, green, blue = map(round, metrics.pen.colour)
+        pen = replace(pen, colour=(red, green, blue))
     pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
     return pen if color is None else replace(pen, colour=_rgb_of(color))
 

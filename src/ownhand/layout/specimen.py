@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.engines.model import HandModel
 from ownhand.engines.spline.forms.form import Form
+from ownhand.engines.spline.model import SplineModel
 from ownhand.ink import Ink
 from ownhand.ink.geometry import lean
 from ownhand.ink.page import Line, Word
@@ -19,7 +19,7 @@ _STARTS = Pen((20, 140, 70), 0.5, 0.5, 0, 0, 0)
 _ENDS = replace(_STARTS, colour=(200, 40, 40))
 
 
-def own_forms(model: HandModel) -> dict[str, list[Form]]:
+def own_forms(model: SplineModel) -> dict[str, list[Form]]:
     """The writer's own forms of each letter and digit, best first."""
     found = {
         char: [form for form in model.forms_of(char) if form.own]
@@ -34,9 +34,9 @@ def endpoints_of(forms: list[Form]) -> tuple[np.ndarray, np.ndarray]:
     return inks.points[inks.starts], inks.points[inks.ends - 1]
 
 
-def form_rows(model: HandModel, left: float, right: float, top: float) -> list[Line]:
+def form_rows(model: SplineModel, left: float, right: float, top: float) -> list[Line]:
     """For each letter the map, then the best form of each of its styles."""
-    pitch = SIZE * (2.2 + 1.2 * model.metrics.ascender + model.metrics.descender)
+    pitch = SIZE * (2.2 + 1.2 * model.proportions.ascender + model.proportions.descender)
     lines, x, y = [], left, top + 0.6 * pitch
     for char, forms in own_forms(model).items():
         styles = list({form.style: form for form in reversed(forms)}.values())[::-1][:_MOST]

@@ -1,6 +1,7 @@
-"""From a file of handwriting to labelled samples."""
+"""From a file of handwriting to lines that are cut into letters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +9,16 @@ from ownhand.cutting.cuts import cut
 from ownhand.errors import SampleError
 from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, pages_of
-from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import level, resample, smooth
+from ownhand.ink import Ink
+from ownhand.ink.geometry import levelling_of
 from ownhand.learning.printed import handwritten
-from ownhand.letters.line import STEP, LabelledLine
+from ownhand.letters.line import LabelledLine, Medium, Origin, evenly_sampled
+from ownhand.letters.metrics import MeasuredPen
+from ownhand.letters.transform import PageTransform
 from ownhand.progress import Progress, counted
 from ownhand.reading.ctc import CtcOutput
-from ownhand.reading.page import NO_WRITING, PenLine, SeenLine, see
-from ownhand.reading.transcript import Word, as_read, as_transcribed
+from ownhand.reading.page import NO_WRITING, PenLine, PhotoLine, SeenLine, see
+from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes
 from ownhand.vision.pen import pen_of
@@ -23,63 +26,82 @@ from ownhand.vision.sheet import SENTENCES, writing_on_sheet
 from ownhand.vision.tracing.tracer import full_contrast
 
 MOST_PAGES = 60  # in one sample
-_POOR_LINE = 0.35  # mean belief below which a line's ink and text do not belong together
-_COARSEST = 4.5  # pixels of a photo for the middle 60% of a line's ink
+_LEAST_LINE_CONFIDENCE = 0.35  # a lower mean says that a line's ink and its text do not belong together
+_LEAST_CORE_PIXELS = 4.5  # of a photo, for a line's core height; with fewer, loops close up
+_CROP_GREYS = 16  # so few pack far smaller than 256
 
 
-@dataclass(frozen=True, eq=False)
-class Traced:
-    """A line before it has a text. `picture` and `pen` are as in a `LabelledLine`; `pixels` is the photo's in one spread."""
+class UncutLine(NamedTuple):
+    """A line that has only the recogniser's guess for its text. `ctc` can weigh any other text against its ink."""
 
-    frames: CtcOutput
-    ink: Ink
-    picture: Array | None = None
-    pen: Array | None = None
-    pixels: float = np.inf
+    line: LabelledLine
+    ctc: CtcOutput
     on_sheet: bool = False
 
 
-def lines_in(source: Source, progress: Progress | None) -> list[Traced]:
-    lines: list[Traced] = []
+def lines_in(source: Source, progress: Progress | None) -> list[UncutLine]:
+    """Every line of every page, traced if it is a photo."""
+    found: list[UncutLine] = []
+    core_pixels = []
     for page in pages_of(source, MOST_PAGES):
         sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
-        page = sheet or (isinstance(page, Picture) and writing_in_boxes(page)) or page
-        seen = counted(see(page, progress), "Tracing", progress)
-        lines += [replace(_traced(line, page), on_sheet=bool(sheet)) for line in seen]
-    if not (lines := [line for line in lines if line.ink.steps.any()]):
+        if isinstance(page, Picture):
+            page = sheet or writing_in_boxes(page) or page
+        for seen in counted(see(page, progress), "Tracing", progress):
+            if line := levelled_line(seen, page):
+                found.append(UncutLine(line, seen.frames, on_sheet=bool(sheet)))
+                core_pixels.append(_core_pixels(seen) if isinstance(seen, PhotoLine) else np.inf)
+    if not found:
         raise SampleError(NO_WRITING)
-    if np.median([line.pixels for line in lines]) < _COARSEST:
-        raise SampleError(
-            "the writing is too small in the picture to learn its shapes; move closer, or scan at 200 dpi or more"
-        )
-    return lines
+    if np.median(core_pixels) < _LEAST_CORE_PIXELS:
+        advice = "move closer, or scan at 200 dpi or more"
+        raise SampleError(f"the writing is too small in the picture to learn its shapes; {advice}")
+    return found
 
 
-def _traced(line: SeenLine, page: Ink | Picture) -> Traced:
-    if isinstance(line, PenLine) or isinstance(page, Ink):
-        return Traced(line.frames, line.strokes())
-    tracing = line.tracing
-    if not tracing.ink.steps.any():
-        return Traced(line.frames, tracing.ink)
-    levelled = level(tracing.ink)
-    spread = tracing.on_page.steps.sum() / levelled.steps.sum()
-    colour, width = pen_of(page.pixels, line.darkness, tracing.on_page, line.line_path.height)
-    size = spread * line.scale * 25.4 / page.dpi if page.dpi else np.nan
-    greys = np.rint(full_contrast(tracing.strip).clip(0, 1) * 15)  # a few pack far smaller
-    picture = (17 * greys).astype(np.uint8)
-    return Traced(line.frames, tracing.ink, picture, np.r_[colour, width / spread, size], spread)
+def levelled_line(seen: SeenLine, page: Ink | Picture) -> LabelledLine | None:
+    """A line's ink, stroke for stroke, with all that its page tells of it. None if it is only dots."""
+    ink = seen.strokes()
+    if not ink.steps.any():
+        return None
+    levelling = levelling_of(ink)
+    levelled = evenly_sampled(ink.at(levelling.apply(ink.points)))
+    if isinstance(seen, PenLine) or isinstance(page, Ink):
+        return LabelledLine(seen.frames.text, Origin(Medium.PEN), levelled, transform=PageTransform(levelling.inverse))
+
+    core_pixels = _core_pixels(seen)
+    colour, pen_pixels = pen_of(page.pixels, seen.darkness, seen.tracing.on_page, seen.line_path.height)
+    greys = np.rint(full_contrast(seen.tracing.strip).clip(0, 1) * (_CROP_GREYS - 1))
+    columns = seen.tracing.columns()
+    columns[:, 1:] *= seen.scale
+    return LabelledLine(
+        text=seen.frames.text,
+        origin=Origin(Medium.PHOTO),
+        ink=levelled,
+        crop=(greys * (255 // (_CROP_GREYS - 1))).astype(np.uint8),
+        pen=MeasuredPen(tuple(colour.tolist()), pen_pixels / core_pixels),
+        core_height_mm=core_pixels * seen.scale * 25.4 / page.dpi if page.dpi else None,
+        transform=PageTransform(levelling.inverse, columns),
+    )
 
 
-def samples_of(lines: list[Traced], transcript: str | None, progress: Progress | None) -> list[LabelledLine]:
-    """Those of `lines` that are handwritten and can be cut into letters."""
-    frames = [line.frames for line in lines]
-    if transcript is None and all(line.on_sheet for line in lines):
+def _core_pixels(seen: PhotoLine) -> float:
+    """The line's core height, in the pixels that the photo was worked on at."""
+    ink = seen.tracing.ink
+    levelled = ink.at(levelling_of(ink).apply(ink.points))
+    return float(seen.tracing.on_page.steps.sum() / levelled.steps.sum())
+
+
+def label_lines(found: list[UncutLine], transcript: str | None, progress: Progress | None) -> list[LabelledLine]:
+    """Those lines that are handwritten and can be cut into letters."""
+    outputs = [line.ctc for line in found]
+    if transcript is None and all(line.on_sheet for line in found):
         transcript = " ".join(SENTENCES)
-    words = as_read(frames) if transcript is None else as_transcribed(frames, clean(transcript))
-    found = [(sample_of(own, line.ink), line) for own, line in counted(list(zip(words, lines)), "Cutting", progress)]
-    samples = [replace(sample, picture=line.picture, pen=line.pen) for sample, line in found if sample]
-    written = handwritten(samples)
-    if samples and not written:
+    texts = as_read(outputs) if transcript is None else as_transcribed(outputs, clean(transcript))
+    labelled = [label_line(uncut.line, words) for uncut, words in counted(list(zip(found, texts)), "Cutting", progress)]
+    lines = [line for line in labelled if line]
+    written = handwritten(lines)
+    if lines and not written:
         raise SampleError("its text is printed, not handwritten; use a page of your own writing")
     if not written:
         advice = "use a sharper or larger sample" + ", or put its text in a .txt file beside it" * (transcript is None)
@@ -87,13 +109,16 @@ def samples_of(lines: list[Traced], transcript: str | None, progress: Progress |
     return written
 
 
-def sample_of(words: list[Word], ink: Ink) -> LabelledLine | None:
-    """One line cut into letters, stroke for stroke; None if its ink and its words do not belong together."""
-    if not any(word.trusted for word in words) or not ink.steps.any():
+def label_line(line: LabelledLine, words: list[TranscribedWord]) -> LabelledLine | None:
+    """`line` cut into the letters of `words`; None if the two do not belong together."""
+    if not any(word.trusted for word in words):
         return None
     text = " ".join(word.text for word in words)
-    result = cut(smooth(resample(level(ink), STEP), 2), text)
-    if result is None or result[1].mean() < _POOR_LINE:
+    result = cut(line.ink, text)
+    if result is None:
         return None
-    trusted = np.repeat([word.trusted for word in words], [len(word.text) for word in words])
-    return LabelledLine(text, result[0], (result[1] * trusted).astype(np.float32))
+    ink, confidence = result
+    if confidence.mean() < _LEAST_LINE_CONFIDENCE:
+        return None
+    is_trusted = np.repeat([word.trusted for word in words], [len(word.text) for word in words])
+    return replace(line, text=text, ink=ink, confidence=(confidence * is_trusted).astype(np.float32))

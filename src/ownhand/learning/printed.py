@@ -3,7 +3,7 @@
 import numpy as np
 
 from ownhand.ink.geometry import headings
-from ownhand.letters.line import LabelledLine
+from ownhand.letters.line import LabelledLine, Medium
 from ownhand.letters.normalising import letter_boxes
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import letters_of
@@ -28,7 +28,10 @@ def looseness(sample: LabelledLine) -> float:
 def handwritten(samples: list[LabelledLine]) -> list[LabelledLine]:
     """Those of one source's lines that are not printed. Pen ink never is."""
     values = np.array(
-        [np.nan if sample.picture is None or sample.spelt_out else looseness(sample) for sample in samples]
+        [
+            np.nan if sample.origin.medium == Medium.PEN or sample.is_spelt_out else looseness(sample)
+            for sample in samples
+        ]
     )
     known = values[~np.isnan(values)]
     if not len(known):

@@ -29,7 +29,7 @@ class Letter:
     entered: bool = False
     left: bool = False
     exit: int = 0
-    belief: float = 1.0
+    confidence: float = 1.0
     place: tuple[int, int] = (-1, -1)  # which line of the hand, and which letter of it
 
     @cached_property
@@ -63,6 +63,13 @@ def sides_of(points: Array) -> tuple[float, float]:
     return float(min(core.min(), x.min() + _OVERHANG)), float(max(core.max(), x.max() - _OVERHANG))
 
 
+def floating(ink: Ink) -> Array:
+    """Which strokes hover over the rest of a letter, as dots and accents do."""
+    _, top, _, bottom = ink.boxes.T
+    body = (bottom > -0.6) | (bottom == bottom.max())
+    return ~body & (bottom < top[body].min() + 0.12) & (bottom - top < 1)
+
+
 @dataclass
 class _Piece:
     """Part of a stroke inside one letter, and the letters that the stroke comes from and goes on to."""
@@ -91,7 +98,9 @@ def _pieces(line: Ink) -> dict[int, list[_Piece]]:
     return pieces
 
 
-def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: float, first: bool, last: bool) -> Letter:
+def _letter(
+    char: str, place: tuple[int, int], pieces: list[_Piece], confidence: float, first: bool, last: bool
+) -> Letter:
     index = place[1]
     longest = max(pieces, key=lambda piece: piece.length)
     if char.isascii() and char.isalnum() and char not in LATIN.dotted:
@@ -108,7 +117,7 @@ def _letter(char: str, place: tuple[int, int], pieces: list[_Piece], belief: flo
     order = [opening, *(at for at in range(len(pieces)) if at != opening)]
     closing = tail if tail is not None else max(bodies, key=order.index, default=opening)
     ink = resample(Ink.of(pieces[at].points for at in order), STEP)
-    return Letter(char, ink, head is not None, tail is not None, order.index(closing), belief, place)
+    return Letter(char, ink, head is not None, tail is not None, order.index(closing), confidence, place)
 
 
 def _is_dirt(piece: _Piece, pieces: list[_Piece], char: str) -> bool:
@@ -127,7 +136,7 @@ def _is_a_stop(piece: _Piece, pieces: list[_Piece]) -> bool:
     return bool(piece is not longest and piece.length < 1.3 and top > -0.65 and beside)
 
 
-def letters_in(line: Ink, text: str, belief: Array, number: int = 0) -> tuple[list[Letter], list[Pair]]:
+def letters_in(line: Ink, text: str, confidence: Array, number: int = 0) -> tuple[list[Letter], list[Pair]]:
     """The letters of a standing line that have ink, and those of them that are neighbours."""
     pieces, chars = _pieces(line), letters_of(text)
     breaks = set(np.cumsum([0] + [len(word) for word in text.split()]).tolist())
@@ -135,7 +144,9 @@ def letters_in(line: Ink, text: str, belief: Array, number: int = 0) -> tuple[li
         if not char.isalnum() and chars[index].isalnum() and index + 1 not in breaks:
             pieces[index] = [piece for piece in pieces[index] if not _is_a_stop(piece, pieces[index])]
     found = {
-        index: _letter(char, (number, index), pieces[index], float(belief[index]), index in breaks, index + 1 in breaks)
+        index: _letter(
+            char, (number, index), pieces[index], float(confidence[index]), index in breaks, index + 1 in breaks
+        )
         for index, char in enumerate(chars)
         if pieces[index]
     }

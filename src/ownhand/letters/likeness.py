@@ -44,10 +44,10 @@ def _shape(ink: Ink) -> Array:
 def traits_of(samples: list[LabelledLine]) -> Traits:
     normalised, shapes, pairs = normalise(samples), defaultdict[str, list[Array]](list), []
     for sample, ink in zip(samples, normalised.inks):
-        letters, own = letters_in(ink, sample.text, sample.belief)
+        letters, own = letters_in(ink, sample.text, sample.confidence)
         pairs += own
         for letter in letters:
-            if letter.belief > LEAST_CONFIDENCE and letter.char.isalnum() and len(shapes[letter.char]) < _MOST:
+            if letter.confidence > LEAST_CONFIDENCE and letter.char.isalnum() and len(shapes[letter.char]) < _MOST:
                 shapes[letter.char].append(_shape(letter.ink.at(lean(letter.ink.points, normalised.slant))))
     inside, space = [pair for pair in pairs if not pair.spaced], np.median([1.5, *(p.gap for p in pairs if p.spaced)])
     joined, gap = np.mean([0.5, *(pair.joined for pair in inside)]), np.median([0.1, *(pair.gap for pair in inside)])

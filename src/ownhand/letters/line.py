@@ -1,38 +1,100 @@
-"""One line of a person's writing, cut into letters: what a hand is made from."""
+"""One line of a person's writing with its text: what hands are made from, and what the models are trained on."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+
+import numpy as np
 
 from ownhand.ink import Array, Ink
+from ownhand.ink.geometry import resample, smooth
+from ownhand.letters.metrics import MeasuredPen
+from ownhand.letters.transform import PageTransform
+from ownhand.scripts.text import word_spans
 
-STEP = 0.07  # between a sample's points, in spreads
-LEAST_CONFIDENCE = 0.45  # the least belief in a letter that is learned
+LEAST_CONFIDENCE = 0.45  # in a letter that is learned: below it, the cut is about as often wrong as right
+_POINT_SPACING = 0.07  # core heights
+
+
+class Medium(StrEnum):
+    PEN = "pen"  # recorded by a tablet, so the strokes and their order are true
+    PHOTO = "photo"  # traced from a photo or a scan
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a line came from. `name` is that of its corpus, and `writer` is empty where no one knows it."""
+
+    medium: Medium
+    name: str = ""
+    writer: str = ""
+
+
+class LetterStatus(IntEnum):
+    SURE = 0
+    UNSURE = 1  # it was hard to cut from its neighbours
+    UNTRUSTED = 2  # its word was misread, crossed out or not in the transcript
+    DROPPED = 3  # the writer has struck it out of the hand
 
 
 @dataclass(frozen=True, eq=False)
 class LabelledLine:
-    """`ink` is levelled, and its `letters` count the characters of `text` that are not spaces.
+    """A line gains its parts in turn: a crop if it was photographed, then levelled ink, then its letters.
 
-    `belief` has a value from 0 to 1 for each of those. A letter at 0 is never learned.
-    `picture` is the cleaned crop, in bytes of darkness, that a photo's ink was traced from. `pen` is that photo's
-    red, green and blue, then the line's width in spreads, then the millimetres in a spread or NaN.
-    `dropped` has the letters that the writer has struck out of the hand. A `corrected` line is never cut again.
+    The letters are the characters of `text` that are not spaces. Once the line is cut, `ink.letters` gives each point
+    the index of its letter, and `confidence` has a value from 0 to 1 for each letter: 0 if its word is not trusted.
+
+    `crop` is bytes of darkness. `pen` and `core_height_mm` are known only for some photos, and `transform` only for a
+    line from a user's page. `dropped` has the indices of the letters that the writer struck out. A `corrected` line is
+    never cut again. `letter_numbers` are the letters' indices until the line is retyped.
     """
 
     text: str
-    ink: Ink
-    belief: Array
-    picture: Array | None = None
-    pen: Array | None = None
+    origin: Origin
+    ink: Ink = field(default_factory=lambda: Ink.of([]))
+    confidence: Array = field(default_factory=lambda: np.zeros(0, np.float32))
+    crop: Array | None = None
+    pen: MeasuredPen | None = None
+    core_height_mm: float | None = None
+    transform: PageTransform | None = None
     dropped: tuple[int, ...] = ()
     corrected: bool = False
-
-    @property
-    def spelt_out(self) -> bool:
-        """Whether it is single letters, as in an alphabet, which show nothing of spacing or joins."""
-        return len(self.belief) < 2 * len(self.text.split())
+    letter_numbers: tuple[int, ...] | None = None
 
     @property
     def key(self) -> str:
-        """The same for the same ink, however it is labelled."""
+        """The line's id. It is the same for the same ink, however that is labelled."""
         return hashlib.sha256(self.ink.points.tobytes()).hexdigest()[:16]
+
+    @property
+    def letter_ids(self) -> list[str]:
+        """A letter keeps its id through every correction but the retyping of its own word."""
+        key = self.key
+        return [f"{key}-{number}" for number in self.letter_numbers or range(len(self.confidence))]
+
+    @property
+    def words(self) -> list[str]:
+        return self.text.split()
+
+    @property
+    def word_spans(self) -> list[tuple[int, int]]:
+        """For each word, the index of its first letter and the index past its last."""
+        return word_spans(self.words)
+
+    @property
+    def statuses(self) -> Array:
+        """Each letter's LetterStatus."""
+        statuses = np.where(self.confidence > LEAST_CONFIDENCE, LetterStatus.SURE, LetterStatus.UNSURE)
+        statuses[self.confidence == 0] = LetterStatus.UNTRUSTED
+        statuses[list(self.dropped)] = LetterStatus.DROPPED
+        return statuses
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """Whether it is single letters, as in an alphabet, which show nothing of spacing or joins."""
+        return len(self.confidence) < 2 * len(self.words)
+
+
+def evenly_sampled(levelled: Ink) -> Ink:
+    """Levelled ink as a line holds it for cutting: at even steps, and without tremor."""
+    return smooth(resample(levelled, _POINT_SPACING), 2)

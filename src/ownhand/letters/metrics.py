@@ -1,33 +1,37 @@
-"""The measurements that hold for a whole hand."""
+"""The measurements that hold for a whole hand, whichever engine writes in it."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class MeasuredPen:
+    """The pen in a photo. `colour` is its red, green and blue on white paper, from 0 to 255.
+
+    `width` is in the units of its owner: core heights for a line, and x-heights for a hand.
+    """
+
+    colour: tuple[float, float, float]
+    width: float
+
+    @property
+    def is_valid(self) -> bool:
+        return len(self.colour) == 3 and all(0 <= part <= 255 for part in self.colour) and 0 <= self.width < 100
+
+
+@dataclass(frozen=True)
 class StyleMetrics:
-    """Lengths are in x-heights. The five proportions are factors on the bank's letters."""
+    """Lengths are in x-heights. The defaults are those of an average writer."""
 
     slant: float = 0.0  # to the right, for each unit of height
     letter_gap: float = 0.25  # where the pen lifts inside a word
     word_gap: float = 1.5
-    word_scatter: float = 0.15  # as a share of the word gap
-    drift: float = 0.08  # of the baseline from straight
-    width: float = 1.0
-    ascender: float = 1.0
-    descender: float = 1.0
-    capital: float = 1.0
-    digit: float = 1.0
-    size: float = 2.5  # the x-height in millimetres
-    pen_width: float = 0.0  # 0 where the pen is not known
-    red: float = 0.0
-    green: float = 0.0
-    blue: float = 0.0
+    word_scatter: float = 0.15  # the deviation of the word gap, as a share of it
+    drift: float = 0.08  # the deviation of the baseline from straight
+    x_height_mm: float = 2.5
+    pen: MeasuredPen | None = None  # only a photo shows it
 
     @property
     def is_valid(self) -> bool:
         """Whether it is within what learning can give. One from a file may be anything."""
-        factors = self.width, self.ascender, self.descender, self.capital, self.digit, self.word_gap
-        colour = all(0 <= part <= 255 for part in (self.red, self.green, self.blue))
-        return (
-            colour and all(0.1 < own < 10 for own in factors) and 0 <= self.word_scatter < 1 and 0 <= self.pen_width < 1
-        )
+        has_usable_pen = self.pen is None or (self.pen.is_valid and 0 < self.pen.width < 1)
+        return has_usable_pen and 0.1 < self.word_gap < 10 and 0 <= self.word_scatter < 1

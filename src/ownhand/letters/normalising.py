@@ -32,7 +32,7 @@ def _median(values: Array, weights: Array) -> float:
 
 def letter_boxes(sample: LabelledLine) -> Array:
     """Each letter's mean x, top and bottom."""
-    letters, (x, y), count = np.asarray(sample.ink.letters), sample.ink.points.T, len(sample.belief)
+    letters, (x, y), count = np.asarray(sample.ink.letters), sample.ink.points.T, len(sample.confidence)
     top, bottom = extents(letters, y, count)
     return np.c_[np.bincount(letters, x, count) / np.maximum(np.bincount(letters, minlength=count), 1), top, bottom]
 
@@ -40,9 +40,9 @@ def letter_boxes(sample: LabelledLine) -> Array:
 def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
     """Fits log height = line + character, so that a line of capitals is sized by the writer's other capitals."""
     seen = [
-        (line, char, np.log(bottom - top), belief * (1 if char in LATIN.short else 0.3))
+        (line, char, np.log(bottom - top), confidence * (1 if char in LATIN.short else 0.3))
         for line, (sample, box) in enumerate(zip(samples, boxes))
-        for char, (_, top, bottom), belief in zip(letters_of(sample.text), box, sample.belief)
+        for char, (_, top, bottom), confidence in zip(letters_of(sample.text), box, sample.confidence)
         if char.isalnum() and char in LATIN.zones and char not in LATIN.uneven_height and bottom > top
     ]
     if not seen:
@@ -64,7 +64,7 @@ def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
 def _baseline(sample: LabelledLine, boxes: Array, size: float) -> tuple[Array, Array]:
     """Places along the line and the baseline's height at each, by robust local regression on the letters' feet."""
     zones = [LATIN.zones.get(char) if char.isalnum() else None for char in letters_of(sample.text)]
-    weights = (sample.belief + 0.02) * [0 if not zone else 1 if zone.bottom == 0 else 0.05 for zone in zones]
+    weights = (sample.confidence + 0.02) * [0 if not zone else 1 if zone.bottom == 0 else 0.05 for zone in zones]
     weights[boxes[:, 2] < boxes[:, 1]] = 0
     places = np.linspace(0, sample.ink.points[:, 0].max(), 40)
     if not weights.any():
@@ -88,7 +88,7 @@ def normalise(samples: list[LabelledLine]) -> Normalised:
     for sample, box, size in zip(samples, boxes, sizes):
         places, heights = _baseline(sample, box, size)
         x, y = sample.ink.points.T
-        own_slant = slant + np.clip(slant_of(sample.ink) - slant, -0.3, 0.3) * min(len(sample.belief) / 50, 0.6)
+        own_slant = slant + np.clip(slant_of(sample.ink) - slant, -0.3, 0.3) * min(len(sample.confidence) / 50, 0.6)
         inks.append(sample.ink.at(lean(np.c_[x, y - np.interp(x, places, heights)] / size, -own_slant)))
         drifts.append(heights.std() / size)
     return Normalised(inks, sizes, slant, float(np.median(drifts)))

@@ -3,16 +3,17 @@
 import math
 import re
 from bisect import bisect_left
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.models import FOLDER
+from ownhand.models import ModelSet, current
 from ownhand.reading.ctc import CtcOutput
 
 LANGUAGES = ("en", "fr")
 SYMBOLS = " abcdefghijklmnopqrstuvwxyzàâæçèéêëîïôùûüÿœ'?"  # a word's edge, its letters, and any other letter
+RARITY_STEPS = 10  # for each nat of a word's negative log-frequency, so that it fits in a byte
 _UNLISTED = {False: 0.03, True: 0.35}  # the share of words that are not listed; with a capital, most are names
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]*)?")
 
@@ -60,15 +61,17 @@ class Lexicon:
         return all(self.share(part) for word in _WORD.findall(text.lower()) for part in word.split("'") if part)
 
 
-@cache
 def lexicon(language: str) -> Lexicon:
-    with np.load(FOLDER / f"words-{language}.npz") as file:
-        return Lexicon(
-            language,
-            file["words"].tobytes().decode().split(),
-            np.exp(-file["rarity"].astype(float) / 10),
-            file["spelling"],
-        )
+    """The current model set's lexicon for one of LANGUAGES."""
+    return _load_lexicon(current(), language)
+
+
+@lru_cache(2 * len(LANGUAGES))
+def _load_lexicon(models: ModelSet, language: str) -> Lexicon:
+    arrays = models.arrays(f"words-{language}.npz")
+    words = arrays["words"].tobytes().decode().split()
+    shares = np.exp(-arrays["rarity"].astype(float) / RARITY_STEPS)
+    return Lexicon(language, words, shares, arrays["spelling"])
 
 
 def lexicon_for(language: str, lines: list[CtcOutput]) -> Lexicon | None:

@@ -19,21 +19,21 @@ _LEAST_FOUND = 0.25  # of the shorter of reading and transcript
 
 
 @dataclass(frozen=True)
-class Word:
+class TranscribedWord:
     """A word on the page. One that is not trusted still takes up its ink, but nothing is learned from it."""
 
     text: str
     trusted: bool
 
 
-def as_read(lines: list[CtcOutput]) -> list[list[Word]]:
+def as_read(lines: list[CtcOutput]) -> list[list[TranscribedWord]]:
     """Each line's words by the recogniser alone."""
     lexicon = lexicon_for("auto", lines)
     alphabets = alphabets_in([line.text for line in lines])
     return [
-        [Word(char, True) for char in alphabet]
+        [TranscribedWord(char, True) for char in alphabet]
         if alphabet
-        else [Word(w.text, w.confidence > _SURE) for w in decode(line, lexicon)]
+        else [TranscribedWord(w.text, w.confidence > _SURE) for w in decode(line, lexicon)]
         for line, alphabet in zip(lines, alphabets)
     ]
 
@@ -42,11 +42,11 @@ def _plain(word: str) -> str:
     return "".join((LATIN.base_of(char) or char).lower()[0] for char in word)
 
 
-def as_transcribed(lines: list[CtcOutput], transcript: str) -> list[list[Word]]:
+def as_transcribed(lines: list[CtcOutput], transcript: str) -> list[list[TranscribedWord]]:
     """Each line's words by the transcript. Words that both agree on anchor those between them."""
     read = [(row, text) for row, line in enumerate(lines) for text, _ in line.words]
     given = transcript.split()
-    placed: list[list[Word]] = [[] for _ in lines]
+    placed: list[list[TranscribedWord]] = [[] for _ in lines]
     matcher = SequenceMatcher(None, [_plain(text) for _, text in read], list(map(_plain, given)), len(given) > 3000)
     for _, start, end, first, last in matcher.get_opcodes():
         for row, word in _stretch(read[start:end], given[first:last]):
@@ -59,7 +59,7 @@ def as_transcribed(lines: list[CtcOutput], transcript: str) -> list[list[Word]]:
     return placed
 
 
-def _stretch(read: list[tuple[int, str]], given: list[str]) -> list[tuple[int, Word]]:
+def _stretch(read: list[tuple[int, str]], given: list[str]) -> list[tuple[int, TranscribedWord]]:
     """The words of one stretch, each with its line: the transcript's if the two are alike, else the reading's."""
     ours, theirs = "".join(_plain(text) for _, text in read), _plain("".join(given))
     rows = np.repeat([row for row, _ in read], [len(text) for _, text in read])
@@ -70,19 +70,19 @@ def _stretch(read: list[tuple[int, str]], given: list[str]) -> list[tuple[int, W
         short = max(len(ours), len(theirs)) <= 6 and abs(len(ours) - len(theirs)) <= 2
         unequal = abs(len(ours) - len(theirs)) > 3 + 0.2 * len(theirs)
         if not ours or not theirs or unequal or (matcher.ratio() < _ALIKE and not short):
-            return [(row, Word(text, False)) for row, text in read]
+            return [(row, TranscribedWord(text, False)) for row, text in read]
         pairs = [(b + i, a + i) for a, b, size in matcher.get_matching_blocks() for i in range(size)]
         at_theirs, at_ours = np.array([(-1, -1), *pairs, (len(theirs), len(ours))]).T
         places = np.interp(np.arange(len(theirs)), at_theirs, at_ours)
     sizes = np.array([len(word) for word in given])
     middles = np.clip(np.rint(places[np.cumsum(sizes) - (sizes + 1) // 2]).astype(int), 0, len(ours) - 1)
-    return [(int(row), Word(word, True)) for row, word in zip(rows[middles], given)]
+    return [(int(row), TranscribedWord(word, True)) for row, word in zip(rows[middles], given)]
 
 
-def _without_slips(words: list[Word], line: CtcOutput) -> list[Word]:
+def _without_slips(words: list[TranscribedWord], line: CtcOutput) -> list[TranscribedWord]:
     if not words:
         return words
     losses = line.align(" ".join(word.text for word in words))
     starts = np.cumsum([0] + [len(word.text) + 1 for word in words])
     fits = [losses[start : start + len(word.text)].mean() < _SLIP for start, word in zip(starts, words)]
-    return [Word(word.text, word.trusted and bool(fit)) for word, fit in zip(words, fits)]
+    return [TranscribedWord(word.text, word.trusted and bool(fit)) for word, fit in zip(words, fits)]

@@ -4,6 +4,10 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 
 def accents_of(char: str) -> str:
@@ -14,6 +18,16 @@ def accents_of(char: str) -> str:
 def letters_of(text: str) -> str:
     """The characters of `text` that leave ink. Letter indices count these."""
     return "".join(text.split())
+
+
+def word_spans(words: Iterable[str]) -> list[tuple[int, int]]:
+    """For each of `words`, the index of its first letter and the index past its last, counting through them all."""
+    return list(pairwise(accumulate(map(len, words), initial=0)))
+
+
+def first_letters(lengths: ArrayLike) -> NDArray[np.int64]:
+    """The index of each word's first letter, for words of `lengths` letters."""
+    return np.cumsum(lengths) - np.asarray(lengths)
 
 
 # Unicode's Default_Ignorable_Code_Point, less U+202E and the Hangul fillers. A right-to-left override shows its text

@@ -19,7 +19,7 @@ from ownhand.vision.sheet import SENTENCES
 
 router = APIRouter(prefix="/api")
 _BIN_SECONDS = 24 * 3600  # for which a deleted hand stays on the disk
-_DOUBTFUL = 0.6  # mean belief in a word's letters
+_DOUBTFUL = 0.6  # mean confidence in a word's letters
 
 
 def upload_of(file: UploadFile) -> tasks.Upload:
@@ -62,9 +62,9 @@ def sheet(paper: str = "a4") -> Response:
 def details(key: str) -> dict[str, Any]:
     """Each line's ink and cuts, and which of its letters the hand uses."""
     hand: Hand = keeping.hand_of(key)
-    used = {(form.line, form.letter) for form in hand.model.forms if form.own}
+    used = {(form.line, form.letter) for form in hand.model.spline.forms if form.own}
     lines = [
-        _line(sample) | {"used": [at for at in range(len(sample.belief)) if (n, at) in used]}
+        _line(sample) | {"used": [at for at in range(len(sample.confidence)) if (n, at) in used]}
         for n, sample in enumerate(hand.samples)
     ]
     return {
@@ -78,19 +78,19 @@ def details(key: str) -> dict[str, Any]:
 
 def _line(sample: LabelledLine) -> dict[str, Any]:
     words = sample.text.split()
-    beliefs = np.split(sample.belief, np.cumsum(list(map(len, words)))[:-1])
+    confidences = np.split(sample.confidence, np.cumsum(list(map(len, words)))[:-1])
     line = {
         "key": sample.key,
-        "words": [(word, bool(own.mean() < _DOUBTFUL)) for word, own in zip(words, beliefs)],
+        "words": [(word, bool(own.mean() < _DOUBTFUL)) for word, own in zip(words, confidences)],
         "chars": list(letters_of(sample.text)),
         "points": sample.ink.points.astype(float).round(2).tolist(),
         "ends": sample.ink.ends.tolist(),
         "letters": np.asarray(sample.ink.letters).tolist(),
         "dropped": sample.dropped,
     }
-    if sample.picture is None:
+    if sample.crop is None:
         return line
-    return line | {"picture": tasks.as_address(png_of(255 - sample.picture), "image/png")}
+    return line | {"picture": tasks.as_address(png_of(255 - sample.crop), "image/png")}
 
 
 @router.post("/learn")

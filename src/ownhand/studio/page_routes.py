@@ -98,7 +98,7 @@ def write(tab: str, writing: Writing) -> dict[str, Any]:
         "page": number,
         "pages": len(document.pages),
         "color": f"#{bytes(page.pen.colour).hex()}",
-        "size": round(writing.size or hand.model.metrics.size, 1),
+        "size": round(writing.size or hand.model.metrics.x_height_mm, 1),
     }
 
 

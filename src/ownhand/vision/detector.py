@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.models import session
+from ownhand.models.published import detector
 
 BORDER = 16  # pixels of paper that are added before the first row and column
 _STRIDE = 32  # pixels; the network takes sides that are multiples of this
@@ -40,4 +40,4 @@ def _spans(length: int) -> Iterator[tuple[slice, slice]]:
 
 def _detected(darkness: Array) -> Array:
     picture = np.broadcast_to(1 - 1.8 * np.minimum(darkness, 1), (1, 3, *darkness.shape)).astype(np.float32)
-    return session("detector").run(None, {"x": picture})[0][0, 0]
+    return detector().run(None, {"x": picture})[0][0, 0]

@@ -73,6 +73,17 @@ class Tracing:
     ink: Ink
     strip: Array
     on_page: Ink
+    line_path: LinePath
+    span: float  # the strip's height, in page pixels
+
+    def columns(self) -> Array:
+        """Evenly spaced columns of the strip (n, 5): each one's x, and on the page its y = 0 and one pixel down it."""
+        along = np.linspace(0, 1, max(round(4 * self.line_path.length / self.line_path.height), 1) + 1)
+        pixel = self.span / tracer.HEIGHT
+        first_row, second_row = (
+            on_page(self.line_path, along, np.full(len(along), (row + 0.5) * pixel - self.span / 2)) for row in (0, 1)
+        )
+        return np.c_[along * max(self.strip.shape[1] - 1, 1), first_row, second_row - first_row]
 
 
 def traced(darkness: Array, line_path: LinePath) -> Tracing:
@@ -89,4 +100,4 @@ def traced(darkness: Array, line_path: LinePath) -> Tracing:
     strip = strip_of(darkness, line_path, span, tracer.HEIGHT)
     ink = tracer.trace(strip)
     along, down = ink.points[:, 0] / max(strip.shape[1] - 1, 1), (ink.points[:, 1] + 0.5) / tracer.HEIGHT - 0.5
-    return Tracing(ink, strip, ink.at(on_page(line_path, along, down * span)))
+    return Tracing(ink, strip, ink.at(on_page(line_path, along, down * span)), line_path, span)

@@ -1,34 +1,46 @@
-"""Drawing a pen's next move from a mixture of bivariate Gaussians, with Graves's bias (eqs. 61 and 62)."""
+"""A mixture of bivariate Gaussians over the pen's next move: its layout, and sampling (Graves, eqs. 61, 62)."""
 
 import numpy as np
 
 from ownhand.ink import Array
 
 COMPONENTS = 20
-NARROWEST = 0.008  # x-heights: no recording is finer
+# A network's outputs are a row of COMPONENTS values for each of these. Training reads them by the same names.
+WEIGHT_LOGIT = 0
+MEAN = slice(1, 3)
+LOG_SIGMA = slice(3, 5)
+CORRELATION = 5
+STATE_LOGITS = slice(6, None)
+
+LEAST_SIGMA = 0.008  # x-heights: no recording is finer
+MOST_CORRELATION = 0.97  # keeps a Gaussian from collapsing to a line
 
 
-def width_for(marks: int) -> int:
-    """Outputs of a network: for each component its weight, mean, log-deviations, correlation and odds of each mark."""
-    return (6 + marks) * COMPONENTS
+def output_size(states: int) -> int:
+    """How many outputs a network has, if its pen has that many states."""
+    return (STATE_LOGITS.start + states) * COMPONENTS
 
 
-def drawn(
-    outputs: Array, rng: np.random.Generator, bias: float, sharpness: float, barred: Array | float = 0.0
+def sample_move(
+    outputs: Array, rng: np.random.Generator, bias: float, sharpness: float, penalties: Array | float = 0.0
 ) -> tuple[Array, Array]:
-    """A move (n, 2) and a mark (n,) for each row of `outputs`.
+    """A move (n, 2) and a pen state (n,) for each row of `outputs`.
 
-    `bias` narrows the Gaussians, and `sharpness` favours the likelier ones. `barred` (n, marks) is taken from the
-    log-odds of the marks.
+    `bias` narrows the Gaussians, and `sharpness` favours the likelier components and states.
+    `penalties` (n, states) are taken from the logits of the states.
     """
-    parts, rows = outputs.reshape(len(outputs), -1, COMPONENTS), np.arange(len(outputs))
-    own = parts[rows, :, _picked(parts[:, 0] * (1 + sharpness), rng)]
-    rho = 0.97 * np.tanh(own[:, 5])
-    noise = rng.standard_normal((len(own), 2), np.float32)
+    parameters = outputs.reshape(len(outputs), -1, COMPONENTS)
+    components = _sample_class(parameters[:, WEIGHT_LOGIT] * (1 + sharpness), rng)
+    chosen = parameters[np.arange(len(outputs)), :, components]
+
+    rho = MOST_CORRELATION * np.tanh(chosen[:, CORRELATION])
+    noise = rng.standard_normal((len(chosen), 2), np.float32)
     noise[:, 1] = rho * noise[:, 0] + np.sqrt(1 - rho**2) * noise[:, 1]
-    return own[:, 1:3] + noise * np.exp(own[:, 3:5] - bias), _picked(own[:, 6:] * (1 + sharpness) - barred, rng)
+    sigmas = np.exp(chosen[:, LOG_SIGMA] - bias)
+    states = _sample_class(chosen[:, STATE_LOGITS] * (1 + sharpness) - penalties, rng)
+    return chosen[:, MEAN] + noise * sigmas, states
 
 
-def _picked(logits: Array, rng: np.random.Generator) -> Array:
-    """The Gumbel trick."""
+def _sample_class(logits: Array, rng: np.random.Generator) -> Array:
+    """The Gumbel-max trick."""
     return (logits - np.log(rng.standard_exponential(logits.shape, np.float32) + 1e-12)).argmax(1)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.engines.spline.forms.bank import bank
+from ownhand.engines.spline.fitting.bank import bank
 from ownhand.engines.spline.forms.form import End, Form
+from ownhand.engines.spline.forms.proportions import Proportions
 from ownhand.ink import Array
-from ownhand.letters.metrics import StyleMetrics
 from ownhand.scripts import LATIN
 
 _RELUCTANCE = 4.0  # the cost of a borrowed form when the writer has shown their own
@@ -16,8 +16,8 @@ _HIGH = -0.6  # the y above which a letter is entered from the top of an `o` or 
 _TASTE = 3.0  # how much suiting the writer counts, against being common and clear
 
 
-def proportioned(metrics: StyleMetrics, own: list[Form], nearest: list[int]) -> StyleMetrics:
-    """`metrics` with the proportions of `own` forms against the bank's forms that are most like them."""
+def proportions_of(own: list[Form], nearest: list[int]) -> Proportions:
+    """The proportions of `own` forms against the bank's forms that are most like them."""
     ratios = defaultdict(list)
     for form, index in zip(own, nearest):
         ours, theirs, char = form.ink.points, bank().forms[index].ink.points, form.char
@@ -37,7 +37,7 @@ def proportioned(metrics: StyleMetrics, own: list[Form], nearest: list[int]) -> 
     capital = measured("capital", (1 + ascender) / 2, 0.7, 1.8)
     digit = measured("digit", (1 + 2 * capital) / 3, 0.75, 1.5)
     width, descender = measured("width", 1, 0.6, 1.7), measured("descender", ascender, 0.5, 2.5)
-    return replace(metrics, width=width, ascender=ascender, descender=descender, capital=capital, digit=digit)
+    return Proportions(width=width, ascender=ascender, descender=descender, capital=capital, digit=digit)
 
 
 def style_embedding_of(nearest: list[int]) -> Array:
@@ -49,33 +49,40 @@ def style_embedding_of(nearest: list[int]) -> Array:
     return style_embedding / (np.linalg.norm(style_embedding) + 0.5)
 
 
-def in_proportion(form: Form, metrics: StyleMetrics) -> Form:
+def in_proportion(form: Form, proportions: Proportions) -> Form:
     """A capital or digit brought near the hand's height for them, so that own and borrowed ones can stand together."""
     if not (form.char.isupper() or form.char.isdigit()):
         return form
-    wanted = LATIN.zones[form.char].top * (metrics.digit if form.char.isdigit() else metrics.capital)
+    wanted = LATIN.zones[form.char].top * (proportions.digit if form.char.isdigit() else proportions.capital)
     factor = np.clip(wanted / max(-form.ink.points[:, 1].min(), 0.1), 0.6, 1.6) ** 0.75
     return form.at(form.controls.points * factor)
 
 
-def _cut_to(form: Form, metrics: StyleMetrics) -> Form:
+def _cut_to(form: Form, letter_gap: float, proportions: Proportions) -> Form:
     x, y = form.controls.points.T
     if form.char in LATIN.small_letters:
-        rise = metrics.ascender if form.char not in LATIN.dotted else np.sqrt(metrics.ascender)
-        x, y = x * metrics.width, np.clip(y, -1, 0) + np.minimum(y + 1, 0) * rise + np.maximum(y, 0) * metrics.descender
+        rise = proportions.ascender if form.char not in LATIN.dotted else np.sqrt(proportions.ascender)
+        x, y = (
+            x * proportions.width,
+            np.clip(y, -1, 0) + np.minimum(y + 1, 0) * rise + np.maximum(y, 0) * proportions.descender,
+        )
     elif form.char in LATIN.tailed_stops:
         y = np.where(y > 0, y * min(0.5 / y.max(), 1), y)
     elif form.char not in LATIN.unscaled_signs:
-        size = metrics.digit if form.char.isdigit() else metrics.capital
-        x, y = x * np.sqrt(size * metrics.width), y * size
-    half = max(metrics.letter_gap, 0.14 if form.char in LATIN.small_letters else 0.36) / 2
+        size = proportions.digit if form.char.isdigit() else proportions.capital
+        x, y = x * np.sqrt(size * proportions.width), y * size
+    half = max(letter_gap, 0.14 if form.char in LATIN.small_letters else 0.36) / 2
     before = half + 0.08 * (form.char in LATIN.stops + LATIN.bare_stems)  # a bare stem or a stop needs air
     return replace(
-        in_proportion(form.at(np.c_[x, y]), metrics), before=before, after=half + 0.08 * (form.char in LATIN.bare_stems)
+        in_proportion(form.at(np.c_[x, y]), proportions),
+        before=before,
+        after=half + 0.08 * (form.char in LATIN.bare_stems),
     )
 
 
-def borrowed(metrics: StyleMetrics, style_embedding: Array, share_joined: float, nearest: list[int]) -> list[Form]:
+def borrowed(
+    proportions: Proportions, letter_gap: float, style_embedding: Array, share_joined: float, nearest: list[int]
+) -> list[Form]:
     """One form of every plain character, and of a small letter one for each way that this writer might join it."""
     used, forms = Counter(nearest), []
     for indices in bank().of_char.values():
@@ -94,5 +101,7 @@ def borrowed(metrics: StyleMetrics, style_embedding: Array, share_joined: float,
                 best[ends] = cost, form
         least = min(cost for cost, _ in best.values())
         for cost, form in best.values():
-            forms.append(replace(_cut_to(form, metrics), cost=0.3 * (cost - least) + _RELUCTANCE * (shown > 0)))
+            forms.append(
+                replace(_cut_to(form, letter_gap, proportions), cost=0.3 * (cost - least) + _RELUCTANCE * (shown > 0))
+            )
     return forms

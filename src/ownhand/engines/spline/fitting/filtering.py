@@ -9,14 +9,14 @@ from ownhand.engines.spline.fitting.legibility import legibility
 from ownhand.engines.spline.forms import accents
 from ownhand.engines.spline.forms.form import Form, form_of
 from ownhand.ink import Ink
-from ownhand.letters.extraction import Letter
+from ownhand.letters.extraction import Letter, floating
 from ownhand.letters.spacing import Gaps
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
 MOST_FORMS = 32  # of one character; more only slow the choosing
-_LEGIBLE = 0.4  # the least belief in a letter away from its word, where nothing helps the reader
-_DOUBT = 4.0  # cost for each unit of log-belief lost
+_LEGIBLE = 0.4  # the least confidence in a letter away from its word, where nothing helps the reader
+_DOUBT = 4.0  # cost for each unit of log-confidence lost
 _EVENED = 0.4  # of a letter's departure from the usual height and foot, taken out of it
 
 
@@ -35,7 +35,7 @@ def plain_forms(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, F
             by_char[base].append((replace(letter, char=base), before, after))
     plain, misshapen = [], 0
     for own in by_char.values():
-        own = sorted(own, key=lambda item: -item[0].belief)[: MOST_FORMS * 3 // 2]
+        own = sorted(own, key=lambda item: -item[0].confidence)[: MOST_FORMS * 3 // 2]
         for even, (_, before, after) in zip(_evened([letter for letter, _, _ in own]), own):
             misshapen += even is None
             if even:
@@ -65,7 +65,7 @@ def _evened(letters: list[Letter]) -> list[Letter | None]:
         return [
             letter if fit and not letter.entered and not letter.left else None for letter, fit in zip(letters, fits)
         ]
-    bodies = [letter.ink.points[~accents.floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
+    bodies = [letter.ink.points[~floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
     feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
     usual_foot = np.median(np.r_[feet, -LATIN.zones[char].bottom])
     lengths = np.array([len(letter.ink.points) for letter in letters]) / heights
@@ -98,7 +98,9 @@ def legible_forms(plain: list[tuple[Letter, Form]]) -> tuple[dict[str, tuple[lis
         letter, form = plain[at]
         if clear[at] and len(kept[form.char][0]) < MOST_FORMS:
             kept[form.char][0].append(letter)
-            kept[form.char][1].append(replace(form, cost=-_DOUBT * float(np.log(reads[at] * np.sqrt(letter.belief)))))
+            kept[form.char][1].append(
+                replace(form, cost=-_DOUBT * float(np.log(reads[at] * np.sqrt(letter.confidence))))
+            )
     return kept, int((~clear).sum())
 
 
@@ -121,7 +123,7 @@ def with_dots(forms: list[Form]) -> list[Form]:
     dot = accents.drawn(accents.DOT, accents.ABOVE[accents.DOT])
 
     def dotted(form: Form) -> Form:
-        above = form.controls.boxes[accents.floating(form.controls)]
+        above = form.controls.boxes[floating(form.controls)]
         if len(above) == 1 and form.sides[0] - 0.3 < above[0, ::2].mean() < form.sides[1] + 0.3:
             return form
         return replace(accents.marked(accents.undotted(form), dot), cost=form.cost + 0.5)

@@ -1,88 +1,43 @@
-"""From labelled samples to a model (Wang et al., figure 3). A doubtful letter is dropped rather than learned."""
-
-from collections import Counter
-from dataclasses import replace
+"""From a writer's letters to the spline model (Wang et al., figure 3). A doubtful letter is left out, not learned."""
 
 import numpy as np
 
-from ownhand.engines.model import HandModel
-from ownhand.engines.neural.tokens import LetterTokens, best_references, tokens_of
-from ownhand.engines.spline.fitting.borrowing import borrowed, in_proportion, proportioned, style_embedding_of
+from ownhand.engines.spline.fitting.bank import bank
+from ownhand.engines.spline.fitting.borrowing import borrowed, in_proportion, proportions_of, style_embedding_of
 from ownhand.engines.spline.fitting.correspondence import outline_of
 from ownhand.engines.spline.fitting.filtering import legible_forms, narrowed, plain_forms, with_dots
 from ownhand.engines.spline.fitting.styles import varied
-from ownhand.engines.spline.forms.bank import bank
 from ownhand.engines.spline.forms.form import Form
-from ownhand.engines.spline.forms.joins import fit_joins
-from ownhand.letters.extraction import Letter, Pair, letters_in
-from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
-from ownhand.letters.metrics import StyleMetrics
-from ownhand.letters.normalising import normalise
-from ownhand.letters.spacing import Gaps, word_gaps
+from ownhand.engines.spline.forms.joins import Joins, fit_joins
+from ownhand.engines.spline.model import Rejections, SplineModel
+from ownhand.letters.measuring import MeasuredLines
 from ownhand.progress import Progress, counted
 
-_RARE = 3  # samples of a character, or fewer
+_NEVER_JOINED = -12  # logits added to the odds of each join, for a sample that shows only single letters
 
 
-def fit(samples: list[LabelledLine], progress: Progress | None = None) -> HandModel:
-    normalised = normalise(samples)
-    pairs: list[Pair] = []
-    lines: list[list[Letter]] = []
-    for number, (sample, ink) in enumerate(zip(samples, normalised.inks)):
-        own_letters, own_pairs = letters_in(ink, sample.text, sample.belief, number)
-        lines.append([replace(one, belief=0) if one.place[1] in sample.dropped else one for one in own_letters])
-        pairs += [
-            p for p in own_pairs if min(p.first.belief, p.second.belief) > LEAST_CONFIDENCE / 2 and not sample.spelt_out
-        ]
-    letters = [letter for line in lines for letter in line if letter.belief > LEAST_CONFIDENCE]
-    gaps = Gaps(pairs, StyleMetrics.letter_gap)
-    word_gap, word_scatter = word_gaps(pairs, StyleMetrics.word_gap)
-    metrics = _with_pen(
-        StyleMetrics(normalised.slant, gaps.usual, word_gap, word_scatter, normalised.drift), samples, normalised.sizes
-    )
-    inside = [pair for pair in pairs if not pair.spaced]
-    joins = fit_joins(inside, bank().joins) if inside else bank().joins.shifted(-12)
-    plain, marks, misshapen = plain_forms(letters, gaps)
-    legible, unclear = legible_forms(plain)
-    own, nearest = [], []
+def fit(lines: MeasuredLines, progress: Progress | None = None) -> SplineModel:
+    letters = lines.sure_letters
+    candidates, accents, misshapen = plain_forms(letters, lines.gaps)
+    legible, illegible = legible_forms(candidates)
+
+    writers_forms: list[Form] = []
+    nearest_in_bank: list[int] = []
     for char, (sources, forms) in counted(list(legible.items()), "Fitting", progress):
         outlines = np.stack([outline_of(letter.ink) for letter in sources])
-        like = bank().nearest(char, outlines)
-        own += varied(forms, outlines, [bank().forms[index] for index in like])
-        nearest += like
-    metrics = proportioned(metrics, own, nearest)
-    own = [in_proportion(form, metrics) for form in narrowed(own, letters)]
-    belief = np.concatenate([sample.belief for sample in samples])
-    dropped = {
-        "in words that were unsure or crossed out": int((belief == 0).sum()),
-        "hard to cut from their neighbours": int(((belief > 0) & (belief <= LEAST_CONFIDENCE)).sum()),
-        "of an odd size": misshapen,
-        "hard to read alone": unclear,
-        "that you removed": sum(len(sample.dropped) for sample in samples),
-    }
-    forms = [*with_dots(own), *marks, *borrowed(metrics, style_embedding_of(nearest), joins.share, nearest)]
-    return HandModel(forms, joins, metrics, dropped, _references(samples, lines, own))
+        nearest = bank().nearest(char, outlines)
+        writers_forms += varied(forms, outlines, [bank().forms[index] for index in nearest])
+        nearest_in_bank += nearest
+
+    proportions = proportions_of(writers_forms, nearest_in_bank)
+    writers_forms = [in_proportion(form, proportions) for form in narrowed(writers_forms, letters)]
+    joins = _joins_of(lines)
+    style_embedding = style_embedding_of(nearest_in_bank)
+    from_bank = borrowed(proportions, lines.metrics.letter_gap, style_embedding, joins.share, nearest_in_bank)
+    forms = [*with_dots(writers_forms), *accents, *from_bank]
+    return SplineModel(forms, joins, lines.metrics, proportions, Rejections(misshapen, illegible))
 
 
-def _references(samples: list[LabelledLine], lines: list[list[Letter]], kept: list[Form]) -> LetterTokens:
-    """The network copies a rare letter closely, so one of those must have been kept as a form."""
-    places = {(form.line, form.letter) for form in kept}
-    counts = Counter(letter.char for line in lines for letter in line if letter.belief > LEAST_CONFIDENCE)
-    lines = [
-        [one if one.place in places or counts[one.char] > _RARE else replace(one, belief=0) for one in line]
-        for line in lines
-    ]
-    return best_references(LetterTokens.chain([tokens_of(line, sample.text) for line, sample in zip(lines, samples)]))
-
-
-def _with_pen(metrics: StyleMetrics, samples: list[LabelledLine], sizes: list[float]) -> StyleMetrics:
-    """`metrics` with the pen and the true size of most of the photographed lines."""
-    pens = np.array(
-        [sample.pen * [1, 1, 1, 1 / size, size] for sample, size in zip(samples, sizes) if sample.pen is not None]
-    )
-    if not len(pens):
-        return metrics
-    red, green, blue, width = np.median(pens[:, :4], 0).tolist()
-    known = pens[(pens[:, 4] > 1.2) & (pens[:, 4] < 6), 4]  # beyond these, the file was wrong about its size
-    size = float(np.median(known)) if len(known) else metrics.size
-    return replace(metrics, red=red, green=green, blue=blue, pen_width=float(np.clip(width, 0.07, 0.3)), size=size)
+def _joins_of(lines: MeasuredLines) -> Joins:
+    inside_words = [pair for pair in lines.pairs if not pair.spaced]
+    return fit_joins(inside_words, bank().joins) if inside_words else bank().joins.shifted(_NEVER_JOINED)

@@ -8,7 +8,7 @@ from ownhand.engines.spline.forms.form import End, Form, form_of
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.gabor import STEP
 from ownhand.ink.geometry import resample
-from ownhand.letters.extraction import Letter
+from ownhand.letters.extraction import Letter, floating
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
@@ -62,13 +62,6 @@ def drawn(char: str, controls: list[list[tuple[float, float]]] | list) -> Form:
     modes = form.modes.copy()
     modes[0, :, 0], modes[1, :, 1], modes[2, :, 0], modes[3, :, 1] = 0.1 * x, 0.07 * y, 0.08 * y, 0.1 * x
     return replace(form, char=char, modes=modes, before=0.15, after=0.15)
-
-
-def floating(ink: Ink) -> Array:
-    """Which strokes hover over the rest of a letter, as dots and accents do."""
-    _, top, _, bottom = ink.boxes.T
-    body = (bottom > -0.6) | (bottom == bottom.max())
-    return ~body & (bottom < top[body].min() + 0.12) & (bottom - top < 1)
 
 
 def parted(letter: Letter) -> tuple[Letter, Ink] | None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ownhand.engines.spline.forms.accents import MARKS, beside, drawn, loses_its_dot, marked, marks_of, undotted
 from ownhand.engines.spline.forms.form import End, Form
-from ownhand.letters.metrics import StyleMetrics
+from ownhand.engines.spline.forms.proportions import Proportions
+from ownhand.letters.metrics import MeasuredPen
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
@@ -112,9 +113,9 @@ _TABLES = _DRAWN, _DRAWN_SHORT, _SAME, _RESHAPED, _PAIRS, _DOUBLED, _CIRCLED, _R
 COMPOSED = "".join(char for table in _TABLES for char in table) + "ı" + _FRACTIONS + ACCENTED
 
 
-def composed(char: str, forms_of: FormsOf, metrics: StyleMetrics) -> list[Form]:
+def composed(char: str, forms_of: FormsOf, proportions: Proportions, pen: MeasuredPen | None) -> list[Form]:
     """The forms of `char`, or none if it cannot be built."""
-    forms = _letter(char, forms_of) or _sign(char, forms_of, metrics)
+    forms = _letter(char, forms_of) or _sign(char, forms_of, proportions, pen)
     return [replace(form, char=char) for form in forms]
 
 
@@ -138,29 +139,29 @@ def _letter(char: str, forms_of: FormsOf) -> list[Form]:
     ]
 
 
-def _sign(char: str, forms_of: FormsOf, metrics: StyleMetrics) -> list[Form]:
+def _sign(char: str, forms_of: FormsOf, proportions: Proportions, pen: MeasuredPen | None) -> list[Form]:
     """The forms of a character that is drawn, or made of whole plain ones."""
     if char in _DRAWN:
         form = drawn(char, _DRAWN[char])
-        return [form.at(form.controls.points * metrics.capital)]
+        return [form.at(form.controls.points * proportions.capital)]
     if char in _DRAWN_SHORT or char in MARKS:
         return [drawn(char, (_DRAWN_SHORT | MARKS)[char])]
     if char in _RESHAPED:
         plain, width, box = _RESHAPED[char]
         return [_reshaped(form, width, box) for form in _plainest(forms_of(plain))]
     if char in _RAISED:
-        return [_small(form, _RAISED_BASELINE * metrics.digit) for form in _plainest(forms_of(_RAISED[char]))]
+        return [_small(form, _RAISED_BASELINE * proportions.digit) for form in _plainest(forms_of(_RAISED[char]))]
     if char in _LOWERED:
         return [_small(form, _LOWERED_BASELINE) for form in _plainest(forms_of(_LOWERED[char]))]
     if char in _FRACTIONS:
-        return [_fraction(char, forms_of, metrics)]
+        return [_fraction(char, forms_of, proportions)]
     if char in _PAIRS:
         first, second, gap = _PAIRS[char]
         firsts = sorted(forms_of(first), key=lambda form: form.cost + 6 * (form.tail == End.JOINED))[:3]
         seconds = sorted(forms_of(second), key=lambda form: form.cost + 6 * (form.head == End.JOINED))[:3]
         return [_run_together(a, b, gap) for a, b in zip(firsts, cycle(seconds))]
     if char in _DOUBLED:
-        gap = _DOUBLED_GAP + max(metrics.pen_width, _USUAL_PEN)
+        gap = _DOUBLED_GAP + max(pen.width if pen else 0, _USUAL_PEN)
         return [_clear_of(form, form, gap) for form in _plainest(forms_of(_DOUBLED[char]))]
     if char in _CIRCLED:
         return [_circled(form) for form in _plainest(forms_of(_CIRCLED[char]))]
@@ -247,14 +248,14 @@ def _clear_of(first: Form, second: Form, gap: float) -> Form:
     return replace(beside(first, second, (shift, 0)), head=End.CLOSED, tail=End.CLOSED, own=False)
 
 
-def _fraction(char: str, forms_of: FormsOf, metrics: StyleMetrics) -> Form:
+def _fraction(char: str, forms_of: FormsOf, proportions: Proportions) -> Form:
     """A raised numerator, a slash, and a small denominator on the baseline."""
     numerator, denominator = unicodedata.normalize("NFKC", char).split("⁄")
-    height = LATIN.zones["1"].top * metrics.digit
+    height = LATIN.zones["1"].top * proportions.digit
     top = _small(_plainest(forms_of(numerator))[0], 0.6 * height)
     slash = drawn("⁄", _DRAWN["⁄"])
-    gap = _FRACTION_GAP * max(metrics.digit, 1)
-    whole = _clear_of(top, slash.at(slash.controls.points * metrics.digit), gap)
+    gap = _FRACTION_GAP * max(proportions.digit, 1)
+    whole = _clear_of(top, slash.at(slash.controls.points * proportions.digit), gap)
     for digit in denominator:
         whole = _clear_of(whole, _small(_plainest(forms_of(digit))[0], -0.1), gap)
     overhang = whole.sides[0] - float(whole.ink.points[:, 0].min())  # the numerator must stay clear of a whole number

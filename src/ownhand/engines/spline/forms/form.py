@@ -32,7 +32,7 @@ class Form:
     """One way of writing `char`, upright, on y = 0, in x-heights.
 
     `controls` are B-spline control points. The first stroke begins with the head, and stroke `exit` ends with the
-    tail; strokes after it wait until the pen lifts. `flexibility` is 1 at the tips of those two units and 0 in the body.
+    tail; strokes after it wait until the pen lifts. `flexibility` is 1 at those two tips and 0 in the body.
     `modes` (MODES, n, 2) are the square root of eq. 5's covariance, and `pull` (n, 2) leads to its style's mean.
     `before` and `after` are the gaps that it asks for when the pen is lifted. `cost` is how unwilling we are to use it.
     """
@@ -70,6 +70,11 @@ class Form:
         x, y = self.ink.points.T
         near = np.abs(y.clip(_BANDS[0], _BANDS[-1]) - _BANDS[:, None]) < 0.2
         return np.stack([np.where(near, x, np.inf).min(1), np.where(near, x, -np.inf).max(1)])
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether it was written joined to a neighbour, at either end."""
+        return End.JOINED in (self.head, self.tail)
 
     @property
     def tip(self) -> int:
@@ -151,14 +156,14 @@ def pack(forms: list[Form]) -> dict[str, Array]:
         "points": controls.points,
         "ends": controls.ends,
         "strokes": np.array([len(form.controls) for form in forms]),
-        "give": np.concatenate([form.flexibility for form in forms]).astype(np.float16),
+        "flexibility": np.concatenate([form.flexibility for form in forms]).astype(np.float16),
         "modes": np.concatenate([form.modes for form in forms], 1).astype(np.float16),
         "pull": np.concatenate([form.pull for form in forms]).astype(np.float16),
     }
 
 
 def unpack(arrays: dict[str, Array]) -> list[Form]:
-    flexibility, modes, pull = (arrays[name].astype(np.float32) for name in ("give", "modes", "pull"))
+    flexibility, modes, pull = (arrays[name].astype(np.float32) for name in ("flexibility", "modes", "pull"))
     forms, start = [], 0
     all_ends = np.split(arrays["ends"], np.cumsum(arrays["strokes"])[:-1])
     for ends, *scalars in zip(all_ends, *(arrays[name].tolist() for name in _SCALARS), strict=True):

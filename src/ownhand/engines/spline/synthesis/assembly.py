@@ -2,31 +2,19 @@
 
 import numpy as np
 
-from ownhand.engines.model import HandModel
 from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import ENTRY_CLASS, EXIT_CLASS, kind_of
-from ownhand.engines.spline.synthesis.choosing import Chooser
+from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.spline.synthesis.drawing import CLIMB, SNUG, drawn, lifted_advances, trimmed
 from ownhand.engines.spline.synthesis.joining import deformed
-from ownhand.engines.words import STEP, WrittenWord, divided
+from ownhand.engines.words import POINT_SPACING, WrittenWord, split_into_words
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import counting
-
-_BATCH = 400  # words solved at once, which bounds the memory
-
-
-def write(
-    model: HandModel, words: list[str], rng: np.random.Generator, neatness: float, letter_spacing: float
-) -> list[WrittenWord]:
-    chooser, written = Chooser(model, rng, neatness), []
-    for start in range(0, len(words), _BATCH):
-        chosen = [chooser.choose(word) for word in words[start : start + _BATCH]]
-        written += assemble(model, chosen, rng, neatness, letter_spacing)
-    return written
+from ownhand.scripts.text import first_letters
 
 
 def assemble(
-    model: HandModel,
+    model: SplineModel,
     words: list[tuple[list[Form], list[bool]]],
     rng: np.random.Generator,
     neatness: float,
@@ -36,7 +24,7 @@ def assemble(
     forms = [form for own, _ in words for form in own]
     joined = np.array([join for _, own in words for join in own])
     lengths = np.array([len(own) for own, _ in words])
-    firsts = np.cumsum(lengths) - lengths
+    firsts = first_letters(lengths)
     counts = np.array([len(form.flexibility) for form in forms])
     letter, starts = np.repeat(np.arange(len(forms)), counts), np.cumsum(counts) - counts
     points, sides, nudges = drawn(forms, letter, rng, neatness)
@@ -59,8 +47,8 @@ def assemble(
     keep = np.ones(len(order), bool)
     keep[meetings] = False  # the two tips are now one point, in one stroke
     ends = np.cumsum(keep)[np.setdiff1d(ends - 1, meetings)]
-    ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), STEP)
-    return [*map(WrittenWord, divided(ink, lengths), (places + sides[:, 1])[firsts + lengths - 1].tolist())]
+    ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), POINT_SPACING)
+    return [*map(WrittenWord, split_into_words(ink, lengths), (places + sides[:, 1])[firsts + lengths - 1].tolist())]
 
 
 def _advances(

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from ownhand.engines.model import HandModel
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.forms.joins import kind_of
+from ownhand.engines.spline.model import SplineModel
 from ownhand.ink import Array
 
 _AGAINST_HABIT = 2.3  # lifting where this writer would have joined, or the reverse; more for a sure join
@@ -22,7 +22,7 @@ _TURN_SIGMA = 0.6  # radians between their headings
 class Chooser:
     """Finds the cheapest forms for a word by the Viterbi algorithm, with Gumbel noise so that it is a random draw."""
 
-    def __init__(self, model: HandModel, rng: np.random.Generator, neatness: float) -> None:
+    def __init__(self, model: SplineModel, rng: np.random.Generator, neatness: float) -> None:
         self._model, self._rng, self._care = model, rng, 0.5 + neatness
         self._traits, self._pair = cache(self._traits_of), cache(self._pair_costs)
 

@@ -1,0 +1,46 @@
+"""Reading back a line that we wrote, to know how legible each letter is."""
+
+import numpy as np
+
+from ownhand.cutting.labeller import calibrated, run_labeller
+from ownhand.cutting.view import OTHER, PITCH, classes_of, view_of
+from ownhand.ink import Array, Ink
+from ownhand.ink.geometry import counting
+from ownhand.scripts import LATIN
+
+
+def _accepted_classes() -> Array:
+    """(classes, classes): 1 where reading the second for the first is no fault."""
+    accepted = np.eye(OTHER + 1, dtype=np.float32)
+    for twins in map(classes_of, LATIN.twins):
+        accepted[np.ix_(twins, twins)] = 1
+    return accepted
+
+
+_ACCEPTED = _accepted_classes()
+
+
+def read_back(line: Ink, letters: str, characters: int, two_letters: float, every: int = 1) -> Array:
+    """The confidence that each letter of a levelled `line` is what it should be, and is one letter.
+
+    It is halved where the letter's points disagree about its centre by `two_letters` letter widths.
+    `characters` counts the line's spaces too. Of each letter's part of a stroke, every `every`th point is asked about.
+    """
+    view = view_of(line, characters)
+    letter_of_point = np.asarray(line.letters)
+    part_edges = np.union1d(np.flatnonzero(np.diff(letter_of_point)) + 1, np.r_[0, line.ends])
+    part_lengths = np.diff(part_edges)
+    from_middle = counting(part_lengths) - np.repeat(part_lengths // 2, part_lengths)
+    asked = from_middle % every == 0
+
+    log_probs, offsets = run_labeller(view, asked)
+    letter_of_point = letter_of_point[asked]
+    counts = np.maximum(np.bincount(letter_of_point, minlength=len(letters)), 1)
+
+    def mean_by_letter(values: Array) -> Array:
+        return np.bincount(letter_of_point, values, len(letters)) / counts
+
+    probabilities = (np.exp(log_probs) * _ACCEPTED[classes_of(letters)[letter_of_point]]).sum(1)
+    votes = view.points[asked, 0] / PITCH + offsets
+    vote_deviation = np.sqrt(np.maximum(mean_by_letter(votes**2) - mean_by_letter(votes) ** 2, 0))
+    return calibrated(mean_by_letter(probabilities) / (1 + (vote_deviation / two_letters) ** 4))

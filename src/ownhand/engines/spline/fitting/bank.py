@@ -1,0 +1,57 @@
+"""The letter bank: a few forms of each plain character, every one an average over many writers."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ownhand import models
+from ownhand.engines.arrays import as_npz, fields_as_arrays, nested, unnested
+from ownhand.engines.spline.fitting.correspondence import distances, outline_of
+from ownhand.engines.spline.forms.form import Form, pack, unpack
+from ownhand.engines.spline.forms.joins import Joins
+from ownhand.ink import Array
+from ownhand.ink.gabor import STEP
+from ownhand.ink.geometry import resample
+from ownhand.models import ModelSet
+
+FILE = "bank.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class Bank:
+    """In `style_embeddings` (forms, k), forms lie close together if the same writers tend to use them."""
+
+    forms: list[Form]
+    style_embeddings: Array
+    joins: Joins
+
+    @cached_property
+    def of_char(self) -> dict[str, list[int]]:
+        """The indices of each character's forms."""
+        indices: dict[str, list[int]] = {}
+        for index, form in enumerate(self.forms):
+            indices.setdefault(form.char, []).append(index)
+        return indices
+
+    def outlines_of(self, char: str) -> Array:
+        return np.stack([outline_of(resample(self.forms[index].ink, STEP)) for index in self.of_char[char]])
+
+    def nearest(self, char: str, outlines: Array) -> list[int]:
+        """The index of the form of `char` that each outline is most like."""
+        return [self.of_char[char][column] for column in distances(outlines, self.outlines_of(char)).argmin(1)]
+
+    def encode(self) -> bytes:
+        arrays = nested("forms", pack(self.forms)) | nested("joins", fields_as_arrays(self.joins))
+        return as_npz(arrays | {"style_embeddings": self.style_embeddings.astype(np.float32)})
+
+
+def bank() -> Bank:
+    """The current model set's."""
+    return bank_of(models.current())
+
+
+@lru_cache(2)
+def bank_of(model_set: ModelSet) -> Bank:
+    arrays = model_set.arrays(FILE)
+    return Bank(unpack(unnested("forms", arrays)), arrays["style_embeddings"], Joins(**unnested("joins", arrays)))

@@ -1,0 +1,79 @@
+"""A writer's lines made ready for the engines: normalised, taken apart into letters, and measured."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ownhand.letters.extraction import Letter, Pair, letters_in
+from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
+from ownhand.letters.metrics import MeasuredPen, StyleMetrics
+from ownhand.letters.normalising import normalise
+from ownhand.letters.spacing import Gaps, word_gaps
+
+_PEN_WIDTHS = 0.07, 0.3  # x-heights: a finer or broader one was mismeasured
+_TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about its size
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredLines:
+    """`letters` has those of each line that have ink. A dropped one is there with a confidence of 0.
+
+    `pairs` are the neighbours whose gap or join can be trusted.
+    """
+
+    lines: list[LabelledLine]
+    letters: list[list[Letter]]
+    pairs: list[Pair]
+    gaps: Gaps
+    metrics: StyleMetrics
+
+    @property
+    def sure_letters(self) -> list[Letter]:
+        return [letter for line in self.letters for letter in line if letter.confidence > LEAST_CONFIDENCE]
+
+
+def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
+    normalised = normalise(lines)
+    letters: list[list[Letter]] = []
+    pairs: list[Pair] = []
+    for number, (line, ink) in enumerate(zip(lines, normalised.inks)):
+        found, neighbours = letters_in(ink, line.text, line.confidence, number)
+        letters.append([replace(one, confidence=0) if one.place[1] in line.dropped else one for one in found])
+        if not line.is_spelt_out:
+            pairs += filter(_is_trusted, neighbours)
+
+    usual = StyleMetrics()
+    gaps = Gaps(pairs, usual.letter_gap)
+    word_gap, word_scatter = word_gaps(pairs, usual.word_gap)
+    metrics = StyleMetrics(
+        slant=normalised.slant,
+        letter_gap=gaps.usual,
+        word_gap=word_gap,
+        word_scatter=word_scatter,
+        drift=normalised.drift,
+        x_height_mm=_true_x_height(lines, normalised.sizes) or usual.x_height_mm,
+        pen=_usual_pen(lines, normalised.sizes),
+    )
+    return MeasuredLines(lines, letters, pairs, gaps, metrics)
+
+
+def _is_trusted(pair: Pair) -> bool:
+    """A gap can be measured between letters that are too unsure to be copied."""
+    return min(pair.first.confidence, pair.second.confidence) > LEAST_CONFIDENCE / 2
+
+
+def _usual_pen(lines: list[LabelledLine], x_heights: list[float]) -> MeasuredPen | None:
+    """The median of the photographed lines' pens. `x_heights` are in each line's core heights."""
+    pens = [(*line.pen.colour, line.pen.width * (1 / size)) for line, size in zip(lines, x_heights) if line.pen]
+    if not pens:
+        return None
+    red, green, blue, width = np.median(pens, 0).tolist()
+    return MeasuredPen((red, green, blue), float(np.clip(width, *_PEN_WIDTHS)))
+
+
+def _true_x_height(lines: list[LabelledLine], x_heights: list[float]) -> float | None:
+    """In millimetres, if any line knows its size."""
+    sizes = [line.core_height_mm * size for line, size in zip(lines, x_heights) if line.core_height_mm]
+    smallest, largest = _TRUE_X_HEIGHTS
+    plausible = [size for size in sizes if smallest < size < largest]
+    return float(np.median(plausible)) if plausible else None
