@@ -24,6 +24,7 @@ for command in (
     fix.fix,
     studio.studio,
     train.train,
+    train.evaluate,
 ):
     app.command()(command)
 app.add_typer(classic.app, name="classic")

@@ -5,19 +5,30 @@ import math
 import torch
 from torch import Tensor
 
-from ownhand.engines.neural.mixture import COMPONENTS, NARROWEST
+from ownhand.engines.neural.mixture import (
+    COMPONENTS,
+    CORRELATION,
+    LEAST_SIGMA,
+    LOG_SIGMA,
+    MEAN,
+    MOST_CORRELATION,
+    STATE_LOGITS,
+    WEIGHT_LOGIT,
+)
 
 
-def surprise(outputs: Tensor, moves: Tensor, marks: Tensor) -> Tensor:
-    """The negative log-likelihood, in nats, of each of `moves` (..., 2) together with its mark.
+def mixture_nll(outputs: Tensor, moves: Tensor, states: Tensor) -> Tensor:
+    """The negative log-likelihood, in nats, of each of `moves` (..., 2) together with its pen state."""
+    parameters = outputs.unflatten(-1, (-1, COMPONENTS))
+    log_weights = parameters[..., WEIGHT_LOGIT, :].log_softmax(-1)
 
-    `outputs` is laid out as `engines.neural.mixture` reads it.
-    """
-    parts = outputs.unflatten(-1, (-1, COMPONENTS))
-    sigmas, rho = NARROWEST + parts[..., 3:5, :].exp(), 0.97 * parts[..., 5, :].tanh()
-    x, y = ((moves[..., None] - parts[..., 1:3, :]) / sigmas).unbind(-2)
-    rest = 1 - rho**2
-    normal = -(x**2 + y**2 - 2 * rho * x * y) / (2 * rest) - sigmas.log().sum(-2) - rest.log() / 2
-    index = marks[..., None, None].expand(*marks.shape, 1, COMPONENTS)
-    marked = parts[..., 6:, :].log_softmax(-2).gather(-2, index)[..., 0, :]
-    return math.log(2 * math.pi) - torch.logsumexp(parts[..., 0, :].log_softmax(-1) + normal + marked, -1)
+    sigmas = LEAST_SIGMA + parameters[..., LOG_SIGMA, :].exp()
+    rho = MOST_CORRELATION * parameters[..., CORRELATION, :].tanh()
+    x, y = ((moves[..., None] - parameters[..., MEAN, :]) / sigmas).unbind(-2)
+    mahalanobis = (x**2 + y**2 - 2 * rho * x * y) / (1 - rho**2)  # eq. 25
+    log_normaliser = math.log(2 * math.pi) + sigmas.log().sum(-2) + (1 - rho**2).log() / 2
+    log_densities = -mahalanobis / 2 - log_normaliser
+
+    state_index = states[..., None, None].expand(*states.shape, 1, COMPONENTS)
+    log_state_odds = parameters[..., STATE_LOGITS, :].log_softmax(-2).gather(-2, state_index)[..., 0, :]
+    return -torch.logsumexp(log_weights + log_densities + log_state_odds, -1)

@@ -1,0 +1,102 @@
+"""Corpora of whole pages with their transcripts, which our own reader splits into lines."""
+
+import json
+import logging
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ownhand.corpora.corpus import CorpusPage, Split, Unit, evenly, has_editor_marks
+from ownhand.corpora.parallel import map_with_models
+from ownhand.errors import FileError, OwnhandError, naming
+from ownhand.formats.samples import ENDINGS, pages_of
+from ownhand.letters.line import LabelledLine, Medium, Origin
+from ownhand.reading.page import PenLine, see
+from ownhand.reading.transcript import as_transcribed
+from ownhand.scripts.text import clean
+from ownhand.vision.strips import strip_of
+
+log = logging.getLogger(__name__)
+
+_CROP_HEIGHT = 64  # pixels, as in the tables of lines
+_LINES_ON_A_PAGE = 8  # for turning a limit on lines into one on pages
+_PEN_ENDINGS = (".inkml", ".xml", ".svg", ".xopp", ".xoj", ".rm", ".rmdoc")
+
+
+@dataclass(frozen=True)
+class PageCorpus:
+    """`label_files` are those that the pages' texts and writers were read from."""
+
+    name: str
+    splits: dict[Split, list[CorpusPage]] = field(repr=False)
+    label_files: list[Path] = field(repr=False)
+    unit: Unit = Unit.LINE
+
+    @property
+    def media(self) -> frozenset[Medium]:
+        endings = {page.path.suffix.lower() for pages in self.splits.values() for page in pages}
+        return frozenset(Medium.PEN if ending in _PEN_ENDINGS else Medium.PHOTO for ending in endings)
+
+    @property
+    def files(self) -> list[Path]:
+        return [page.path for pages in self.splits.values() for page in pages] + self.label_files
+
+    def pages(self, split: Split) -> list[CorpusPage]:
+        return self.splits[split]
+
+    def lines(self, split: Split, most: int | None = None) -> list[LabelledLine]:
+        pages = evenly(self.splits[split], most and most // _LINES_ON_A_PAGE + 1)
+        lines = []
+        for page, found in zip(pages, map_with_models(partial(_matched_lines, self.name), pages, batch=2)):
+            if isinstance(found, OwnhandError):
+                log.warning("%s is passed over: %s", page.path, found)
+            else:
+                lines += found
+        return lines
+
+
+def open_labelled_pages(name: str, folder: Path) -> PageCorpus:
+    """Pictures, each with a JSON file of the same stem.
+
+    That has the `writer`, the `split`, and either `lines` with their `text`, or a `prompt` that is a key in
+    `FOLDER-prompts.json`.
+    """
+    prompts_file = folder.with_name(f"{folder.name}-prompts.json")
+    pictures = {path.stem: path for path in folder.iterdir() if path.suffix.lower() in ENDINGS}
+    label_files = [path for path in sorted(folder.glob("*.json")) if path.stem in pictures]
+    splits: dict[Split, list[CorpusPage]] = {"train": [], "dev": []}
+    for path in label_files:
+        with naming(path):
+            try:
+                truth = json.loads(path.read_bytes())
+                if "prompt" in truth:
+                    text = json.loads(prompts_file.read_bytes())[truth["prompt"]]
+                else:
+                    text = "\n".join(line["text"] for line in truth["lines"])
+                splits[truth["split"]].append(CorpusPage(pictures[path.stem], text, truth["writer"]))
+            except (ValueError, LookupError, TypeError) as error:
+                raise FileError("it does not give a page's writer, split and text; see docs/training.md") from error
+    return PageCorpus(name, splits, label_files + [prompts_file] * prompts_file.exists())
+
+
+def _matched_lines(corpus: str, page: CorpusPage) -> list[LabelledLine] | OwnhandError:
+    """The lines of a page that plainly say their share of its transcript."""
+    try:
+        found = [line for sheet in pages_of(page.path) for line in see(sheet)]
+        transcribed = as_transcribed([line.frames for line in found], clean(page.text))
+    except OwnhandError as error:
+        return error
+    lines = []
+    for line, words in zip(found, transcribed):
+        text = " ".join(word.text for word in words)
+        if not words or not all(word.trusted for word in words) or has_editor_marks(text):
+            continue
+        if isinstance(line, PenLine):
+            lines.append(LabelledLine(text, Origin(Medium.PEN, corpus, page.writer), line.ink))
+        else:
+            darkness = strip_of(line.darkness, line.line_path, line.line_path.height, _CROP_HEIGHT)
+            crop = np.rint(255 * darkness).astype(np.uint8)
+            lines.append(LabelledLine(text, Origin(Medium.PHOTO, corpus, page.writer), crop=crop))
+    return lines

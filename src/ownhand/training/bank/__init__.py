@@ -1,0 +1,1 @@
+"""The letter bank, whose forms are averages over many writers."""

@@ -1,0 +1,145 @@
+"""Fits the letter bank: cut the corpora, average each character's clusters, and keep those that read well."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from ownhand.corpora.corpus import by_writer, group_by
+from ownhand.corpora.normalising import upright_characters
+from ownhand.engines.spline.fitting.bank import FILE, Bank, bank, bank_of
+from ownhand.engines.spline.fitting.correspondence import distances, outline_of
+from ownhand.engines.spline.fitting.legibility import legibility
+from ownhand.engines.spline.forms.form import Form
+from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
+from ownhand.ink import Array
+from ownhand.letters.extraction import Letter, Pair, letters_in
+from ownhand.letters.line import Medium
+from ownhand.letters.normalising import normalise
+from ownhand.models import ModelSet
+from ownhand.models.choice import DEFAULT
+from ownhand.scripts import LATIN
+from ownhand.training.bank.averaging import LEAST_WRITERS, Cluster, WrittenLetter, clusters_of
+from ownhand.training.data import TrainingData
+from ownhand.training.recipe import Job, Recipe, Report, Trained
+
+log = logging.getLogger(__name__)
+
+_LINES_EACH = 22  # of one writer
+_SURE = 0.7  # the least confidence in a letter that is averaged
+_EMBEDDING_SIZE = 12
+_LEAST_LEGIBILITY = 0.75  # of a form, against the most legible of its character
+_ILLEGIBILITY_COST, _RARITY_COST = 6, 0.5  # for each nat below the best form of the character
+_REPORTED_LETTERS = 20  # of each character in each corpus
+
+
+def _letters_in_lines(data: TrainingData) -> tuple[list[WrittenLetter], list[Pair]]:
+    """The letters of pen lines that the labeller is sure of, and the pairs inside words."""
+    samples, pairs = [], []
+    for lines in by_writer(data.cut_lines(Medium.PEN, _LINES_EACH)):
+        writer = lines[0].origin.writer
+        for line, ink in zip(lines, normalise(lines).inks):
+            letters, neighbours = letters_in(ink, line.text, line.confidence)
+            samples += [WrittenLetter(writer, letter) for letter in letters if letter.confidence > _SURE]
+            pairs += [pair for pair in neighbours if not pair.spaced and line.confidence.mean() > _SURE]
+    return samples, pairs
+
+
+def _single_characters(data: TrainingData) -> list[WrittenLetter]:
+    return [
+        WrittenLetter(character.origin.writer, Letter(character.text, character.ink, exit=len(character.ink) - 1))
+        for characters in upright_characters(data.characters())
+        for character in characters
+    ]
+
+
+def _clusters(in_lines: list[WrittenLetter], alone: list[WrittenLetter], rng: np.random.Generator) -> list[Cluster]:
+    """People write small letters otherwise alone than in words, so those alone serve only where the words do not."""
+    clusters = []
+    for char in LATIN.plain:
+        from_lines, singles = (
+            [sample for sample in samples if sample.letter.char == char] for samples in (in_lines, alone)
+        )
+        if char in LATIN.small_letters:
+            found = clusters_of(from_lines, rng)
+            is_ever_unjoined = any(not cluster.form.is_joined for cluster in found)
+            clusters += found if is_ever_unjoined else found + clusters_of(singles, rng)
+        else:
+            clusters += clusters_of(from_lines + singles, rng)
+    return clusters
+
+
+def _costed(clusters: list[Cluster]) -> list[Cluster]:
+    """A form's cost grows with how rare it is and how badly it reads. The worst are left out."""
+    forms = [cluster.form for cluster in clusters]
+    scores = legibility(forms, [form for form in forms if form.char in LATIN.small_letters], readings=6) + 1e-6
+    kept = []
+    for rivals in group_by(zip(clusters, scores), lambda scored: scored[0].form.char):
+        best_score = max(score for _, score in rivals)
+        most_samples = max(len(cluster.writers) for cluster, _ in rivals)
+        best_unjoined = max((score for cluster, score in rivals if not cluster.form.is_joined), default=None)
+        for cluster, score in rivals:
+            if score > _LEAST_LEGIBILITY * best_score or score == best_unjoined:  # a printed hand needs that one
+                cost = -_ILLEGIBILITY_COST * np.log(score / best_score)
+                cost -= _RARITY_COST * np.log(len(cluster.writers) / most_samples)
+                kept.append(Cluster(replace(cluster.form, cost=float(cost)), cluster.writers))
+    return kept
+
+
+def style_embeddings(clusters: list[Cluster]) -> Array:
+    """Principal components (forms, k) of which writers use each form more than is usual for its character."""
+    writers = sorted({writer for cluster in clusters for writer in cluster.writers})
+    row_of = {writer: row for row, writer in enumerate(writers)}
+    uses = np.zeros((len(writers), len(clusters)))
+    for column, cluster in enumerate(clusters):
+        np.add.at(uses[:, column], [row_of[writer] for writer in cluster.writers], 1)
+
+    chars = np.array([cluster.form.char for cluster in clusters])
+    for char in np.unique(chars):
+        observed = uses[:, chars == char]
+        by_each_writer = observed.sum(1, keepdims=True)
+        expected = by_each_writer * observed.sum(0) / observed.sum()
+        uses[:, chars == char] = (observed - expected) / np.sqrt((by_each_writer + 2) * (expected + 1))
+
+    embeddings = np.zeros((len(clusters), _EMBEDDING_SIZE))
+    if clusters:
+        components = np.linalg.svd(uses, full_matrices=False)[2][:_EMBEDDING_SIZE].T
+        embeddings[:, : components.shape[1]] = components / (np.linalg.norm(components, axis=1, keepdims=True) + 0.03)
+    return embeddings
+
+
+def make(job: Job) -> Trained:
+    """Every hand must write every plain character. Those that the data lacks are taken from the shipped bank."""
+    in_lines, pairs = _letters_in_lines(job.data)
+    clusters = _clusters(in_lines, _single_characters(job.data), np.random.default_rng(job.run.seed))
+    clusters = _costed(clusters) if clusters else []
+    forms: list[Form] = [cluster.form for cluster in clusters]
+    embeddings = style_embeddings(clusters)
+
+    supplied = {form.char for form in forms if not form.is_joined}
+    parents = []
+    if lacking := "".join(char for char in LATIN.plain if char not in supplied):
+        log.warning(
+            "fewer than %d writers share a form of %s; these come from the %s set", LEAST_WRITERS, lacking, DEFAULT
+        )
+        shipped = ModelSet.load(DEFAULT)
+        inherited = [form for form in bank_of(shipped).forms if form.char in lacking]
+        forms += inherited
+        embeddings = np.vstack([embeddings, np.zeros((len(inherited), _EMBEDDING_SIZE))])
+        parents.append(shipped.manifest.lineage("bank"))
+    return Trained({FILE: Bank(forms, embeddings, fit_joins(pairs, UNINFORMED)).encode()}, parents=tuple(parents))
+
+
+def report(held_out: TrainingData) -> Report:
+    letters = [sample.letter for sample in _letters_in_lines(held_out)[0] if sample.letter.char in LATIN.plain]
+    misses = []
+    for same in group_by(letters, lambda letter: letter.char):
+        outlines = np.stack([outline_of(letter.ink) for letter in same[:_REPORTED_LETTERS]])
+        misses += distances(outlines, bank().outlines_of(same[0].char)).min(1).tolist()
+    nearest = (
+        {"a letter's distance from its nearest form, x-heights": round(float(np.median(misses)), 3)} if misses else {}
+    )
+    return {"forms": len(bank().forms)} | nearest
+
+
+RECIPE = Recipe("bank", make, report, needs=("labeller",))

@@ -1,0 +1,1 @@
+"""The labeller, which gives each point of a line its letter."""

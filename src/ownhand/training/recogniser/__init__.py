@@ -1,0 +1,1 @@
+"""The recogniser, which reads the picture of a line."""

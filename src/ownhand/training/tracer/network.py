@@ -1,0 +1,41 @@
+"""The tracer's network."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ownhand.training.loop import conv_block
+from ownhand.training.weights import Signature
+from ownhand.vision.tracing.tracer import HEIGHT
+
+SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 160)}, ["planes"], {"strip": [3], "planes": [3]})
+_CHANNELS = 16, 32, 48, 64  # at a half, a quarter, an eighth and a sixteenth of the strip's size
+
+
+class Tracer(nn.Module):
+    """A U-Net. Its four output planes are the logit of the centre line, the heading in x and y, and retracing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.down = nn.ModuleList(
+            nn.Sequential(conv_block(inputs, outputs, 2, 6 if depth == 0 else 4), conv_block(outputs, outputs))
+            for depth, (inputs, outputs) in enumerate(pairwise((2, *_CHANNELS)))
+        )
+        self.narrow = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for fine, coarse in pairwise(_CHANNELS))
+        self.up = nn.ModuleList(conv_block(channels, channels) for channels in _CHANNELS[:-1])
+        self.out = nn.Sequential(nn.Conv2d(_CHANNELS[0], 16, 3, padding=1), nn.PixelShuffle(2))
+
+    def forward(self, strip: Tensor) -> Tensor:
+        """(batch, 4, HEIGHT, width) for darkness (batch, 1, HEIGHT, width)."""
+        row_positions = torch.linspace(-1, 1, HEIGHT, device=strip.device)[:, None]  # tell the line from its neighbours
+        features = torch.cat([strip, row_positions.expand_as(strip)], 1).contiguous(memory_format=torch.channels_last)
+        skips = []
+        for layer in self.down:
+            features = layer(features)
+            skips.append(features)
+        for depth in reversed(range(len(self.up))):
+            upsampled = functional.interpolate(self.narrow[depth](features), scale_factor=2.0)
+            features = self.up[depth](skips[depth] + upsampled)
+        return self.out(features).float()

@@ -1,0 +1,56 @@
+"""Trains the tracer on drawn pen ink."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ownhand.errors import FileError
+from ownhand.evaluation.tracing import tracing_accuracy
+from ownhand.ink import Ink
+from ownhand.letters.line import evenly_sampled
+from ownhand.training.data import TrainingData
+from ownhand.training.loop import DEVICE, optimise
+from ownhand.training.recipe import Job, Recipe, Report, Trained
+from ownhand.training.tracer.examples import example
+from ownhand.training.tracer.network import SIGNATURE, Tracer
+from ownhand.training.weights import export, restore
+
+_FILE = "tracer.onnx"
+_BATCH = 40 if DEVICE == "cuda" else 8  # strips
+_LEARNING_RATE = 4e-3
+_HEADING_WEIGHT = 0.25  # of the heading and retracing, against the centre line
+_LOSS_SCALE = 10  # most pixels are bare paper, so the mean loss is small
+
+
+def _make_batch(lines: list[Ink], rng: np.random.Generator) -> list[Tensor]:
+    examples = [example(lines, rng) for _ in range(_BATCH)]
+    return [torch.from_numpy(np.stack(part).astype(np.float32)) for part in zip(*examples)]
+
+
+def _loss(network: Tracer, batch: list[Tensor]) -> Tensor:
+    strips, targets, weights = (part.to(DEVICE) for part in batch)
+    planes = network(strips)
+    ridge = targets[:, 0]
+    centre_loss = functional.binary_cross_entropy_with_logits(planes[:, 0], ridge, weights)
+    heading_loss = (ridge * (planes[:, 1:] - targets[:, 1:]).square().sum(1)).mean()
+    return _LOSS_SCALE * (centre_loss + _HEADING_WEIGHT * heading_loss)
+
+
+def make(job: Job) -> Trained:
+    lines = [evenly_sampled(line.ink) for line in job.data.pen_lines()]
+    if not lines:
+        raise FileError("the data holds no lines of pen ink, which the tracer learns from; add some")
+    network = Tracer()
+    restore(network, job.start_weights(_FILE))
+    steps = optimise(network, partial(_make_batch, lines), partial(_loss, network), _LEARNING_RATE, job.run)
+    return Trained({_FILE: export(network, SIGNATURE)}, steps)
+
+
+def report(held_out: TrainingData) -> Report:
+    return tracing_accuracy(held_out.pen_lines())
+
+
+RECIPE = Recipe("tracer", make, report, steps=20_000)
