@@ -52,7 +52,7 @@ def test_a_stray_point_is_dropped():
 
 
 def test_gabor_filters_find_the_corner_of_a_v():
-    stroke = resample(Ink.of([[(0, -1), (0.5, 0), (1, -1)]]), gabor.STEP).points
+    stroke = resample(Ink.of([[(0, -1), (0.5, 0), (1, -1)]]), gabor.LETTER_STEP).points
     first, corner, last = gabor.main_points(stroke)
     assert (first, last) == (0, len(stroke) - 1)
     assert np.allclose(stroke[corner], [0.5, 0], atol=0.05)
@@ -62,7 +62,7 @@ def test_gabor_filters_find_the_corner_of_a_v():
 def test_a_few_control_points_rebuild_a_stroke(cusped):
     t = np.linspace(0, 4 * np.pi, 400)
     shape = np.c_[t - np.sin(t), np.cos(t) * 2] / 4 if cusped else np.c_[t / 8 + np.sin(t) / 3, np.cos(t) / 2]
-    stroke = resample(Ink.of([shape]), gabor.STEP).points
+    stroke = resample(Ink.of([shape]), gabor.LETTER_STEP).points
     controls, _ = splines.fit(stroke)
     rebuilt = splines.curves(Ink.of([controls]), 0.01).points
     assert len(controls) < len(stroke) / 3

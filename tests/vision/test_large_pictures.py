@@ -9,7 +9,6 @@ from PIL import Image
 import ownhand
 from ownhand.formats.pictures.image import Picture
 from ownhand.reading import recogniser
-from ownhand.reading.page import see
 from ownhand.vision import survey
 from ownhand.vision.strips import sampled
 

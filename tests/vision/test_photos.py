@@ -9,7 +9,6 @@ import ownhand
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Ink
 from ownhand.ink.geometry import resample
-from ownhand.reading.page import see
 from ownhand.vision.tracing.skeleton import graph_of
 from ownhand.vision.tracing.walk import walk
 

@@ -39,7 +39,7 @@ from ownhand.ink.pens import PENS
 from ownhand.layout.document import Document
 from ownhand.progress import Progress
 from ownhand.reading.lexicon import LANGUAGES, lexicon_for
-from ownhand.reading.page import NO_WRITING, see
+from ownhand.reading.page import NO_WRITING, recognise_page
 from ownhand.scripts.text import clean
 
 MOST_PAGES = 30
@@ -105,11 +105,11 @@ def fix(
     language, text = one_of("language", language, ("auto", *LANGUAGES)), transcript_of(source, encoding)
     with naming(name_of(source)):
         pages = list(pages_of(source, MOST_PAGES))
-        lines = [(number, line) for number, page in enumerate(pages) for line in see(page, progress)]
+        lines = [(number, line) for number, page in enumerate(pages) for line in recognise_page(page, progress)]
         if not lines:
             raise SampleError(NO_WRITING)
-        lexicon = lexicon_for(language, [line.frames for _, line in lines])
-        words = planned_words([line.frames for _, line in lines], text, wanted, lexicon, spelling)
+        lexicon = lexicon_for(language, [line.ctc for _, line in lines])
+        words = planned_words([line.ctc for _, line in lines], text, wanted, lexicon, spelling)
         edits, changes = edits_of(pages, lines, words, np.random.default_rng(seed), progress)
     if missing := not_found(wanted, words):
         raise TextError(f"{name_of(source)}: “{min(missing)}” was not found; see what `ownhand read` makes of the note")

@@ -24,7 +24,7 @@ from ownhand.ink import Ink
 from ownhand.ink.page import Page
 from ownhand.progress import Progress, counted
 from ownhand.reading.lexicon import LANGUAGES
-from ownhand.reading.page import NO_WRITING, see
+from ownhand.reading.page import NO_WRITING, recognise_page
 from ownhand.reading.result import boxed, decoded, stroked
 from ownhand.workers import parallel_map
 
@@ -150,7 +150,7 @@ def _read(source: Source, file: Path | None, language: str, progress: Progress |
     """`file` is where `source` is, or where its bytes came from."""
     pages, checksums = [], []
     for page in pages_of(source):
-        pages.append(boxed(page, decoded(see(page, progress), language)))
+        pages.append(boxed(page, decoded(recognise_page(page, progress), language)))
         checksums.append(_checksum(page))
     reading = Reading(tuple(pages), source, language, file, tuple(checksums))
     if not reading.text:
@@ -163,7 +163,7 @@ def _traced(originals: Iterable[Ink | Picture], kind: str, language: str, progre
     for page in originals:
         if kind == "svg" and pages:
             raise OptionError("an SVG holds one page, and this has more; save it as InkML")
-        pages.append(stroked(page, decoded(see(page, progress), language)))
+        pages.append(stroked(page, decoded(recognise_page(page, progress), language)))
     if not any(page.lines for page in pages):
         raise SampleError(NO_WRITING)
     return inkml.write(pages) if kind == "inkml" else svg.write(pages[0], transparent=False)

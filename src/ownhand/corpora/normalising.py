@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.corpora.corpus import Unit, by_writer, group_by
 from ownhand.ink import Ink
-from ownhand.ink.gabor import STEP
+from ownhand.ink.gabor import LETTER_STEP
 from ownhand.ink.geometry import despike, lean, level, resample, slant_of, smooth
 from ownhand.letters.line import LabelledLine
 from ownhand.scripts import LATIN
@@ -49,7 +49,7 @@ def placed_characters(characters: list[LabelledLine]) -> list[LabelledLine]:
             scale = min((zone.top - zone.bottom) / height, zone.widest / width)
             centred = (points - points.min(0) - [0, height / 2]) * scale
             in_zone = centred - [0, (zone.top + zone.bottom) / 2]
-            placed.append(replace(character, ink=resample(character.ink.at(in_zone), STEP)))
+            placed.append(replace(character, ink=resample(character.ink.at(in_zone), LETTER_STEP)))
     return placed
 
 

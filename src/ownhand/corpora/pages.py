@@ -13,7 +13,7 @@ from ownhand.corpora.parallel import map_with_models
 from ownhand.errors import FileError, OwnhandError, naming
 from ownhand.formats.samples import ENDINGS, pages_of
 from ownhand.letters.line import LabelledLine, Medium, Origin
-from ownhand.reading.page import PenLine, see
+from ownhand.reading.page import PenLine, recognise_page
 from ownhand.reading.transcript import as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.strips import strip_of
@@ -84,8 +84,8 @@ def open_labelled_pages(name: str, folder: Path) -> PageCorpus:
 def _matched_lines(corpus: str, page: CorpusPage) -> list[LabelledLine] | OwnhandError:
     """The lines of a page that plainly say their share of its transcript."""
     try:
-        found = [line for sheet in pages_of(page.path) for line in see(sheet)]
-        transcribed = as_transcribed([line.frames for line in found], clean(page.text))
+        found = [line for sheet in pages_of(page.path) for line in recognise_page(sheet)]
+        transcribed = as_transcribed([line.ctc for line in found], clean(page.text))
     except OwnhandError as error:
         return error
     lines = []

@@ -15,7 +15,7 @@ from ownhand.ink import Ink
 from ownhand.learning.lines import label_line, levelled_line
 from ownhand.letters.normalising import normalise
 from ownhand.progress import Progress
-from ownhand.reading.page import SeenLine
+from ownhand.reading.page import RecognisedLine
 from ownhand.scripts.text import named
 
 
@@ -29,7 +29,7 @@ class Change:
 
 def edits_of(
     pages: list[Ink | Picture],
-    lines: list[tuple[int, SeenLine]],
+    lines: list[tuple[int, RecognisedLine]],
     words: list[Planned],
     rng: np.random.Generator,
     progress: Progress | None,
@@ -44,9 +44,7 @@ def edits_of(
     if not todo:
         return {}, []
     if unclear := [at for at in todo if at not in samples]:
-        raise SampleError(
-            f"the line “{lines[unclear[0]][1].frames.text}” is too unclear to change; use a sharper picture"
-        )
+        raise SampleError(f"the line “{lines[unclear[0]][1].ctc.text}” is too unclear to change; use a sharper picture")
     hand = Hand.fit("", list(samples.values()), progress)
     replacements = " ".join(new for line in words for _, new in line if new)
     if unknown := sorted(set(replacements) - set(hand.characters + " ")):

@@ -10,9 +10,9 @@ from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
-from ownhand.reading.page import PenLine, SeenLine
+from ownhand.reading.page import PenLine, RecognisedLine
 
-Lines = list[tuple[SeenLine, Edit | None, list[str]]]
+Lines = list[tuple[RecognisedLine, Edit | None, list[str]]]
 
 
 def as_picture(page: Picture, lines: Lines) -> Picture:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.ink.strokes import Array
 
-STEP = 0.05  # between the points of the strokes that are filtered
+LETTER_STEP = 0.05  # between the points of the strokes that are filtered
 SCALES = (1.6, 0.8, 0.4)  # the periods T. The largest finds a letter's structure, the smallest its hooks
 _FAINTEST = 0.012  # response, as a share of T, of the gentlest bend that gets a point
 _NEAREST = 3  # steps between control points
@@ -15,7 +15,7 @@ _NEAREST = 3  # steps between control points
 @cache
 def _filters(period: float) -> tuple[Array, Array]:
     """Eq. 2, with the sine and cosine multiplying the Gaussian. Neither filter responds to mere position."""
-    x = np.arange(-round(0.5 * period / STEP), round(0.5 * period / STEP) + 1) * STEP
+    x = np.arange(-round(0.5 * period / LETTER_STEP), round(0.5 * period / LETTER_STEP) + 1) * LETTER_STEP
     window = np.exp(-2 * x**2 / period**2)
     window /= window.sum()
     wave = np.cos(2 * np.pi * x / period)

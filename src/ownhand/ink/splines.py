@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ownhand.ink.gabor import STEP, control_sites
+from ownhand.ink.gabor import LETTER_STEP, control_sites
 from ownhand.ink.geometry import counting, neighbours
 from ownhand.ink.strokes import Array, Ink
 
@@ -34,7 +34,7 @@ def curves(controls: Ink, step: float) -> Ink:
 
 
 def fit(stroke: Array, fixed: list[int] | None = None) -> tuple[Array, Array]:
-    """Control points for a stroke whose points are STEP apart, and the index in the stroke that each stands at.
+    """Control points for a stroke whose points are LETTER_STEP apart, and the index in the stroke that each stands at.
 
     A corner takes three control points, which does what a repeated knot does.
     """
@@ -45,7 +45,9 @@ def fit(stroke: Array, fixed: list[int] | None = None) -> tuple[Array, Array]:
     turns = np.r_[1, 1, (arriving * leaving).sum(1) / (np.hypot(*arriving.T) * np.hypot(*leaving.T) + 1e-9), 1, 1]
     corners = np.flatnonzero((turns < _CORNER) & (turns < np.roll(turns, 1)) & (turns <= np.roll(turns, -1))).tolist()
     found = control_sites(stroke, [*corners, *(fixed or [])])
-    filled = [np.linspace(a, b, int(np.ceil((b - a) * STEP / _LONGEST_SPAN)) + 1)[1:] for a, b in pairwise(found)]
+    filled = [
+        np.linspace(a, b, int(np.ceil((b - a) * LETTER_STEP / _LONGEST_SPAN)) + 1)[1:] for a, b in pairwise(found)
+    ]
     sites = np.sort(np.concatenate([[0], *filled, np.add(corners, -0.7), np.add(corners, 0.7)]))
     count = len(sites)
     along = np.linspace(0, count - 1, 4 * count - 3)

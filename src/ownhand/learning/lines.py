@@ -17,7 +17,7 @@ from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
 from ownhand.progress import Progress, counted
 from ownhand.reading.ctc import CtcOutput
-from ownhand.reading.page import NO_WRITING, PenLine, PhotoLine, SeenLine, see
+from ownhand.reading.page import NO_WRITING, PenLine, PhotoLine, RecognisedLine, recognise_page
 from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes
@@ -47,9 +47,9 @@ def lines_in(source: Source, progress: Progress | None) -> list[UncutLine]:
         sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
         if isinstance(page, Picture):
             page = sheet or writing_in_boxes(page) or page
-        for seen in counted(see(page, progress), "Tracing", progress):
+        for seen in counted(recognise_page(page, progress), "Tracing", progress):
             if line := levelled_line(seen, page):
-                found.append(UncutLine(line, seen.frames, on_sheet=bool(sheet)))
+                found.append(UncutLine(line, seen.ctc, on_sheet=bool(sheet)))
                 core_pixels.append(_core_pixels(seen) if isinstance(seen, PhotoLine) else np.inf)
     if not found:
         raise SampleError(NO_WRITING)
@@ -59,7 +59,7 @@ def lines_in(source: Source, progress: Progress | None) -> list[UncutLine]:
     return found
 
 
-def levelled_line(seen: SeenLine, page: Ink | Picture) -> LabelledLine | None:
+def levelled_line(seen: RecognisedLine, page: Ink | Picture) -> LabelledLine | None:
     """A line's ink, stroke for stroke, with all that its page tells of it. None if it is only dots."""
     ink = seen.strokes()
     if not ink.steps.any():
@@ -67,7 +67,7 @@ def levelled_line(seen: SeenLine, page: Ink | Picture) -> LabelledLine | None:
     levelling = levelling_of(ink)
     levelled = evenly_sampled(ink.at(levelling.apply(ink.points)))
     if isinstance(seen, PenLine) or isinstance(page, Ink):
-        return LabelledLine(seen.frames.text, Origin(Medium.PEN), levelled, transform=PageTransform(levelling.inverse))
+        return LabelledLine(seen.ctc.text, Origin(Medium.PEN), levelled, transform=PageTransform(levelling.inverse))
 
     core_pixels = _core_pixels(seen)
     colour, pen_pixels = pen_of(page.pixels, seen.darkness, seen.tracing.on_page, seen.line_path.height)
@@ -75,7 +75,7 @@ def levelled_line(seen: SeenLine, page: Ink | Picture) -> LabelledLine | None:
     columns = seen.tracing.columns()
     columns[:, 1:] *= seen.scale
     return LabelledLine(
-        text=seen.frames.text,
+        text=seen.ctc.text,
         origin=Origin(Medium.PHOTO),
         ink=levelled,
         crop=(greys * (255 // (_CROP_GREYS - 1))).astype(np.uint8),

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ownhand.ink import Array, Ink
-from ownhand.ink.gabor import STEP
+from ownhand.ink.gabor import LETTER_STEP
 from ownhand.ink.geometry import resample
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import letters_of
@@ -116,7 +116,7 @@ def _letter(
     opening = head if head is not None else next((at for at in bodies if at != tail), tail or 0) if bodies else 0
     order = [opening, *(at for at in range(len(pieces)) if at != opening)]
     closing = tail if tail is not None else max(bodies, key=order.index, default=opening)
-    ink = resample(Ink.of(pieces[at].points for at in order), STEP)
+    ink = resample(Ink.of(pieces[at].points for at in order), LETTER_STEP)
     return Letter(char, ink, head is not None, tail is not None, order.index(closing), confidence, place)
 
 

@@ -31,7 +31,7 @@ _LEAST_CLEAR = 0.55  # below this, a line is no writing
 class PenLine:
     """`indices` are those of its strokes in the page, once that is despiked."""
 
-    frames: CtcOutput
+    ctc: CtcOutput
     ink: Ink
     indices: Array
 
@@ -71,7 +71,7 @@ class PenLine:
 class PhotoLine:
     """`scale` turns the pixels of `darkness` into those of the file."""
 
-    frames: CtcOutput
+    ctc: CtcOutput
     darkness: Array
     line_path: LinePath
     scale: float
@@ -99,14 +99,14 @@ class PhotoLine:
         return top, baseline, bottom
 
 
-SeenLine = PenLine | PhotoLine
+RecognisedLine = PenLine | PhotoLine
 
 
-def see(page: Ink | Picture, progress: Progress | None = None) -> list[SeenLine]:
+def recognise_page(page: Ink | Picture, progress: Progress | None = None) -> list[RecognisedLine]:
     """The lines that hold any writing, in reading order."""
     if isinstance(page, Ink):
-        return [line for line in _recorded(despike(page), progress) if line.frames.words]
-    return [line for line in _photographed(page, progress) if line.frames.clarity > _LEAST_CLEAR]
+        return [line for line in _recorded(despike(page), progress) if line.ctc.words]
+    return [line for line in _photographed(page, progress) if line.ctc.clarity > _LEAST_CLEAR]
 
 
 def _recorded(page: Ink, progress: Progress | None) -> list[PenLine]:

@@ -12,14 +12,14 @@ from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
 from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import lexicon_for
-from ownhand.reading.page import PhotoLine, SeenLine
+from ownhand.reading.page import PhotoLine, RecognisedLine
 
-Lines = list[tuple[SeenLine, list[Decoded]]]
+Lines = list[tuple[RecognisedLine, list[Decoded]]]
 
 
-def decoded(lines: list[SeenLine], language: str) -> Lines:
-    lexicon = lexicon_for(language, [line.frames for line in lines])
-    return [(line, words) for line in lines if (words := decode(line.frames, lexicon))]
+def decoded(lines: list[RecognisedLine], language: str) -> Lines:
+    lexicon = lexicon_for(language, [line.ctc for line in lines])
+    return [(line, words) for line in lines if (words := decode(line.ctc, lexicon))]
 
 
 def _extent(page: Ink | Picture) -> Array:

@@ -12,7 +12,7 @@ from ownhand.engines.spline.fitting.correspondence import matched, outline_of
 from ownhand.engines.spline.fitting.styles import carried, centred, modes_of
 from ownhand.engines.spline.forms.form import Form, form_of
 from ownhand.ink import Array, Ink
-from ownhand.ink.gabor import STEP
+from ownhand.ink.gabor import LETTER_STEP
 from ownhand.ink.geometry import resample, smooth
 from ownhand.letters.extraction import Letter
 from ownhand.scripts import LATIN
@@ -57,7 +57,7 @@ def _average(example: Letter, outlines: Array, counts: list[int]) -> Form:
     usual_size = np.median(np.ptp(outlines[..., :2], axis=1), axis=0)
     growth = np.clip(usual_size / np.maximum(np.ptp(mean, axis=0), 1e-3), 1, 1.1)  # averaging rounds off the extremes
     points = (mean - mean.mean(0)) * growth + mean.mean(0)
-    ink = smooth(resample(Ink(points.astype(np.float32), np.cumsum(counts)), STEP), 2)
+    ink = smooth(resample(Ink(points.astype(np.float32), np.cumsum(counts)), LETTER_STEP), 2)
 
     form = form_of(replace(example, ink=ink, place=(-1, -1)))
     deviations = _WITHIN_WRITER * (shapes - mean) / np.sqrt(len(shapes))

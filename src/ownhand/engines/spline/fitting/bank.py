@@ -11,7 +11,7 @@ from ownhand.engines.spline.fitting.correspondence import distances, outline_of
 from ownhand.engines.spline.forms.form import Form, pack, unpack
 from ownhand.engines.spline.forms.joins import Joins
 from ownhand.ink import Array
-from ownhand.ink.gabor import STEP
+from ownhand.ink.gabor import LETTER_STEP
 from ownhand.ink.geometry import resample
 from ownhand.models import ModelSet
 
@@ -35,7 +35,7 @@ class Bank:
         return indices
 
     def outlines_of(self, char: str) -> Array:
-        return np.stack([outline_of(resample(self.forms[index].ink, STEP)) for index in self.of_char[char]])
+        return np.stack([outline_of(resample(self.forms[index].ink, LETTER_STEP)) for index in self.of_char[char]])
 
     def nearest(self, char: str, outlines: Array) -> list[int]:
         """The index of the form of `char` that each outline is most like."""

@@ -10,7 +10,7 @@ _STRIDES = np.array([0.004, 0, 0.004, 0.015])  # the cost of moving 0 to 3 point
 
 
 def outline_of(ink: Ink, counts: list[int] | None = None) -> Array:
-    """A letter whose points are `gabor.STEP` apart as (POINTS, 6): centred position, then both Gabor responses.
+    """A letter whose points are `gabor.LETTER_STEP` apart as (POINTS, 6): centred position, then both Gabor responses.
 
     With `counts`, each stroke gets that many of the points.
     """

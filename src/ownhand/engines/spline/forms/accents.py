@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.engines.spline.forms.form import End, Form, form_of
 from ownhand.ink import Array, Ink, splines
-from ownhand.ink.gabor import STEP
+from ownhand.ink.gabor import LETTER_STEP
 from ownhand.ink.geometry import resample
 from ownhand.letters.extraction import Letter, floating
 from ownhand.scripts import LATIN
@@ -56,7 +56,7 @@ def loses_its_dot(base: str, marks: str) -> bool:
 
 def drawn(char: str, controls: list[list[tuple[float, float]]] | list) -> Form:
     """A form from control points that we give, with a little variation of slope and size."""
-    ink = resample(splines.curves(Ink.of(controls), STEP), STEP)
+    ink = resample(splines.curves(Ink.of(controls), LETTER_STEP), LETTER_STEP)
     form = form_of(Letter("?", ink, exit=len(ink) - 1))
     x, y = (form.controls.points - form.controls.points.mean(0)).T
     modes = form.modes.copy()

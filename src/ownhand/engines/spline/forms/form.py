@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ownhand.ink import Array, Ink, splines
-from ownhand.ink.gabor import STEP, main_points
+from ownhand.ink.gabor import LETTER_STEP, main_points
 from ownhand.letters.extraction import Letter, sides_of
 
 MODES = 6  # ways of varying that a form keeps
@@ -107,7 +107,7 @@ def _opens(stroke: Array, letter: Letter, side: int) -> bool:
     """Whether `stroke`, which starts at one side of the letter, is a lead-in or lead-out that a join could use."""
     if len(stroke) < 3 * LINK or not letter.char.islower():
         return False
-    (x, y), inward = stroke[0], (stroke[LINK] - stroke[0]) / (LINK * STEP) * -side
+    (x, y), inward = stroke[0], (stroke[LINK] - stroke[0]) / (LINK * LETTER_STEP) * -side
     at_side = side * (x - letter.sides[side > 0]) > -0.12
     return bool(at_side and -1.15 < y < 0.2 and inward[0] > 0.35 and inward[1] < 0.35)
 
@@ -122,7 +122,7 @@ def form_of(letter: Letter) -> Form:
         links = [LINK] * has_head + [last - LINK] * has_tail if last > 3 * LINK else []
         points, sites = splines.fit(stroke if last > 1 else stroke[0] + _DOT, links)
         main = main_points(stroke) if last > 1 and (has_head or has_tail) else [0, 0]
-        head_end, tail_start = np.clip([main[1], last - main[-2]], 2 * LINK, _LONGEST_UNIT / STEP)
+        head_end, tail_start = np.clip([main[1], last - main[-2]], 2 * LINK, _LONGEST_UNIT / LETTER_STEP)
         controls.append(points - [letter.sides[0], 0])
         flexibility.append(
             np.maximum(has_head * (1 - sites / head_end), has_tail * (1 - (last - sites) / tail_start)).clip(0)
