@@ -19,7 +19,7 @@ from ownhand.training.cache import cached, hash_of_files
 
 Value = TypeVar("Value")
 
-_CHARACTER_SHARE = 10  # a limit of n lines for a corpus is one of n / 10 samples for each single character
+_CHARACTER_SHARE = 4  # a limit of n lines for a corpus is one of n / 4 samples for each single character
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from ownhand.vision.tracing.tracer import HEIGHT
 
 SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 160)}, ["planes"], {"strip": [3], "planes": [3]})
 _CHANNELS = 16, 32, 48, 64  # at a half, a quarter, an eighth and a sixteenth of the strip's size
+_CENTRE_LINE_LOGIT = -3  # of a pixel's being on the line, to start from: most are bare paper
 
 
 class Tracer(nn.Module):
@@ -26,6 +27,7 @@ class Tracer(nn.Module):
         self.narrow = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for fine, coarse in pairwise(_CHANNELS))
         self.up = nn.ModuleList(conv_block(channels, channels) for channels in _CHANNELS[:-1])
         self.out = nn.Sequential(nn.Conv2d(_CHANNELS[0], 16, 3, padding=1), nn.PixelShuffle(2))
+        self.out[0].bias.data[:4] = _CENTRE_LINE_LOGIT  # type: ignore[index,union-attr]
 
     def forward(self, strip: Tensor) -> Tensor:
         """(batch, 4, HEIGHT, width) for darkness (batch, 1, HEIGHT, width)."""

@@ -31,7 +31,7 @@ from ownhand.training.writer.network import CELLS, LAYERS, SIGNATURES, WIDTH, Wr
 _MOST_STEPS = 104  # knots of one word, whose rest is left off
 _LENGTH_GROUPS = 1 if DEVICE == "cuda" else 3  # words are decoded by length on a CPU, where padding costs time
 _JITTER = 0.024  # x-heights by which the pen may be put off its course, so that it learns to come back
-_LEARNING_RATE = 2e-3
+_LEARNING_RATE, _RESUMED_LEARNING_RATE = 2e-3, 1e-3
 _REPORT_BATCHES = 5
 
 
@@ -93,11 +93,12 @@ def _restored(sets: tuple[ModelSet, ...]) -> Writer:
 def make(job: Job) -> Trained:
     make_batch = BatchMaker(_examples(job.data) + examples_of_characters(job.data.characters(), job.run.seed))
     network = _restored(job.start)
+    learning_rate = _RESUMED_LEARNING_RATE if job.start else _LEARNING_RATE
     steps = optimise(
         network,
         make_batch,
         partial(loss, network),
-        _LEARNING_RATE,
+        learning_rate,
         job.run,
         full_precision=True,
         batches_on_device=True,
