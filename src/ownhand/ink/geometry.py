@@ -11,6 +11,16 @@ _LINE_ELONGATION = 30  # the least ratio of the variances along and across a lin
 _STEEPEST_LINE = 0.5  # the cosine of the steepest angle that a line may run at
 _LONGEST_LINE = 400  # core heights, which bounds the scale of a flat stroke
 
+_FEWEST_STEPS = 50  # steps that it takes to know how far the pen usually moves in one
+_LEAP = 8  # times the 90th percentile of the steps; no pen speeds up that much between two points
+_RULED_POINTS = 3  # a stroke of no more points than this may be a ruled line, whose far ends are meant
+
+_STEEP = 0.45  # the sine of the angle from the level above which a stroke may be a stem
+_FEWEST_STEEP = 8  # points; fewer say nothing of the slant
+_SLANT_BANDWIDTH = 0.22  # radians, of the Gaussian kernel that finds the commonest angle; chosen by trial
+_MEAN_SHIFT_ROUNDS = 8
+_SLANT_RANGE = (-0.6, 0.9)  # radians from upright; writing leans further to the right than to the left
+
 
 def counting(counts: Array) -> Array:
     """0, 1, ... up to each count in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
@@ -19,7 +29,8 @@ def counting(counts: Array) -> Array:
 
 def extents(letters: Array, values: Array, count: int) -> tuple[Array, Array]:
     """The least and the greatest of `values` in each of `count` letters. They cross for a letter with no ink."""
-    least, greatest = np.full(count, 1e3), np.full(count, -1e3)
+    least = np.full(count, 1e3)
+    greatest = np.full(count, -1e3)
     np.minimum.at(least, letters, values)
     np.maximum.at(greatest, letters, values)
     return least, greatest
@@ -38,12 +49,15 @@ def resample(ink: Ink, step: float, measure: Array | None = None) -> Ink:
     pitch = lengths / np.maximum(counts - 1, 1)
     wanted = np.repeat(along[ink.starts], counts) + counting(counts) * np.repeat(pitch, counts)
     points = np.c_[np.interp(wanted, along, ink.points[:, 0]), np.interp(wanted, along, ink.points[:, 1])]
-    return Ink(points.astype(np.float32), np.cumsum(counts))
+    if not ink.channels:
+        return Ink(points.astype(np.float32), np.cumsum(counts))
+    return ink.redrawn(points, np.cumsum(counts), np.interp(wanted, along, np.arange(len(along))))
 
 
 def neighbours(ink: Ink, reach: int = 1) -> tuple[Array, Array]:
     """The indices `reach` points before and after each point, held inside its stroke."""
-    index, stroke = np.arange(len(ink.points)), ink.stroke_of_point
+    index = np.arange(len(ink.points))
+    stroke = ink.stroke_of_point
     return np.maximum(index - reach, ink.starts[stroke]), np.minimum(index + reach, ink.ends[stroke] - 1)
 
 
@@ -68,28 +82,32 @@ def smooth(ink: Ink, passes: int = 1) -> Ink:
 def despike(ink: Ink) -> Ink:
     """Lifts the pen over a recorder's stray points, which lie much further off than a pen moves in one step."""
     steps = ink.steps
-    if np.count_nonzero(steps) < 50:
+    if np.count_nonzero(steps) < _FEWEST_STEPS:
         return ink
-    leaps = steps > 8 * np.percentile(steps[steps > 0], 90)
-    lifted = np.zeros(len(steps) + 1, bool)
-    lifted[ink.starts] = lifted[-1] = True
-    leaps_in, leaps_out = leaps, np.append(leaps[1:], False)
-    drawn_in, drawn_out = ~leaps_in & ~lifted[:-1], ~leaps_out & ~lifted[1:]
-    long_stroke = (ink.ends - ink.starts)[ink.stroke_of_point] > 3  # a ruled line is two far points, and is meant
-    return ink.only(~((leaps_in | leaps_out) & ~drawn_in & ~drawn_out & long_stroke))
+    leaps_in = steps > _LEAP * np.percentile(steps[steps > 0], 90)
+    leaps_out = np.append(leaps_in[1:], False)
+    lifted_before = np.zeros(len(steps) + 1, bool)
+    lifted_before[ink.starts] = True
+    lifted_before[-1] = True
+    drawn_in = ~leaps_in & ~lifted_before[:-1]
+    drawn_out = ~leaps_out & ~lifted_before[1:]
+    in_long_stroke = (ink.ends - ink.starts)[ink.stroke_of_point] > _RULED_POINTS
+    is_stray = (leaps_in | leaps_out) & ~drawn_in & ~drawn_out & in_long_stroke
+    return ink.only(~is_stray)
 
 
 def slant_of(ink: Ink) -> float:
     """How far evenly spaced strokes lean to the right for each unit of height: the mode of the steep ones."""
     dx, dy = headings(ink, 2).T
-    steep = np.abs(dy) > 0.45
-    if steep.sum() < 8:
+    steep = np.abs(dy) > _STEEP
+    if steep.sum() < _FEWEST_STEEP:
         return 0.0
     angles = np.arctan(-dx[steep] / dy[steep])
     angle = np.median(angles)
-    for _ in range(8):  # mean shift, away from the joins, which lean further than the stems
-        angle = np.average(angles, weights=np.exp(-0.5 * ((angles - angle) / 0.22) ** 2) + 1e-9)
-    return float(np.tan(np.clip(angle, -0.6, 0.9)))
+    for _ in range(_MEAN_SHIFT_ROUNDS):  # moves away from the joins, which lean further than the stems
+        weights = np.exp(-0.5 * ((angles - angle) / _SLANT_BANDWIDTH) ** 2) + 1e-9
+        angle = np.average(angles, weights=weights)
+    return float(np.tan(np.clip(angle, *_SLANT_RANGE)))
 
 
 def lean(points: Array, slant: float) -> Array:
@@ -100,7 +118,8 @@ def lean(points: Array, slant: float) -> Array:
 def core_height_of(heights: Array) -> float:
     """The height that holds the middle 60% of the ink: about one x-height for a level line."""
     low, high = np.percentile(heights, [20, 80])
-    return max(float(high - low), 0.1 * float(np.ptp(heights)), 1e-6)
+    least = 0.1 * float(np.ptp(heights))  # for ink that is mostly one flat stroke
+    return max(float(high - low), least, 1e-6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +152,8 @@ def levelling_of(ink: Ink) -> Levelling:
         along = np.array([1.0, 0.0])
     turn = np.array([[along[0], -along[1]], [along[1], along[0]]])
     x, y = (even @ turn).T
-    return Levelling(centre, turn, np.array([x.min(), np.median(y)]), max(core_height_of(y), size / _LONGEST_LINE))
+    origin = np.array([x.min(), np.median(y)])
+    return Levelling(centre, turn, origin, max(core_height_of(y), size / _LONGEST_LINE))
 
 
 def level(ink: Ink) -> Ink:

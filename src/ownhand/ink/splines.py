@@ -9,56 +9,85 @@ from ownhand.ink.geometry import counting, neighbours
 from ownhand.ink.strokes import Array, Ink
 
 _BASIS = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
-_LONGEST_SPAN = 0.4  # x-heights
+_LONGEST_SPAN = 0.4  # x-heights between control points, so that a gentle curve is followed too
 _CORNER = -0.2  # cosine of the turn, over two steps either side, beyond which the pen has stopped and turned
+_CORNER_FLANK = 0.7  # steps from a corner to the extra control point on each side, which keep it sharp
+_SAMPLES_PER_SPAN = 4  # at which the spline is compared with the stroke
+_END_WEIGHT = 30  # of a stroke's ends against its other samples: letters join there, so they must not move
 
 
-def _weights(fractions: Array) -> Array:
+def _basis_weights(fractions: Array) -> Array:
+    """The weights (n, 4) of a span's four control points, at `fractions` of the way along it."""
     return np.vander(fractions, 4, increasing=True) @ _BASIS
 
 
 def curves(controls: Ink, step: float) -> Ink:
-    """Points at most about `step` apart along each spline, which runs from its first control point to its last."""
+    """Points at most about `step` apart along each spline, which runs from its first control point to its last.
+
+    Each point takes the letter of the control point that begins its span.
+    """
     points = controls.points
     before, after = neighbours(controls)
     index = np.arange(len(points))
-    behind = np.where((before == index)[:, None], 2 * points - points[after], points[before])
-    ahead = np.where((after == index)[:, None], 2 * points - points[before], points[after])
-    spans = np.stack([behind, points, ahead, ahead[after]], 1)
-    counts = np.where(after == index, 1, np.hypot(*(ahead - points).T) // step + 1).astype(np.int64)
+    is_first = before == index
+    is_last = after == index
+    # A phantom control point, mirrored about each end, makes the spline reach that end.
+    behind = np.where(is_first[:, None], 2 * points - points[after], points[before])
+    ahead = np.where(is_last[:, None], 2 * points - points[before], points[after])
+    span_controls = np.stack([behind, points, ahead, ahead[after]], 1)
+
+    counts = np.where(is_last, 1, np.hypot(*(ahead - points).T) // step + 1).astype(np.int64)
     span = np.repeat(index, counts)
-    drawn = np.einsum("nk,nkd->nd", _weights(counting(counts) / counts[span]), spans[span]).astype(np.float32)
-    return Ink(
-        drawn, np.cumsum(counts)[controls.ends - 1], None if controls.letters is None else controls.letters[span]
-    )
+    fractions = counting(counts) / counts[span]
+    drawn = np.einsum("nk,nkd->nd", _basis_weights(fractions), span_controls[span])
+    ends = np.cumsum(counts)[controls.ends - 1]
+    return controls.redrawn(drawn, ends, span + fractions, letter_sources=span)
 
 
 def fit(stroke: Array, fixed: list[int] | None = None) -> tuple[Array, Array]:
     """Control points for a stroke whose points are LETTER_STEP apart, and the index in the stroke that each stands at.
 
-    A corner takes three control points, which does what a repeated knot does.
+    The fit is by least squares. There is a control point at each of the `fixed` indices.
     """
     if len(stroke) < 4:
         ends = np.unique([0, len(stroke) - 1])
         return stroke[ends], ends
-    arriving, leaving = stroke[2:-2] - stroke[:-4], stroke[4:] - stroke[2:-2]
-    turns = np.r_[1, 1, (arriving * leaving).sum(1) / (np.hypot(*arriving.T) * np.hypot(*leaving.T) + 1e-9), 1, 1]
-    corners = np.flatnonzero((turns < _CORNER) & (turns < np.roll(turns, 1)) & (turns <= np.roll(turns, -1))).tolist()
-    found = control_sites(stroke, [*corners, *(fixed or [])])
-    filled = [
-        np.linspace(a, b, int(np.ceil((b - a) * LETTER_STEP / _LONGEST_SPAN)) + 1)[1:] for a, b in pairwise(found)
-    ]
-    sites = np.sort(np.concatenate([[0], *filled, np.add(corners, -0.7), np.add(corners, 0.7)]))
-    count = len(sites)
-    along = np.linspace(0, count - 1, 4 * count - 3)
+    sites = _sites_of(stroke, fixed or [])
+    design = _design_matrix(len(sites))
+    places = design @ sites  # the stroke is sampled at the spline's own pace, so only their shapes are compared
+    targets = np.stack([np.interp(places, np.arange(len(stroke)), axis) for axis in stroke.T], 1)
+    design[[0, -1]] *= _END_WEIGHT
+    targets[[0, -1]] *= _END_WEIGHT
+    return np.linalg.solve(design.T @ design, design.T @ targets).astype(np.float32), sites
+
+
+def _corners_of(stroke: Array) -> list[int]:
+    """The indices at which the pen turns more sharply than _CORNER, and than at the points beside them."""
+    arriving = stroke[2:-2] - stroke[:-4]
+    leaving = stroke[4:] - stroke[2:-2]
+    inner_cosines = (arriving * leaving).sum(1) / (np.hypot(*arriving.T) * np.hypot(*leaving.T) + 1e-9)
+    cosines = np.r_[1, 1, inner_cosines, 1, 1]
+    is_sharpest = (cosines < np.roll(cosines, 1)) & (cosines <= np.roll(cosines, -1))
+    return np.flatnonzero((cosines < _CORNER) & is_sharpest).tolist()
+
+
+def _sites_of(stroke: Array, fixed: list[int]) -> Array:
+    """The fractional indices of the control points. A corner takes three, which does what a repeated knot does."""
+    corners = _corners_of(stroke)
+    parts = [np.zeros(1), np.add(corners, -_CORNER_FLANK), np.add(corners, _CORNER_FLANK)]
+    for start, end in pairwise(control_sites(stroke, [*corners, *fixed])):
+        spans = int(np.ceil((end - start) * LETTER_STEP / _LONGEST_SPAN))
+        parts.append(np.linspace(start, end, spans + 1)[1:])
+    return np.sort(np.concatenate(parts))
+
+
+def _design_matrix(count: int) -> Array:
+    """The matrix (samples, count) that turns `count` control points into evenly paced samples of their spline."""
+    along = np.linspace(0, count - 1, _SAMPLES_PER_SPAN * (count - 1) + 1)
     span = np.minimum(along.astype(int), count - 2)
-    design = np.zeros((len(along), count + 2))
-    design[np.arange(len(along))[:, None], span[:, None] + np.arange(4)] = _weights(along - span)
-    design[:, 1:3] += design[:, :1] * [2, -1]  # the phantom points, mirrored about the ends
+    design = np.zeros((len(along), count + 2))  # the outer columns are the phantom points
+    design[np.arange(len(along))[:, None], span[:, None] + np.arange(4)] = _basis_weights(along - span)
+    # A phantom is twice the end point less its neighbour, so its weight passes to those two.
+    design[:, 1:3] += design[:, :1] * [2, -1]
     design[:, -3:-1] += design[:, -1:] * [-1, 2]
-    design = design[:, 1:-1]
-    places = design @ sites  # the spline's own pace along the stroke, so that fitting is not fighting it
-    wanted = np.stack([np.interp(places, np.arange(len(stroke)), axis) for axis in stroke.T], 1)
-    design[[0, -1]] *= 30  # the ends are where letters join
-    wanted[[0, -1]] *= 30
-    return np.linalg.solve(design.T @ design, design.T @ wanted).astype(np.float32), sites
+    return design[:, 1:-1]
