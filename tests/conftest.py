@@ -53,3 +53,11 @@ def command(tmp_path, tmp_path_factory, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OWNHAND_HOME", str(tmp_path_factory.mktemp("home")))
     return lambda *words: (run([str(word) for word in words]), *capfd.readouterr())
+
+
+@pytest.fixture(scope="session")
+def corpora(tmp_path_factory):
+    """A data folder for training and evaluation."""
+    from corpus_files import make_tables
+
+    return make_tables(tmp_path_factory.mktemp("corpora"))

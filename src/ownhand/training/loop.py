@@ -25,7 +25,7 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 HAS_BFLOAT16 = torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
 CHECKPOINT_SECONDS = 60.0  # between checkpoints, each with a line of progress
 
-_WARM_UP_STEPS = 100  # over which the learning rate rises, or a tenth of a shorter run
+_WARM_UP_STEPS = 10, 100  # the learning rate rises over a tenth of the run, within these bounds
 _DECAY_SHARE = 2 / 3  # of the run, at its end, over which the rate falls to nothing
 _MOST_GRADIENT_NORM = 2.0
 _ADAMW = partial(torch.optim.AdamW, weight_decay=0.03, fused=True)
@@ -108,7 +108,7 @@ def optimise(
         return (time.monotonic() - started) / (60 * run.minutes) if run.minutes else step / run.steps
 
     batches = _batches_from(_Batches(make_batch, run.seed), step, DEVICE == "cuda" and not batches_on_device)
-    warm_up = _WARM_UP_STEPS if run.minutes else min(_WARM_UP_STEPS, run.steps // 10 + 1)
+    warm_up = max(_WARM_UP_STEPS) if run.minutes else int(np.clip(run.steps // 10, *_WARM_UP_STEPS))
     checkpointed = time.monotonic()
     losses = []
     while step == 0 or progress() < 1:

@@ -26,8 +26,10 @@ class Tracer(nn.Module):
         )
         self.narrow = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for fine, coarse in pairwise(_CHANNELS))
         self.up = nn.ModuleList(conv_block(channels, channels) for channels in _CHANNELS[:-1])
-        self.out = nn.Sequential(nn.Conv2d(_CHANNELS[0], 16, 3, padding=1), nn.PixelShuffle(2))
-        self.out[0].bias.data[:4] = _CENTRE_LINE_LOGIT  # type: ignore[index,union-attr]
+        head = nn.Conv2d(_CHANNELS[0], 16, 3, padding=1)  # four planes, each of 2 x 2 pixels
+        assert head.bias is not None
+        head.bias.data[:4] = _CENTRE_LINE_LOGIT
+        self.out = nn.Sequential(head, nn.PixelShuffle(2))
 
     def forward(self, strip: Tensor) -> Tensor:
         """(batch, 4, HEIGHT, width) for darkness (batch, 1, HEIGHT, width)."""
