@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from ownhand.formats.plotters import Plotter
     from ownhand.hand.hand import Hand
     from ownhand.ink import Ink
-    from ownhand.layout.document import Document, Saving
+    from ownhand.layout.document import Document
     from ownhand.layout.draft import Draft
+    from ownhand.layout.options import Saving
     from ownhand.models import ModelSet, use_models
 
 # Imported on first use: `--help` needs none of these, and writing needs nothing that reads.
@@ -32,7 +33,7 @@ _HOMES = {
     "merge": "api.merging",
     "fix": "api.fixing",
     "Fixed": "api.fixing",
-    "Saving": "layout.document",
+    "Saving": "layout.options",
     "Plotter": "formats.plotters",
     "read": "api.reading",
     "Reading": "api.reading",

@@ -1,6 +1,6 @@
 """Running one function over many jobs: here, on every core, or on a Dask cluster.
 
-Jobs and results carry all their data.
+Jobs and results carry all their data. Each job runs with the model set that was in use when it was handed in.
 """
 
 import os
@@ -9,14 +9,16 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from multiprocessing import connection, get_context, parent_process
 from numbers import Integral
 from threading import Thread
 from typing import Any, TypeVar
 
+from ownhand import models
 from ownhand.errors import FileError, check_type
+from ownhand.models import ModelSet
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -37,19 +39,31 @@ def parallel_map(
     """The results in the jobs' order, each once."""
     check_type("number of workers", workers, Integral, "a whole number")
     check_type("cluster", cluster, str | None, "the address of a Dask scheduler")
+    model_set = models.current()
+    calls = (partial(work, job) for job in jobs)
     if cluster:
         from ownhand.clusters import on_cluster
 
-        place = on_cluster(cluster)
-    elif workers > 1:
-        place = _on_cores(workers)
-    else:
-        yield from map(work, jobs)
-        return
+        return _results(calls, on_cluster(cluster, model_set))
+    if workers > 1:
+        return _results(calls, _on_cores(workers, model_set))
+    return (call_with_models(model_set, call) for call in calls)
+
+
+def call_with_models(model_set: ModelSet, call: Callable[[], Result]) -> Result:
+    """Another thread or process does not inherit `use_models`, so the set travels with the call."""
+    with models.use_models(model_set):
+        return call()
+
+
+def _results(
+    calls: Iterable[Callable[[], Result]], place: AbstractContextManager[tuple[Submit, int]]
+) -> Iterator[Result]:
+    """`place` gives a way to submit calls, and the number of workers there."""
     with place as (submit, count):
         waiting: deque[Callable[[], Result]] = deque()
-        for job in jobs:
-            waiting.append(submit(partial(work, job)))
+        for call in calls:
+            waiting.append(submit(call))
             if len(waiting) > _AHEAD * count:
                 yield waiting.popleft()()
         while waiting:
@@ -69,7 +83,7 @@ def follow_parent(leash: connection.Connection | None = None) -> None:
 
 
 @contextmanager
-def _on_cores(workers: int) -> Iterator[tuple[Submit, int]]:
+def _on_cores(workers: int, model_set: ModelSet) -> Iterator[tuple[Submit, int]]:
     if sys.platform == "win32":
         workers = min(workers, _MOST_ON_WINDOWS)
     context = get_context("spawn")
@@ -78,7 +92,7 @@ def _on_cores(workers: int) -> Iterator[tuple[Submit, int]]:
 
     def submit(call: Callable[[], Any]) -> Callable[[], Any]:
         with _interrupts_held():
-            return pool.submit(call).result
+            return pool.submit(call_with_models, model_set, call).result
 
     with leash, handle:
         try:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.errors import one_of
 from ownhand.formats.documents.pdf import POINTS, canvas_on
-from ownhand.layout.options import PAPERS
+from ownhand.layout.values import PAPERS
 from ownhand.vision.sheet import (
     FIRST_PROMPT,
     HEIGHT,

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ownhand.cli import classic, fix, font, hands, read, studio, train, write
+from ownhand.cli.options import ModelsOption, using_models, with_models_option
 from ownhand.cli.terminal import complain, print_result
 from ownhand.errors import OptionError, OwnhandError, as_path
 
@@ -26,13 +27,25 @@ for command in (
     train.train,
     train.evaluate,
 ):
-    app.command()(command)
-app.add_typer(classic.app, name="classic")
+    app.command()(with_models_option(command, needs_models=command not in (hands.sheet, train.train)))
+classic_app = typer.Typer(
+    help="The pipeline of Shah et al., for separate characters. Needs the extra `classic`.", rich_markup_mode=None
+)
+for classic_command in (classic.evaluate, classic.fit, classic.read, classic.segment, classic.endpoints):
+    classic_app.command()(with_models_option(classic_command, needs_models=False))
+app.add_typer(classic_app, name="classic")
+
+
+@classic_app.callback()
+def _classic(context: typer.Context, models_name: ModelsOption = None) -> None:
+    context.with_resource(using_models(models_name))
 
 
 @app.callback(invoke_without_command=True)
 def _overview(
-    context: typer.Context, version: bool = typer.Option(False, "--version", help="Print the version.")
+    context: typer.Context,
+    version: bool = typer.Option(False, "--version", help="Print the version."),
+    models_name: ModelsOption = None,
 ) -> None:
     """Learn a person's handwriting from one page, and write any text in it."""
     if version:
@@ -42,6 +55,7 @@ def _overview(
         raise typer.Exit
     if context.invoked_subcommand is None:
         print_result(context.get_help())
+    context.with_resource(using_models(models_name))
 
 
 def run(arguments: list[str]) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from ownhand.cli.options import EncodingOption
 from ownhand.cli.terminal import print_result, progress_bar, say
@@ -16,9 +16,6 @@ from ownhand.errors import OptionError, naming, needing
 from ownhand.formats import files, saving
 from ownhand.formats.page_sets import Saved, stamp_of, stamped
 
-app = Typer(
-    help="The pipeline of Shah et al., for separate characters. Needs the extra `classic`.", rich_markup_mode=None
-)
 Data = Annotated[list[str], Argument(metavar="DATA...", help="MNIST, or pictures with transcripts beside them.")]
 Boxes = Annotated[Path | None, Option(metavar="FILE", help="Save a .png of the page with its boxes.")]
 _CHARACTER_FILE = re.compile(r"[0-9]{3,}-[0-9]{2,}-([0-9]{4,})\.png")
@@ -40,7 +37,6 @@ def _png(pixels: Any) -> bytes:
     return png_of(pixels)
 
 
-@app.command()
 def evaluate(
     mnist: Annotated[Path, Argument(metavar="MNIST", help="mnist.npz, or the folder of its IDX files.")],
     chart: Annotated[
@@ -62,7 +58,6 @@ def evaluate(
         saving.save({chart: classic.charts.accuracies(scores)})
 
 
-@app.command()
 def fit(
     data: Data,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .npz to make.")],
@@ -76,7 +71,6 @@ def fit(
         _classic(data, []).Classifier.fit(*data, encoding=encoding).save(output)
 
 
-@app.command()
 def read(
     page: Annotated[Path, Argument(metavar="PICTURE")],
     classifier: Annotated[Path, Option(metavar="FILE", help="From `classic fit`.")],
@@ -89,7 +83,6 @@ def read(
         saving.save({boxes: _png(segmented.picture)})
 
 
-@app.command()
 def segment(
     page: Annotated[Path, Argument(metavar="PICTURE")],
     out_dir: Annotated[Path, Option(metavar="DIR", help="For the characters, as line-word-number.png.")],
@@ -125,7 +118,6 @@ def _save_characters(characters: list[Any], folder: Path, also: dict[Path, bytes
     return Saved(paths, stale, sorted(set(others) - set(stale)))
 
 
-@app.command()
 def endpoints(
     data: Data,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .png to make.")],

@@ -1,10 +1,20 @@
 """The options that several commands share."""
 
+import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated
+from contextlib import AbstractContextManager, nullcontext
+from typing import Annotated, Any
 
 from typer import Option
+
+from ownhand import models
+from ownhand.errors import naming
+from ownhand.layout import options as declared
+from ownhand.models.choice import DEFAULT
+from ownhand.models.model_set import SHIPPED
+
+Command = Callable[..., None]
 
 HandOption = Annotated[str, Option("--hand", metavar="HAND", help="A .hand file or a built-in hand.")]
 EncodingOption = Annotated[
@@ -12,43 +22,49 @@ EncodingOption = Annotated[
 ]
 WorkersOption = Annotated[int | None, Option(metavar="N", min=1, help="Processes to use. Default: one for each core.")]
 ClusterOption = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]
+ModelsOption = Annotated[
+    str | None,
+    Option("--models", metavar="NAME|DIR", help=f"The model set. Default: OWNHAND_MODELS, or else {DEFAULT}."),
+]
 
 
-def _shared(
-    engine: Annotated[str, Option(metavar="auto|spline|neural", help="The default mixes the two.")] = "auto",
-    seed: Annotated[int | None, Option(metavar="N", help="Repeat a run exactly.")] = None,
-    neatness: Annotated[float, Option(metavar="0..1", help="From hasty to the writer's best.")] = 0.5,
-    wrap: Annotated[bool, Option("--wrap/--no-wrap", help="Or keep each line whole, and widen the page.")] = True,
-    skip_unknown: Annotated[bool, Option("--skip-unknown", help="Leave a gap for what cannot be written.")] = False,
-    markup: Annotated[bool, Option("--markup", help="Take the text as Markdown.")] = False,
-    paper: Annotated[str, Option(metavar="SIZE", help="a4, letter, dl, postcard and more, or 150x100mm.")] = "a4",
-    ruling: Annotated[str, Option(metavar="none|lined|grid")] = "none",
-    margin: Annotated[str | None, Option(metavar="LENGTH", help="Default: 20mm, less on small paper.")] = None,
-    size: Annotated[str | None, Option(metavar="LENGTH", help="The x-height. Default: the sample's, or 2.5mm.")] = None,
-    align: Annotated[str, Option(metavar="left|center|right")] = "left",
-    pen: Annotated[
-        str | None, Option(metavar="ballpoint|fountain|pencil|marker", help="Default: the sample's.")
-    ] = None,
-    color: Annotated[str | None, Option("--color", metavar="COLOR", help="A name, or such as #1a2b7c.")] = None,
-    line_spacing: Annotated[str | None, Option(metavar="LENGTH", help="Default: to suit the hand.")] = None,
-    word_spacing: Annotated[float, Option(metavar="FACTOR", help="On the writer's own.")] = 1.0,
-    letter_spacing: Annotated[float, Option(metavar="FACTOR", help="On the writer's own.")] = 1.0,
-    slant: Annotated[float, Option(metavar="DEGREES", help="Further right than the writer's own.")] = 0.0,
-    background: Annotated[str | None, Option(metavar="FILE", help="A photo or PDF to write on.")] = None,
-    box: Annotated[str | None, Option(metavar="X,Y,W,H", help="Where to write, in mm from the top left.")] = None,
-    dpi: Annotated[float, Option(metavar="N", help="For PNG.")] = 200,
-    transparent: Annotated[bool, Option("--transparent", help="No paper behind the ink, in PNG and SVG.")] = False,
-    plotter: Annotated[
-        str | None, Option(metavar="PROFILE", help="axidraw, grbl-servo, grbl-z, hp7475a or a .toml file.")
-    ] = None,
-    animate: Annotated[bool, Option("--animate", help="An SVG that writes itself.")] = False,
-) -> None:
-    """Only its signature is used."""
+def with_writing_options(command: Command) -> Command:
+    """Shows Typer the options for writing and saving, in place of the `**options` that `command` receives them in."""
+    options = (*declared.WRITE_OPTIONS, *declared.SAVING_OPTIONS)
+    return declared.with_keywords(command, [_parameter_for(option) for option in options])
 
 
-def with_writing_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer the shared options in place of the `**options` that `command` receives them in."""
-    named = list(inspect.signature(command).parameters.values())[:-1]
-    command.__signature__ = inspect.Signature([*named, *inspect.signature(_shared).parameters.values()])  # type: ignore[attr-defined]
-    command.__annotations__ |= _shared.__annotations__
-    return command
+def _parameter_for(option: declared.Option) -> inspect.Parameter:
+    """Typer parses switches and numbers. Anything else reaches the option's check as it was typed."""
+    is_parsed = option.accepts in (bool, int, float, int | None, float | None)
+    flag = option.name.replace("_", "-")
+    flags = f"--{flag}/--no-{flag}" if option.default is True else f"--{flag}"
+    shown = Option(flags, metavar=option.metavar, help=option.help)
+    return declared.keyword(option.name, Annotated[option.accepts if is_parsed else str | None, shown], option.default)
+
+
+def with_models_option(command: Command, needs_models: bool = True) -> Command:
+    """`command` with `--models`. Unless it `needs_models`, it runs whatever OWNHAND_MODELS holds."""
+
+    @functools.wraps(command)
+    def run(*, models_name: str | None = None, **arguments: Any) -> None:
+        with using_models(models_name):
+            if needs_models:
+                _check_models()
+            command(**arguments)
+
+    return declared.with_keywords(run, [declared.keyword("models_name", ModelsOption, None)])
+
+
+def using_models(name: str | None) -> AbstractContextManager[object]:
+    return nullcontext() if name is None else models.use_models(name)
+
+
+def _check_models() -> None:
+    """Refuses a wrong or damaged set before any work. Each file of the default set is checked only as it is used."""
+    with naming("OWNHAND_MODELS"):  # a set that `--models` named is open by now
+        chosen = models.current()
+    if chosen.folder != SHIPPED[DEFAULT]:
+        for record in chosen.manifest.models.values():
+            for file in record.files:
+                chosen.read(file)

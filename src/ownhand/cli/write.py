@@ -13,6 +13,7 @@ from ownhand.cli.terminal import print_result, progress_bar, say
 from ownhand.errors import OptionError, TextError, naming
 from ownhand.formats import files
 from ownhand.formats.encodings import check_encoding
+from ownhand.layout.options import SAVING_OPTIONS, WRITE_OPTIONS, picked, saving_of
 
 _LONG = 20_000  # characters, above which writing takes long enough for a progress bar
 
@@ -29,27 +30,23 @@ def write(
     **options: Any,
 ) -> None:
     """Write a text in a hand."""
-    from ownhand.formats.plotters import Plotter
-    from ownhand.layout.document import FORMATS, Saving
+    from ownhand.layout.document import FORMATS
     from ownhand.layout.unwritable import named
 
     if (text is None) == (file is None):
         raise OptionError("give either the text or --file, as in: ownhand write 'Dear Ada,' -o note.pdf")
     check_encoding(encoding)
     file = "-" if text == "-" else file
-    dpi, transparent, profile, animate = map(options.pop, ("dpi", "transparent", "plotter", "animate"))
-    chosen_plotter = None if profile is None else Plotter.load(profile)
-    plotter = Saving(dpi, transparent, chosen_plotter, animate).plotter_for(files.ending_of(output, FORMATS))
+    plotter = saving_of(options).plotter_for(files.ending_of(output, FORMATS))
     if file is not None:
         text = files.load_text(file, encoding)
     assert text is not None
 
     with progress_bar(len(text) > _LONG) as progress, naming(file, TextError) if file else nullcontext():
-        document = ownhand.write(text, hand, progress=progress, **options)
-    inputs = (*document.inputs, *filter(None, [file, profile]))
-    paths = replace(document, inputs=inputs).save(
-        output, dpi=dpi, transparent=transparent, plotter=chosen_plotter, animate=animate, notify=say
-    )
+        document = ownhand.write(text, hand, progress=progress, **picked(WRITE_OPTIONS, options))
+    if file:
+        document = replace(document, inputs=(*document.inputs, file))
+    paths = document.save(output, notify=say, **picked(SAVING_OPTIONS, options))
 
     if document.skipped:
         say(f"Skipped {named(document.skipped)}")
@@ -87,4 +84,5 @@ def merge(
             encoding=encoding, workers=workers or cores(), cluster=cluster, protect=(template,),
             progress=progress, notify=say, **options,
         )  # fmt: skip
-    say(f"Saved {output}" if output else f"Saved {len(made)} file{'s' * (len(made) != 1)} in {out_dir}")
+    noun = "file" if len(made) == 1 else "files"
+    say(f"Saved {output}" if output else f"Saved {len(made)} {noun} in {out_dir}")

@@ -4,46 +4,20 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from ownhand.errors import OptionError, as_path, check_callback, check_flags, check_type, one_of, within
+from ownhand.errors import OptionError, as_path, check_callback, check_type, one_of
 from ownhand.formats import files, page_sets
 from ownhand.formats.documents import animation, pdf, png, svg
 from ownhand.formats.files import PathLike
 from ownhand.formats.page_sets import Saved, numbered
 from ownhand.formats.pen import inkml, xournal
-from ownhand.formats.plotters import USUAL, Plotter
 from ownhand.formats.saving import save
 from ownhand.ink.page import Page
+from ownhand.layout.options import SAVING_OPTIONS, Saving, refuse_unknown, saving_of, taking
 
 _MANY_PAGES = {"pdf": pdf.write, "inkml": inkml.write, "xopp": xournal.write}
 FORMATS = ("pdf", "svg", "png", "inkml", "gcode", "hpgl", "xopp", "gif")
-
-
-@dataclass(frozen=True)
-class Saving:
-    """The choices that matter only as a document becomes a file."""
-
-    dpi: float = 200
-    transparent: bool = False
-    plotter: Plotter | None = None
-    animate: bool = False
-
-    def __post_init__(self) -> None:
-        within("resolution", self.dpi, 10, 2400, " dpi")
-        check_flags(transparent=self.transparent, animate=self.animate)
-        check_type("plotter", self.plotter, Plotter | None, "a Plotter, such as Plotter.load('axidraw')")
-
-    def plotter_for(self, kind: str) -> Plotter | None:
-        """The plotter that a file of this kind is for, if any."""
-        if self.plotter and self.plotter.language != kind:
-            raise OptionError(
-                f"that plotter takes .{self.plotter.language} files, not .{kind}; change one or the other"
-            )
-        if self.animate and (self.plotter or kind not in ("svg", "gif")):
-            raise OptionError(
-                "only an .svg or a .gif for the screen can be animated; change the output, or leave out --animate"
-            )
-        return self.plotter or (Plotter.load(USUAL[kind]) if kind in USUAL else None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,27 +58,19 @@ class Document:
         contents = [plotter.encode(page) if plotter else _for_screen(page, kind, saving) for page in self.pages]
         return page_sets.stamped(contents, kind) if len(contents) > 1 else contents
 
-    def save(
-        self,
-        path: PathLike,
-        *,
-        dpi: float = 200,
-        transparent: bool = False,
-        plotter: PathLike | Plotter | None = None,
-        animate: bool = False,
-        notify: Callable[[str], object] | None = None,
-    ) -> list[Path]:
+    @taking(*SAVING_OPTIONS)
+    def save(self, path: PathLike, *, notify: Callable[[str], object] | None = None, **options: Any) -> list[Path]:
         """Saves in the format that the ending of `path` names, whole or not at all. Returns the files.
 
         `plotter` is the name of a profile, a TOML file or a `Plotter`.
         Pages that an earlier save to `path` left over are removed. `notify` is told of those, and of other files that
         could be taken for pages. Without it, the latter give a warning.
         """
+        refuse_unknown("Document.save", options, SAVING_OPTIONS)
         check_callback("notify", notify)
         kind = files.ending_of(path, FORMATS)
-        profile = plotter if plotter is None or isinstance(plotter, Plotter) else Plotter.load(as_path(plotter))
-        contents = self.encode(kind, Saving(dpi, transparent, profile, animate))
-        inputs = [*self.inputs, plotter]
+        contents = self.encode(kind, saving_of(options))
+        inputs = [*self.inputs, options.get("plotter")]
         if kind in _MANY_PAGES:
             save({Path(path): contents[0]}, inputs=inputs)
             return [Path(path)]
@@ -113,7 +79,8 @@ class Document:
         return saved.paths
 
     def __repr__(self) -> str:
-        return f"<Document of {len(self.pages)} page{'s' * (len(self.pages) > 1)}: {self.text[:40]!r}>"
+        noun = "page" if len(self.pages) == 1 else "pages"
+        return f"<Document of {len(self.pages)} {noun}: {self.text[:40]!r}>"
 
     def _repr_svg_(self) -> str:
         """The first page, for Jupyter."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 
 from ownhand.ink.page import Word
-from ownhand.layout.rows import Take
+from ownhand.layout.rows import WrittenPiece
 
 
 class Draft:
@@ -13,32 +13,45 @@ class Draft:
 
     def __init__(self) -> None:
         self.seed = secrets.randbits(63)
-        self._how: object = None
+        self._settings: object = None
         self._texts: list[str] = []
-        self._takes: list[Take | None] = []
+        self._written: list[WrittenPiece | None] = []
 
     def forget(self, word: Word) -> None:
         """Has a word of the last document written anew next time."""
         for number in word.pieces:
-            self._takes[number] = None
+            self._written[number] = None
 
-    def takes(self, write: Callable[[list[str]], list[Take]], how: object, texts: list[str]) -> list[Take]:
-        """A take for each of `texts`. All are new if `how` they are written has changed."""
-        old = self._texts if how == self._how else []
-        shared = range(min(len(old), len(texts)))  # an edit is in one place, and matching only there keeps this linear
-        start = next((at for at in shared if old[at] != texts[at]), len(shared))
-        end = next((at for at in shared[: len(shared) - start] if old[-1 - at] != texts[-1 - at]), len(shared) - start)
-        blocks = SequenceMatcher(
-            None, old[start : len(old) - end], texts[start : len(texts) - end]
-        ).get_matching_blocks()
-        kept: list[Take | None] = [None] * len(texts)
-        for was, now, size in [
-            (0, 0, start),
-            (len(old) - end, len(texts) - end, end),
-            *((a + start, b + start, n) for a, b, n in blocks),
-        ]:
-            kept[now : now + size] = self._takes[was : was + size]
-        fresh = iter(write([text for text, take in zip(texts, kept) if take is None]))
-        takes = [take or next(fresh) for take in kept]
-        self._how, self._texts, self._takes = how, texts, list(takes)
-        return takes
+    def rewrite(
+        self, write: Callable[[list[str]], list[WrittenPiece]], settings: object, texts: list[str]
+    ) -> list[WrittenPiece]:
+        """Each of `texts` as it was written last time, or else by `write`. All are new if `settings` have changed."""
+        old_texts = self._texts if settings == self._settings else []
+        kept: list[WrittenPiece | None] = [None] * len(texts)
+        for old_start, new_start, count in _matching_runs(old_texts, texts):
+            kept[new_start : new_start + count] = self._written[old_start : old_start + count]
+        fresh = iter(write([text for text, piece in zip(texts, kept) if piece is None]))
+        written = [piece or next(fresh) for piece in kept]
+        self._settings = settings
+        self._texts = texts
+        self._written = list(written)
+        return written
+
+
+def _matching_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
+    """The runs that two lists share, each as its start in `old`, its start in `new` and its length.
+
+    An edit is mostly in one place. Leaving the common prefix and suffix out of the diff keeps its time linear.
+    """
+    prefix = _common_prefix_length(old, new)
+    suffix = _common_prefix_length(old[prefix:][::-1], new[prefix:][::-1])
+    old_end = len(old) - suffix
+    new_end = len(new) - suffix
+    blocks = SequenceMatcher(None, old[prefix:old_end], new[prefix:new_end]).get_matching_blocks()
+    inner = [(prefix + block.a, prefix + block.b, block.size) for block in blocks]
+    return [(0, 0, prefix), *inner, (old_end, new_end, suffix)]
+
+
+def _common_prefix_length(first: list[str], second: list[str]) -> int:
+    differences = (index for index, (one, other) in enumerate(zip(first, second)) if one != other)
+    return next(differences, min(len(first), len(second)))

@@ -35,7 +35,7 @@ def filled(paragraph: Paragraph, fields: Sequence[str]) -> list[Paragraph]:
     lines: list[Paragraph] = []
     start = 0
     for line in text.split("\n"):
-        marked = frozenset(at for at in range(len(line)) if underlined[start + at])
+        marked = frozenset(index for index in range(len(line)) if underlined[start + index])
         marker = "" if lines else paragraph.marker
         lines.append(expanded(replace(paragraph, text=line, underlined=marked, marker=marker)))
         start += len(line) + 1

@@ -1,162 +1,244 @@
-"""The choices of `write`, checked and in millimetres."""
+"""The one declaration of the options for writing and for saving.
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from numbers import Integral, Real
+`ownhand.write`, `ownhand.merge`, `Document.save`, the commands and the studio all take theirs from here. To add an
+option, add a field to `WriteOptions` or `Saving`, and use it. `ownhand --help` imports this module, so it imports
+NumPy and its dependents only inside functions.
+"""
 
-import numpy as np
+# ruff: noqa: RUF009 (`_option` returns a dataclass field)
 
-from ownhand.errors import OptionError, check_type, one_of, within
-from ownhand.ink.pens import PENS, Pen
-from ownhand.letters.metrics import StyleMetrics
+import inspect
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-Length = str | float
-"""Millimetres, or a string with a unit: `2cm`, `0.5in`, `12pt`."""
+from ownhand.errors import OptionError, as_path, check_flags, check_type, one_of, within
+from ownhand.layout import values
+from ownhand.layout.values import Box, Colour, Length, Paper
 
-Paper = str | Sequence[Length]
-"""A name, a size such as `150x100mm`, or a width and a height."""
+if TYPE_CHECKING:
+    from ownhand.formats.plotters import Plotter
 
-Colour = str | Sequence[int]
-"""A CSS colour, or red, green and blue from 0 to 255."""
+Function = TypeVar("Function", bound=Callable[..., Any])
+Check = Callable[[str, Any], Any]
+"""Takes an option's name and the user's value. Returns the value in the form that the code uses, or refuses it."""
 
-PAPERS = {
-    "a3": (297, 420),
-    "a4": (210, 297),
-    "a5": (148, 210),
-    "a6": (105, 148),
-    "letter": (215.9, 279.4),
-    "legal": (215.9, 355.6),
-}
-PAPERS |= {"dl": (220, 110), "c5": (229, 162), "c6": (162, 114), "no10": (241.3, 104.8)}  # envelopes
-PAPERS |= {"postcard": (148, 105), "greeting-card": (127, 177.8), "index-card": (127, 76.2), "place-card": (85, 55)}
 RULINGS = ("none", "lined", "grid")
-ALIGNMENTS = {"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0}
-_UNITS = {"": 1, "mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
-_LENGTH = re.compile(r"\s*(\d+(?:[.,]\d*)?|\.\d+)\s*(mm|cm|in|pt|)\s*", re.IGNORECASE)
-_PEN_SIZE = 2.5  # the x-height, in millimetres, that the pens' widths suit
+ALIGNMENTS = {"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0}  # the share of a row's slack that lies before it
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Where and how large to write.
+class Option:
+    """One option as users see it. `accepts` is the type that they may give, and `metavar` stands for it in `--help`."""
 
-    `box` is the left, top, right and bottom of the writing. `align` runs from 0 for left to 1 for right.
-    `reach` is how many x-heights the hand's loops rise above the baseline and fall below it.
-    """
+    name: str
+    accepts: Any
+    default: Any
+    check: Check
+    metavar: str | None
+    help: str
+    names_file: bool
 
-    width: float
-    height: float
-    box: tuple[float, float, float, float]
-    ruling: str
-    size: float
-    reach: tuple[float, float]
-    line_spacing: float | None
-    align: float
-    wrap: bool
-    word_spacing: float
-    slant: float
-    neatness: float
-    pen: Pen
+    def checked(self, value: Any) -> Any:
+        if value is None and self.default is None:
+            return None
+        return self.check(self.name if self.accepts is bool else self.name.replace("_", " "), value)
 
 
-def number(name: str, value: float, low: float, high: float, unit: str = "") -> float:
-    """`value` as a float, if it is a number from `low` to `high`. True and False are no numbers here."""
-    if isinstance(value, bool):
-        raise OptionError(f"the {name} must be a number, not {value}")
-    return float(within(name, value, low, high, unit))
+def _option(
+    default: Any, check: Check, metavar: str | None, help: str, *, accepts: Any = None, names_file: bool = False
+) -> Any:
+    """A field that is an option. `accepts` is needed where `check` changes the type, as from `2cm` to 20.0."""
+    details = {"accepts": accepts, "check": check, "metavar": metavar, "help": help, "names_file": names_file}
+    return field(default=default, metadata=details)
 
 
-def check_switch(name: str, value: object) -> None:
-    """Refuses all but true and false, since a string such as "no" would count as true."""
-    if not (isinstance(value, Integral | np.bool_) and value in (0, 1)):
-        raise OptionError(f"{name} must be True or False, not {type(value).__name__}")
+def _options_of(declaration: Any) -> tuple[Option, ...]:
+    options = []
+    for declared in fields(declaration):
+        details = {**declared.metadata, "accepts": declared.metadata["accepts"] or declared.type}
+        options.append(Option(name=declared.name, default=declared.default, **details))
+    return tuple(options)
 
 
-def generator_of(seed: int | None) -> np.random.Generator:
-    if seed is not None and (not _is_whole(seed) or seed < 0):
-        raise OptionError("the seed is negative or no whole number; give a whole number from 0 up")
-    return np.random.default_rng(seed)
+def _number(low: float, high: float, unit: str = "") -> Check:
+    return partial(values.number, low=low, high=high, unit=unit)
 
 
-def _is_whole(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+def _length(low: float, high: float) -> Check:
+    return partial(values.millimetres, low=low, high=high)
 
 
-def _has_items(value: object, count: int) -> bool:
-    """Whether `value` is a tuple, list or array of `count` items."""
-    if isinstance(value, np.ndarray):
-        return value.shape == (count,)
-    return isinstance(value, tuple | list) and len(value) == count
+def _engine(name: str, value: str) -> str:
+    from ownhand.engines.mixes import ENGINES
+
+    return one_of(name, value, ENGINES)
 
 
-def millimetres(name: str, length: Length, low: float, high: float) -> float:
-    check_type(name, length, str | Real, "a number of millimetres, or a string such as 2cm")
-    if isinstance(length, str):
-        if not (match := _LENGTH.fullmatch(length)):
-            raise OptionError(f"the {name} “{length}” is not a length; give one such as 20mm, 2cm or 0.8in")
-        length = float(match[1].replace(",", ".")) * _UNITS[match[2].lower()]
-    return number(name, length, low, high, "mm")
+def _pen(name: str, value: str) -> str:
+    from ownhand.ink.pens import PENS
+
+    return one_of(name, value, PENS)
 
 
-def paper_size(paper: Paper) -> tuple[float, float]:
-    """The width and height of a named paper, or of one given as `150x100mm` or as `(150, 100)`."""
-    if not isinstance(paper, str):
-        if not _has_items(paper, 2):
-            raise OptionError("the paper must be a name such as a4, or a width and a height such as (150, 100)")
-        return millimetres("paper width", paper[0], 10, 5000), millimetres("paper height", paper[1], 10, 5000)
-    if paper.lower() in PAPERS:
-        return PAPERS[paper.lower()]
-    sides = [_LENGTH.fullmatch(side) for side in re.split("[xX×]", paper)]
-    if len(sides) != 2 or not sides[0] or not sides[1]:
-        raise OptionError(
-            f"there is no paper “{paper}”; choose one of {', '.join(PAPERS)}, or a size such as 150x100mm"
-        )
-    width = sides[0][1] + (sides[0][2] or sides[1][2])
-    return paper_size((width, sides[1][0]))
+def _background(name: str, value: object) -> object:
+    import numpy as np
+    from PIL import Image
+
+    sources = str | os.PathLike | bytes | Image.Image | np.ndarray
+    check_type(name, value, sources, "one picture or PDF, as a path, bytes, an image or an array")
+    return value
 
 
-def box_of(
-    box: str | Sequence[Length] | None, margin: Length | None, width: float, height: float
-) -> tuple[float, float, float, float]:
-    """The edges of `X,Y,W,H`, or else of the page inside its margin."""
-    inset = min(20, min(width, height) / 8) if margin is None else millimetres("margin", margin, 0, 1000)
-    if box is None:
-        return inset, inset, width - inset, height - inset
-    parts = box.split(",") if isinstance(box, str) else box
-    if not _has_items(parts, 4):
-        raise OptionError("the box is not X,Y,W,H; give four lengths, such as 20,40,100,60")
-    x, y, across, down = (millimetres("box", part, 0, 5000) for part in parts)
-    if x + across > width + 0.1 or y + down > height + 0.1:
-        raise OptionError(f"the box leaves the page, which is {width:g} x {height:g} mm; move or shrink it")
-    return x, y, x + across, y + down
+@dataclass(frozen=True)
+class WriteOptions:
+    """How a text is to be written. Make one with `checked`, which leaves every length in millimetres."""
+
+    engine: str = _option("auto", _engine, "auto|spline|neural", "The default mixes the two.")
+    seed: int | None = _option(None, values.seed_of, "N", "Repeat a run exactly.")
+    neatness: float = _option(0.5, _number(0, 1), "0..1", "From hasty to the writer's best.")
+    wrap: bool = _option(True, values.switch, None, "Wrap long lines, or keep each whole and widen the page.")
+    skip_unknown: bool = _option(False, values.switch, None, "Leave a gap for what cannot be written.")
+    markup: bool = _option(False, values.switch, None, "Take the text as Markdown.")
+    paper: tuple[float, float] = _option(
+        "a4", values.paper_size, "SIZE", "a4, letter, dl, postcard and more, or 150x100mm.", accepts=Paper
+    )
+    ruling: str = _option("none", partial(one_of, choices=RULINGS), "none|lined|grid", "The rules on the paper.")
+    margin: float | None = _option(
+        None, _length(0, 1000), "LENGTH", "Default: 20mm, less on small paper.", accepts=Length | None
+    )
+    size: float | None = _option(
+        None, _length(0.5, 100), "LENGTH", "The x-height. Default: the sample's, or 2.5mm.", accepts=Length | None
+    )
+    align: str = _option(
+        "left", lambda _, value: one_of("alignment", value, ALIGNMENTS), "left|center|right", "Where each line sits."
+    )
+    pen: str | None = _option(None, _pen, "ballpoint|fountain|pencil|marker", "Default: the sample's.")
+    color: tuple[int, int, int] | None = _option(
+        None, lambda _, value: values.rgb_of(value), "COLOR", "A name, or such as #1a2b7c.", accepts=Colour | None
+    )
+    line_spacing: float | None = _option(
+        None, _length(0.5, 1000), "LENGTH", "Default: to suit the hand.", accepts=Length | None
+    )
+    word_spacing: float = _option(1.0, _number(0.1, 10), "FACTOR", "A factor on the writer's own.")
+    letter_spacing: float = _option(1.0, _number(0.6, 3), "FACTOR", "A factor on the writer's own.")
+    slant: float = _option(0.0, _number(-45, 45, "°"), "DEGREES", "Degrees further right than the writer's own.")
+    background: Any = _option(
+        None, _background, "FILE", "A photo or PDF to write on.", accepts="Source | None", names_file=True
+    )
+    box: tuple[float, float, float, float] | None = _option(
+        None, values.box_of, "X,Y,W,H", "Where to write, in mm from the top left.", accepts=Box | None
+    )
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> "WriteOptions":
+        """The `given` options, and the defaults of the rest."""
+        chosen = {option.name: option.checked(given.get(option.name, option.default)) for option in WRITE_OPTIONS}
+        return cls(**chosen)
 
 
-def pen_of(name: str | None, color: Colour | None, size: float, metrics: StyleMetrics) -> Pen:
-    """A pen that grows more slowly than the writing does, as a person would choose one.
-
-    With no `name`, the hand's own.
-    """
-    pen, scale = PENS[one_of("pen", "ballpoint" if name is None else name, PENS)], (size / _PEN_SIZE) ** 0.7
-    if name is None and metrics.pen:
-        scale = metrics.pen.width * metrics.x_height_mm * (size / metrics.x_height_mm) ** 0.7 / pen.width
-        red, green, blue = map(round, metrics.pen.colour)
-        pen = replace(pen, colour=(red, green, blue))
-    pen = replace(pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale)
-    return pen if color is None else replace(pen, colour=_rgb_of(color))
+def _resolution(_name: str, value: float) -> float:
+    return within("resolution", value, 10, 2400, " dpi")
 
 
-def _rgb_of(color: Colour) -> tuple[int, int, int]:
-    if not isinstance(color, str):
-        if not (_has_items(color, 3) and all(_is_whole(part) and 0 <= part <= 255 for part in color)):
-            raise OptionError("the colour must be a name, or three whole numbers from 0 to 255 such as (0, 0, 90)")
-        return int(color[0]), int(color[1]), int(color[2])
-    from PIL import ImageColor
+def _flag(name: str, value: object) -> object:
+    check_flags(**{name: value})
+    return value
 
-    try:
-        red, green, blue, *_ = ImageColor.getrgb(f"#{color}" if re.fullmatch("[0-9a-fA-F]{6}", color) else color)
-    except ValueError as error:
-        raise OptionError(
-            f"there is no colour “{color}”; give a name such as navy, or a code such as #1a2b7c"
-        ) from error
-    return min(red, 255), min(green, 255), min(blue, 255)
+
+def _plotter(name: str, value: object) -> object:
+    from ownhand.formats.plotters import Plotter
+
+    check_type(name, value, Plotter, "a Plotter, such as Plotter.load('axidraw')")
+    return value
+
+
+@dataclass(frozen=True)
+class Saving:
+    """The choices that matter only as a document becomes a file."""
+
+    dpi: float = _option(200, _resolution, "N", "The resolution of a PNG.")
+    transparent: bool = _option(False, _flag, None, "No paper behind the ink, in PNG and SVG.")
+    plotter: "Plotter | None" = _option(
+        None,
+        _plotter,
+        "PROFILE",
+        "axidraw, grbl-servo, grbl-z, hp7475a or a .toml file.",
+        accepts="PathLike | Plotter | None",
+        names_file=True,
+    )
+    animate: bool = _option(False, _flag, None, "An SVG that writes itself.")
+
+    def __post_init__(self) -> None:
+        for option in SAVING_OPTIONS:
+            option.checked(getattr(self, option.name))
+
+    def plotter_for(self, kind: str) -> "Plotter | None":
+        """The plotter that a file of this kind is for, if any."""
+        from ownhand.formats.plotters import USUAL, Plotter
+
+        if self.plotter and self.plotter.language != kind:
+            raise OptionError(
+                f"that plotter takes .{self.plotter.language} files, not .{kind}; change one or the other"
+            )
+        if self.animate and (self.plotter or kind not in ("svg", "gif")):
+            raise OptionError(
+                "only an .svg or a .gif for the screen can be animated; change the output, or leave out --animate"
+            )
+        return self.plotter or (Plotter.load(USUAL[kind]) if kind in USUAL else None)
+
+
+WRITE_OPTIONS = _options_of(WriteOptions)
+SAVING_OPTIONS = _options_of(Saving)
+
+
+def picked(options: Iterable[Option], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the `given` keywords that are among `options`."""
+    return {option.name: given[option.name] for option in options if option.name in given}
+
+
+def saving_of(given: Mapping[str, Any]) -> Saving:
+    """The saving options among the `given` keywords. There, the plotter may be a profile's name or file."""
+    from ownhand.formats.plotters import Plotter
+
+    chosen = picked(SAVING_OPTIONS, given)
+    if not isinstance(chosen.get("plotter"), Plotter | None):
+        chosen["plotter"] = Plotter.load(as_path(chosen["plotter"]))
+    return Saving(**chosen)
+
+
+def refuse_unknown(function: str, given: Iterable[str], options: Collection[Option]) -> None:
+    """Refuses any of the `given` keywords that is not among the `options` of `function`."""
+    names = [option.name for option in options]
+    for name in given:
+        if name not in names:
+            near = get_close_matches(name, names, n=1)
+            advice = f"did you mean “{near[0]}”?" if near else f"see help({function})"
+            raise OptionError(f"{function} has no option “{name}”; {advice}")
+
+
+def with_keywords(function: Function, keywords: list[inspect.Parameter]) -> Function:
+    """Makes the signature of `function` show `keywords` in place of the `**options` that receives them."""
+    signature = inspect.signature(function)
+    named = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+    function.__signature__ = signature.replace(parameters=[*named, *keywords])  # type: ignore[attr-defined]
+    function.__annotations__ = function.__annotations__ | {keyword.name: keyword.annotation for keyword in keywords}
+    return function
+
+
+def keyword(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def taking(*options: Option) -> Callable[[Function], Function]:
+    """Decorates a function with `**options`, so that `help` and `inspect.signature` show each with its default."""
+
+    def decorate(function: Function) -> Function:
+        listing = "\n".join(f"    {option.name}={option.default!r}: {option.help}" for option in options)
+        function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:\n{listing}"
+        return with_keywords(function, [keyword(option.name, option.accepts, option.default) for option in options])
+
+    return decorate

@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 
 _TAB = 4  # spaces
+_STOPS = ".,;:!?"
+_NO_BREAK_SPACE = "\u00a0"
 _CHUNK = re.compile(r"(\s*)(\S{1,200})")  # a longer run is no word, and may break anywhere
 
 
@@ -25,11 +28,11 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Piece:
-    """Characters that are written in one go, after `spaces` spaces. A line may start with it if it is `free`."""
+    """Characters that are written in one go, after `spaces` spaces. Most pieces are whole words."""
 
     text: str
     spaces: int
-    free: bool
+    may_start_line: bool
     underlined: bool = False
     number: int = 0  # among all the pieces of a text
 
@@ -45,8 +48,8 @@ def expanded(paragraph: Paragraph) -> Paragraph:
     if underlined and "\t" in paragraph.text:
         moved = set()
         column = 0
-        for at, char in enumerate(paragraph.text):
-            if at in underlined:
+        for index, char in enumerate(paragraph.text):
+            if index in underlined:
                 moved.add(column)
             column += _TAB - column % _TAB if char == "\t" else 1
         underlined = frozenset(moved)
@@ -62,20 +65,43 @@ def _breaks(text: str) -> frozenset[int]:
 
 
 def pieces_of(paragraph: Paragraph) -> list[Piece]:
+    """The marker, if any, and then the text, cut at spaces, where a line may break and where underlining changes."""
     pieces: list[Piece] = []
     for match in _CHUNK.finditer(paragraph.text):
         gap, chunk = match.groups()
-        last = pieces[-1].text[-1] if pieces else "a"
-        free = "\u00a0" not in gap
-        if gap == " " * len(gap) and not (chunk[0].isalnum() and (last.isalnum() or last in ".,;:!?")):
-            free = 1 + len(gap[:1]) in _breaks(last + gap[:1] + chunk[:2])
-            free = free and not (last == "«" or chunk[0] == "»")  # French spaces its quotes
-        inner = set() if chunk.rstrip(".,;:!?").replace("'", "").isalnum() else _breaks(chunk)
-        marks = (
-            [match.start(2) + at in paragraph.underlined for at in range(len(chunk))] if paragraph.underlined else []
-        )
-        starts = sorted({0, *inner, *(at for at in range(1, len(marks)) if marks[at] != marks[at - 1])} - {len(chunk)})
-        for start, end in zip(starts, [*starts[1:], len(chunk)]):
-            spaces, may_break = (0, start in inner) if start else (len(gap), free)
-            pieces.append(Piece(chunk[start:end], spaces, may_break, bool(marks and marks[start])))
+        offset = match.start(2)
+        previous = pieces[-1].text[-1] if pieces else "a"  # the first chunk counts as following a plain word
+        breaks = _breaks_inside(chunk)
+        starts = sorted({0, *breaks, *_underline_changes(paragraph, offset, len(chunk))} - {len(chunk)})
+        for start, end in pairwise([*starts, len(chunk)]):
+            spaces = 0 if start else len(gap)
+            may_start_line = start in breaks if start else _may_break_between(previous, gap, chunk)
+            pieces.append(Piece(chunk[start:end], spaces, may_start_line, offset + start in paragraph.underlined))
+    if paragraph.marker:
+        pieces.insert(0, Piece(paragraph.marker, spaces=0, may_start_line=True))
     return pieces
+
+
+def _may_break_between(previous: str, gap: str, chunk: str) -> bool:
+    """Whether a line may break at the white space `gap`, which lies between the character `previous` and `chunk`."""
+    if gap.strip(" "):  # it holds more than plain spaces
+        return _NO_BREAK_SPACE not in gap
+    if chunk[0].isalnum() and (previous.isalnum() or previous in _STOPS):
+        return True
+    if previous == "«" or chunk[0] == "»":  # French puts spaces inside its quotation marks
+        return False
+    before = previous + gap[:1]
+    return len(before) in _breaks(before + chunk[:2])
+
+
+def _breaks_inside(chunk: str) -> frozenset[int]:
+    is_plain_word = chunk.rstrip(_STOPS).replace("'", "").isalnum()
+    return frozenset() if is_plain_word else _breaks(chunk)
+
+
+def _underline_changes(paragraph: Paragraph, offset: int, length: int) -> list[int]:
+    """Where underlining starts or stops inside the `length` characters at `offset`, counted from there."""
+    if not paragraph.underlined:
+        return []
+    is_underlined = [offset + index in paragraph.underlined for index in range(length)]
+    return [index for index in range(1, length) if is_underlined[index] != is_underlined[index - 1]]

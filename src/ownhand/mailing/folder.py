@@ -9,7 +9,7 @@ from ownhand.errors import FileError, OptionError, OwnhandError, naming
 from ownhand.formats import saving
 from ownhand.formats.page_sets import Saved, listed
 from ownhand.mailing.digests import digest_of
-from ownhand.mailing.inventory import Inventory, Letter, Mailing
+from ownhand.mailing.inventory import Inventory, Mailing, MailPiece
 from ownhand.mailing.ledger import FILE_NAME, Entry, Ledger, name_digest
 from ownhand.mailing.names import page_paths
 
@@ -86,7 +86,7 @@ class Folder:
         self._check([letter.stem for letter in compress(self._mailing.letters, wanted)])
         return wanted
 
-    def save(self, letter: Letter, pages: list[bytes]) -> list[Path]:
+    def save(self, letter: MailPiece, pages: list[bytes]) -> list[Path]:
         """Saves all the pages of a letter or none, and removes any further pages of an earlier letter of that name."""
         found = self._found
         paths = page_paths(found.path_of(letter.stem), len(pages))

@@ -14,8 +14,8 @@ from ownhand.mailing.ledger import Entry, Ledger
 from ownhand.mailing.names import folded, letter_of_page, numbered_stem
 
 
-class Letter(NamedTuple):
-    """`source` is a hash of all that the letter is made from."""
+class MailPiece(NamedTuple):
+    """One letter of a mailing. `stem` names its file, and `source` is a hash of all that it is made from."""
 
     stem: str
     source: bytes
@@ -29,7 +29,7 @@ class Mailing:
     mailing. Those that share neither belong to another, such as its envelopes, and are left alone.
     """
 
-    letters: Sequence[Letter]
+    letters: Sequence[MailPiece]
     kind: str
     paged: bool
     pattern: bytes
@@ -66,7 +66,7 @@ class Inventory:
         """The files that are named as pages of a letter, whoever made them."""
         return self._pages.get(letter_stem, [])
 
-    def is_up_to_date(self, letter: Letter) -> bool:
+    def is_up_to_date(self, letter: MailPiece) -> bool:
         """Whether the letter was made from the same source, and all its pages are there unchanged."""
         first = self.unchanged.get(letter.stem)
         if first is None or first.source != letter.source:

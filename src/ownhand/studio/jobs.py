@@ -5,13 +5,17 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from functools import partial
 from multiprocessing import active_children, get_context
 from typing import Any
 
+from ownhand import models
 from ownhand.errors import FileError, OptionError
-from ownhand.workers import follow_parent
+from ownhand.workers import call_with_models, follow_parent
 
-_REMEMBERED = 40  # jobs
+_REMEMBERED = 40  # finished jobs, whose results a tab may still fetch
+_PROGRESS_BYTES = 80  # room for a step's name and two counts
+_NICENESS = 10  # the preview comes first when the cores are busy
 _state: Any = None  # in the worker: the shared bytes that tell how far it is
 
 
@@ -20,7 +24,7 @@ def _start(state: Any) -> None:
     _state = state
     follow_parent()
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(_NICENESS)
 
 
 def report(step: str, done: int, total: int) -> None:
@@ -34,8 +38,10 @@ def _run(work: Callable[..., Any], *arguments: Any) -> Any:
 
 
 class Jobs:
+    """The worker process, and the jobs that it was given."""
+
     def __init__(self) -> None:
-        self._state = get_context("spawn").Array("c", 80, lock=False)
+        self._state = get_context("spawn").Array("c", _PROGRESS_BYTES, lock=False)
         self._futures: OrderedDict[str, Future[Any]] = OrderedDict()
         self._pool = self._new_pool()
 
@@ -43,14 +49,18 @@ class Jobs:
         return ProcessPoolExecutor(1, get_context("spawn"), _start, (self._state,))
 
     def submit(self, work: Callable[..., Any], *arguments: Any) -> dict[str, str]:
+        """Queues `work(*arguments)`, to run with the models that are in use now. Returns the answer for the browser."""
+        call = partial(call_with_models, models.current(), partial(_run, work, *arguments))
         try:
-            future = self._pool.submit(_run, work, *arguments)
+            future = self._pool.submit(call)
         except BrokenExecutor:
             self._pool = self._new_pool()
-            future = self._pool.submit(_run, work, *arguments)
-        self._futures[job := secrets.token_hex(8)] = future
-        for old in [name for name, own in self._futures.items() if own.done()][:-_REMEMBERED]:
-            del self._futures[old]
+            future = self._pool.submit(call)
+        job = secrets.token_hex(8)
+        self._futures[job] = future
+        finished = [name for name, earlier in self._futures.items() if earlier.done()]
+        for name in finished[:-_REMEMBERED]:
+            del self._futures[name]
         return {"job": job}
 
     def result(self, job: str) -> Any:

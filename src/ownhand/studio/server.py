@@ -13,6 +13,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
+from ownhand import models
 from ownhand.errors import OptionError, OwnhandError
 from ownhand.studio import hand_routes, page_routes
 from ownhand.studio.jobs import Jobs
@@ -38,14 +39,14 @@ def _refusal(status: int, message: object) -> Response:
 async def _guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
     """The Host stops DNS rebinding; the Origin and Sec-Fetch-Site stop other sites, and other apps on this computer."""
     header = request.headers.get
-    host, length = header("host", ""), header("content-length", "0")
-    from_afar = header("sec-fetch-site", "none") not in ("none", "same-origin") and request.url.path != "/"
-    if (
-        host.partition(":")[0] not in ("127.0.0.1", "localhost")
-        or header("origin") not in (None, f"http://{host}")
-        or from_afar
-    ):
+    host = header("host", "")
+    is_loopback = host.partition(":")[0] in ("127.0.0.1", "localhost")
+    is_same_origin = header("origin") in (None, f"http://{host}")
+    is_same_site = header("sec-fetch-site", "none") in ("none", "same-origin")
+    is_front_page = request.url.path == "/"  # any site may link to it
+    if not (is_loopback and is_same_origin and (is_same_site or is_front_page)):
         return _refusal(403, "the studio answers only its own page")
+    length = header("content-length", "0")
     if header("transfer-encoding") or not length.isdigit() or int(length) > MOST_UPLOAD:
         return _refusal(413, f"that is over {MOST_UPLOAD // 10**6} MB; send fewer or smaller files")
     response = await answer(request)
@@ -61,6 +62,13 @@ def _page_file(name: str = "index.html") -> Response:
 
 
 def application() -> FastAPI:
+    """The studio. It keeps the model set that is in use now, on whichever thread it is served."""
+    model_set = models.current()
+
+    async def with_models(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+        with models.use_models(model_set):
+            return await answer(request)
+
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:
         app.state.jobs = Jobs()
@@ -68,6 +76,7 @@ def application() -> FastAPI:
         app.state.jobs.close()
 
     app = FastAPI(lifespan=running, openapi_url=None)
+    app.middleware("http")(with_models)
     app.middleware("http")(_guard)
     app.add_exception_handler(OwnhandError, lambda _, error: _refusal(400, error))
     app.add_exception_handler(

@@ -1,0 +1,87 @@
+"""The page, the size and the pen that follow from the options and the hand. Lengths are in millimetres."""
+
+from dataclasses import dataclass, replace
+
+from ownhand.engines.model import HandModel
+from ownhand.errors import OptionError
+from ownhand.ink.pens import PENS, Pen
+from ownhand.layout.options import WriteOptions
+from ownhand.layout.values import millimetres
+from ownhand.letters.metrics import StyleMetrics
+
+EDGE = 0.5  # mm of paper that stay clear even with no margin
+_USUAL_MARGIN = 20  # mm
+_MARGINS_ACROSS = 8  # on small paper, the margin is the shorter side divided by this
+_BOX_TOLERANCE = 0.1  # mm by which a box may leave the page, since paper sizes are rounded
+_PEN_X_HEIGHT = 2.5  # mm; the size of writing that the pens' widths suit
+_PEN_GROWTH = 0.7  # a pen's width goes by this power of the size, since people choose finer pens than the ratio gives
+_MOST_LOOSENESS = 1.25  # at a neatness of 0; a quarter is left at 1, since nobody writes without any scatter
+
+
+@dataclass(frozen=True)
+class PageSetup:
+    """Where and how large to write.
+
+    `left`, `top`, `right` and `bottom` bound the writing. `reach` is how many x-heights the hand's loops rise above
+    the baseline and fall below it. `options` holds the choices that do not depend on the hand.
+    """
+
+    width: float
+    height: float
+    left: float
+    top: float
+    right: float
+    bottom: float
+    x_height: float
+    reach: tuple[float, float]
+    pen: Pen
+    metrics: StyleMetrics
+    options: WriteOptions
+
+    @classmethod
+    def of(cls, options: WriteOptions, model: HandModel, width: float, height: float) -> "PageSetup":
+        """The setup for a hand's `model`, on a page of that `width` and `height`."""
+        x_height = millimetres("size", options.size or model.metrics.x_height_mm, 0.5, 100)
+        if options.line_spacing is not None:
+            millimetres("line spacing", options.line_spacing, x_height, 1000)
+        pen = _pen_of(options, x_height, model.metrics)
+        bounds = _bounds(options, width, height)
+        return cls(width, height, *bounds, x_height, model.spline.reach, pen, model.metrics, options)
+
+    @property
+    def looseness(self) -> float:
+        """The factor on all random scatter."""
+        return _MOST_LOOSENESS - self.options.neatness
+
+    @property
+    def is_ruled(self) -> bool:
+        return self.options.ruling != "none"
+
+
+def _bounds(options: WriteOptions, width: float, height: float) -> tuple[float, float, float, float]:
+    """The left, top, right and bottom of the box, or else of the page inside its margin."""
+    if options.box is None:
+        margin = options.margin
+        if margin is None:
+            margin = min(_USUAL_MARGIN, min(width, height) / _MARGINS_ACROSS)
+        return margin, margin, width - margin, height - margin
+    left, top, box_width, box_height = options.box
+    right, bottom = left + box_width, top + box_height
+    if right > width + _BOX_TOLERANCE or bottom > height + _BOX_TOLERANCE:
+        raise OptionError(f"the box leaves the page, which is {width:g} x {height:g} mm; move or shrink it")
+    return left, top, right, bottom
+
+
+def _pen_of(options: WriteOptions, x_height: float, metrics: StyleMetrics) -> Pen:
+    """The chosen pen, or else the writer's own, or else a ballpoint, at a width that suits `x_height`."""
+    pen = PENS[options.pen or "ballpoint"]
+    if options.pen is None and metrics.pen:
+        sample_width = metrics.pen.width * metrics.x_height_mm
+        scale = sample_width * (x_height / metrics.x_height_mm) ** _PEN_GROWTH / pen.width
+        red, green, blue = map(round, metrics.pen.colour)
+        pen = replace(pen, colour=(red, green, blue))
+    else:
+        scale = (x_height / _PEN_X_HEIGHT) ** _PEN_GROWTH
+    return replace(
+        pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale, colour=options.color or pen.colour
+    )
