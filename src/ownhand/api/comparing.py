@@ -44,7 +44,7 @@ def _traits(given: Hand | Source, encoding: str | None) -> Traits:
     if isinstance(given, str | os.PathLike) and _names_a_hand(given):
         given = Hand.load(given)
     if isinstance(given, Hand) and given.samples:
-        return traits_of(list(given.samples))
+        return traits_of(list(Hand.given(given).samples))
     if isinstance(given, Hand):  # a built-in hand has no samples, so it writes some
         text: str | None = " ".join(SENTENCES)
         given = write(" ".join(SENTENCES), given, seed=0, size=2.5).pages[0].ink
@@ -68,12 +68,14 @@ def compare(
     check_callback("progress", progress)
     check_encoding(encoding)
     check_type("candidates", candidates, Iterable, "a list")
-    if isinstance(candidates, str | bytes) or not (candidates := list(candidates)):
+    candidates = [] if isinstance(candidates, str | bytes) else list(candidates)
+    if not candidates:
         raise OptionError("the candidates must be a list of one or more hands or samples")
     traits = _traits(sample, encoding)
     results = compared(traits, [_traits(other, encoding) for other in counted(candidates, "Comparing", progress)])
     names = [candidate.name if isinstance(candidate, Hand) else name_of(candidate) for candidate in candidates]
-    ranked = (
-        Likeness(at, name, distance, tuple(notes)) for at, (name, (distance, notes)) in enumerate(zip(names, results))
-    )
+    ranked = [
+        Likeness(index, names[index], distance, tuple(differences))
+        for index, (distance, differences) in enumerate(results)
+    ]
     return sorted(ranked, key=lambda likeness: likeness.distance)

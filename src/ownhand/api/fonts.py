@@ -16,7 +16,8 @@ class Font:
     """A hand as a font. `svg` is the single-line font for plotters."""
 
     def __init__(self, face: Face) -> None:
-        self._face, self._encoded = face, dict[str, bytes]()
+        self._face = face
+        self._encoded: dict[str, bytes] = {}  # by format
 
     @property
     def name(self) -> str:

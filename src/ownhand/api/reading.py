@@ -22,6 +22,7 @@ from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, name_of, pages_of
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
+from ownhand.models import ModelSet, current, use_models
 from ownhand.progress import Progress, counted
 from ownhand.reading.lexicon import LANGUAGES
 from ownhand.reading.page import NO_WRITING, recognise_page
@@ -49,6 +50,7 @@ class Reading:
     language: str = "auto"
     _file: Path | None = field(default=None, repr=False, compare=False)  # absolute, in case the folder is changed
     _checksums: tuple[int, ...] | None = field(default=None, repr=False, compare=False)  # of each page as it was read
+    _models: ModelSet | None = field(default=None, repr=False, compare=False)  # that read it, and so must trace it
 
     @property
     def text(self) -> str:
@@ -60,7 +62,8 @@ class Reading:
 
         The source and any hand are never replaced, and a sample's transcript only with `force`.
         """
-        target, inputs = as_path(path), [self._file or self.source]
+        target = as_path(path)
+        inputs = [self._file or self.source]
         saving.check([target], inputs=inputs, force=force)
         saving.save({target: self.encode(format or format_of(path))}, inputs=inputs, force=force)
 
@@ -78,7 +81,8 @@ class Reading:
             from ownhand.formats.documents import searchable_pdf
 
             return searchable_pdf.write(zip(self.pages, self._reopened(), strict=True))
-        return _traced(self._reopened(), kind, self.language, None)
+        with use_models(self._models or current()):
+            return _traced(self._reopened(), kind, self.language, None)
 
     def _reopened(self) -> Iterator[Ink | Picture]:
         source = self._file if self._file and _is_path(self.source) else self.source
@@ -102,7 +106,8 @@ def read(source: Source, *, language: str = "auto", progress: Progress | None = 
     with naming(name_of(source)):
         if isinstance(source, str) and source == "-":
             return _read(files.load("-"), None, language, progress)
-        return _read(source, as_path(source).absolute() if _is_path(source) else None, language, progress)
+        file = as_path(source).absolute() if _is_path(source) else None
+        return _read(source, file, language, progress)
 
 
 def read_many(
@@ -115,7 +120,8 @@ def read_many(
     progress: Progress | None = None,
 ) -> Iterator[bytes | OwnhandError]:
     """Each file's reading in `format`, or the error that it met, in order."""
-    language, alone = _language(language), len(paths) == 1 and not cluster
+    language = _language(language)
+    is_alone = len(paths) == 1 and not cluster  # then it is read here, and progress counts its lines
 
     def opened(path: PathLike) -> tuple[str, bytes | OwnhandError]:
         try:
@@ -124,9 +130,10 @@ def read_many(
         except OwnhandError as error:
             return str(path), error
 
-    work = partial(_encoded, format, language, progress if alone else None)
-    results = parallel_map(work, map(opened, paths), 1 if alone else workers, cluster)
-    return (result for result, _ in zip(results, counted(paths, "Reading", None if alone else progress), strict=True))
+    work = partial(_encoded, format, language, progress if is_alone else None)
+    results = parallel_map(work, map(opened, paths), 1 if is_alone else workers, cluster)
+    steps = counted(paths, "Reading", None if is_alone else progress)
+    return (result for result, _ in zip(results, steps, strict=True))
 
 
 def _language(language: str) -> str:
@@ -152,13 +159,14 @@ def _read(source: Source, file: Path | None, language: str, progress: Progress |
     for page in pages_of(source):
         pages.append(boxed(page, decoded(recognise_page(page, progress), language)))
         checksums.append(_checksum(page))
-    reading = Reading(tuple(pages), source, language, file, tuple(checksums))
+    reading = Reading(tuple(pages), source, language, file, tuple(checksums), current())
     if not reading.text:
         raise SampleError(NO_WRITING)
     return reading
 
 
 def _traced(originals: Iterable[Ink | Picture], kind: str, language: str, progress: Progress | None) -> bytes:
+    """The strokes of each page with their text, as `inkml` or `svg`."""
     pages: list[Page] = []
     for page in originals:
         if kind == "svg" and pages:
@@ -172,6 +180,7 @@ def _traced(originals: Iterable[Ink | Picture], kind: str, language: str, progre
 def _encoded(
     kind: str, language: str, progress: Progress | None, file: tuple[str, bytes | OwnhandError]
 ) -> bytes | OwnhandError:
+    """One job of `read_many`. An error is returned, so that the other files are still read."""
     name, data = file
     try:
         with naming(name):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ownhand.api.writing import hand_of, write
+from ownhand.engines.spline.forms.form import Form
 from ownhand.formats.files import PathLike
 from ownhand.hand import store
 from ownhand.hand.builtin import DESCRIPTIONS
@@ -17,11 +18,18 @@ from ownhand.hand.hand import Hand
 from ownhand.hand.report import report
 from ownhand.ink import Array
 from ownhand.ink.page import Line
+from ownhand.ink.pens import Pen
 from ownhand.layout.document import Document
-from ownhand.layout.specimen import SIZE, endpoints_of, form_rows, own_forms
+from ownhand.layout.specimen import X_HEIGHT, endpoints_of, form_rows, own_forms
 from ownhand.scripts import LATIN
 
 _BORROWED = (214, 120, 40)  # the ink of characters that are not the writer's own
+_PAGE_WIDTH = 210  # mm, as A4
+_TALLEST_PAGE = 900  # mm; more than any hand needs, and the page is cut to its content
+_MARGIN = 12  # mm
+_GAP_ABOVE_FORMS = 8  # mm
+_GAP_AT_FOOT = 16  # mm below the last baseline
+_WIDEST_SPACE = 1.4  # x-heights; wider spaces are narrowed, so that the rows of characters stay compact
 _ROWS = (
     string.ascii_lowercase,
     string.ascii_uppercase,
@@ -50,17 +58,13 @@ def describe(hand: Hand | PathLike) -> str:
 def measure(hand: Hand | PathLike) -> dict[str, Any]:
     """A hand's measurements as plain data. Lengths are in x-heights, with y downward from the baseline."""
     hand = hand_of(hand)
-    metrics, forms = hand.model.metrics, hand.model.spline.forms_of
+    metrics = hand.model.metrics
 
     def usual(chars: str, extent: Callable[[Array], float]) -> float:
-        chosen = [min(forms(char), key=lambda form: form.cost) for char in chars]
-        return round(float(np.median([extent(form.ink.points) for form in chosen])), 2)
+        """The median `extent` of the best forms of `chars`."""
+        best = [min(hand.model.spline.forms_of(char), key=lambda form: form.cost) for char in chars]
+        return round(float(np.median([extent(form.ink.points) for form in best])), 2)
 
-    letters = {
-        char: {"samples": len(own), "forms": len({form.style for form in own})}
-        | dict(zip(("starts", "ends"), (points.astype(float).round(2).tolist() for points in endpoints_of(own))))
-        for char, own in own_forms(hand.model.spline).items()
-    }
     return {
         "name": hand.name,
         "slant": round(math.degrees(math.atan(metrics.slant)), 1),
@@ -73,32 +77,63 @@ def measure(hand: Hand | PathLike) -> dict[str, Any]:
         "spacing": {"letters": round(metrics.letter_gap, 2), "words": round(metrics.word_gap, 2)},
         "joined": round(hand.model.spline.joins.share, 2),
         "borrowed": hand.borrowed,
-        "letters": letters,
+        "letters": {char: _measure_letter(forms) for char, forms in own_forms(hand.model.spline).items()},
+    }
+
+
+def _measure_letter(forms: list[Form]) -> dict[str, Any]:
+    starts, ends = endpoints_of(forms)
+    return {
+        "samples": len(forms),
+        "forms": len({form.style for form in forms}),
+        "starts": starts.astype(float).round(2).tolist(),
+        "ends": ends.astype(float).round(2).tolist(),
     }
 
 
 def specimen(hand: Hand | PathLike) -> Document:
     """One page: the measurements, the usual characters with borrowed ones in orange, and each letter's forms."""
     hand = hand_of(hand)
+    document = write(
+        _specimen_text(hand),
+        hand,
+        seed=1,
+        size=X_HEIGHT,
+        pen="ballpoint",
+        paper=(_PAGE_WIDTH, _TALLEST_PAGE),
+        margin=_MARGIN,
+        word_spacing=min(_WIDEST_SPACE / hand.model.metrics.word_gap, 1.0),
+    )
+    page = document.pages[0]
+    lines = list(page.lines)
+    if hand.samples:
+        orange = replace(page.pen, colour=_BORROWED)
+        lines = [_with_borrowed_in(orange, line, hand) for line in lines]
+    lines += form_rows(hand.model.spline, _MARGIN, _PAGE_WIDTH - _MARGIN, lines[-1].baseline + _GAP_ABOVE_FORMS)
+    height = round(lines[-1].baseline + _GAP_AT_FOOT)
+    return Document((replace(page, lines=tuple(lines), height=height),))
+
+
+def _specimen_text(hand: Hand) -> str:
     facts = measure(hand)
-    ratios, gaps = facts["proportions"], facts["spacing"]
-    text = [
+    ratios = facts["proportions"]
+    space = facts["spacing"]["words"]
+    heading = [
         "The quick brown fox jumps over the lazy dog.",
         f"Slant {facts['slant']:.0f}°, joined {facts['joined']:.0%}. In x-heights: width {ratios['width']:.1f}, "
-        f"ascenders {ratios['ascender']:.1f}, descenders {ratios['descender']:.1f}, spaces {gaps['words']:.1f}.",
-        *["Blue is your own. Orange is borrowed."] * bool(hand.samples),
-        *(" ".join(row) for row in _ROWS),
-        *["Your forms. Strokes start at green and end at red."] * bool(hand.samples),
+        f"ascenders {ratios['ascender']:.1f}, descenders {ratios['descender']:.1f}, spaces {space:.1f}.",
     ]
-    spacing = min(1.4 / hand.model.metrics.word_gap, 1.0)
-    page = write(
-        "\n".join(text), hand, seed=1, size=SIZE, pen="ballpoint", paper="210x900mm", margin=12, word_spacing=spacing
-    ).pages[0]
-    orange = replace(page.pen, colour=_BORROWED) if hand.samples else None
+    characters = [" ".join(row) for row in _ROWS]
+    if hand.samples:
+        heading.append("Blue is your own. Orange is borrowed.")
+        characters.append("Your forms. Strokes start at green and end at red.")
+    return "\n".join(heading + characters)
 
-    def marked(line: Line) -> Line:
-        words = (replace(w, pen=orange) if len(w.text) == 1 and not hand.owns(w.text) else w for w in line.words)
-        return replace(line, words=tuple(words))
 
-    lines = (*map(marked, page.lines), *form_rows(hand.model.spline, 12, 198, page.lines[-1].baseline + 8))
-    return Document((replace(page, lines=lines, height=round(lines[-1].baseline + 16)),))
+def _with_borrowed_in(pen: Pen, line: Line, hand: Hand) -> Line:
+    """The line with `pen` for each lone character that is not the writer's own."""
+    words = []
+    for word in line.words:
+        is_borrowed = len(word.text) == 1 and not hand.owns(word.text)
+        words.append(replace(word, pen=pen) if is_borrowed else word)
+    return replace(line, words=tuple(words))

@@ -37,6 +37,15 @@ def _png(pixels: Any) -> bytes:
     return png_of(pixels)
 
 
+def _table_of(scores: list[dict[str, Any]], classifiers: ModuleType) -> str:
+    """A row for each classifier: the paper's accuracy, and ours with each kind of features."""
+    rows = [f"{'':10}{'paper':>10}" + "".join(f"{kind:>10}" for kind in classifiers.FEATURES)]
+    for name, published in classifiers.PAPER.items():
+        accuracies = [score["accuracy"] for score in scores if score["classifier"] == name]
+        rows.append(f"{name:10}{published:10.1f}" + "".join(f"{accuracy:10.2f}" for accuracy in accuracies))
+    return "\n".join(rows)
+
+
 def evaluate(
     mnist: Annotated[Path, Argument(metavar="MNIST", help="mnist.npz, or the folder of its IDX files.")],
     chart: Annotated[
@@ -48,12 +57,7 @@ def evaluate(
     classic = _classic([mnist], [chart])
     with progress_bar() as progress:
         scores = classic.evaluate(mnist, progress)
-    rows = [f"{'':10}{'paper':>10}" + "".join(f"{kind:>10}" for kind in classic.classifiers.FEATURES)]
-    for name, paper in classic.classifiers.PAPER.items():
-        rows.append(
-            f"{name:10}{paper:10.1f}" + "".join(f"{s['accuracy']:10.2f}" for s in scores if s["classifier"] == name)
-        )
-    print_result(json.dumps(scores) if as_json else "\n".join(rows))
+    print_result(json.dumps(scores) if as_json else _table_of(scores, classic.classifiers))
     if chart:
         saving.save({chart: classic.charts.accuracies(scores)})
 
@@ -78,7 +82,9 @@ def read(
 ) -> None:
     """Read a picture of separate, printed characters."""
     classic = _classic([page, classifier], [boxes])
-    print_result(classic.Classifier.load(classifier).read(segmented := classic.segment(page)))
+    fitted = classic.Classifier.load(classifier)
+    segmented = classic.segment(page)
+    print_result(fitted.read(segmented))
     if boxes:
         saving.save({boxes: _png(segmented.picture)})
 
@@ -97,6 +103,17 @@ def segment(
     say(f"Saved {len(saved.paths)} characters in {out_dir}")
 
 
+def _numbered_files(folder: Path) -> dict[Path, int]:
+    """The files that are named as characters, each with the number in its name."""
+    matches = {path: _CHARACTER_FILE.fullmatch(path.name) for path in folder.iterdir()}
+    return {path: int(match[1]) for path, match in matches.items() if match}
+
+
+def _is_stamped(path: Path, number: int) -> bool:
+    stamp = stamp_of(path)
+    return stamp is not None and stamp.number == number
+
+
 def _save_characters(characters: list[Any], folder: Path, also: dict[Path, bytes], page: Path) -> Saved:
     """Saves a picture of each character in `folder`, in place of those of an earlier run, and with them `also`."""
     paths = [
@@ -106,8 +123,8 @@ def _save_characters(characters: list[Any], folder: Path, also: dict[Path, bytes
     pictures = stamped([_png((255 - 255 * character.image).astype("uint8")) for character in characters], "png")
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        found = {path: int(name[1]) for path in folder.iterdir() if (name := _CHARACTER_FILE.fullmatch(path.name))}
-    earlier = {path for path, number in found.items() if (stamp := stamp_of(path)) and stamp.number == number}
+        found = _numbered_files(folder)
+    earlier = {path for path, number in found.items() if _is_stamped(path, number)}
     for path in paths:
         if path in found and path not in earlier:
             raise OptionError(f"{path}: it is no unchanged character of an earlier run; move it, or use another folder")

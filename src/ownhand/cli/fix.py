@@ -22,13 +22,8 @@ def fix(
     seed: Annotated[int | None, Option(metavar="N", min=0, help="Repeat a run exactly.")] = None,
 ) -> None:
     """Replace words in a handwritten note, in its own hand."""
-    if odd := [pair for pair in replace or [] if "=" not in pair]:
-        raise OptionError(f"--replace {odd[0]} has no =; give it as in --replace teh=the")
+    replacements = _replacements_of(replace or [])
     saving.check([output], inputs=[note])
-    replacements: dict[str, str] = {}
-    for old, _, new in (pair.partition("=") for pair in replace or []):
-        if replacements.setdefault(old, new) != new:
-            raise OptionError(f"“{old}” is given two replacements; give one")
     with progress_bar() as progress:
         fixed = ownhand.fix(
             note, replacements, spelling=spelling, language=language, encoding=encoding, seed=seed, progress=progress
@@ -40,3 +35,14 @@ def fix(
         print_result(f"page {change.page}, line {change.line}: {change.old} -> {change.new}")
     if not fixed.changes:
         say("Nothing needed changing")
+
+
+def _replacements_of(pairs: list[str]) -> dict[str, str]:
+    replacements: dict[str, str] = {}
+    for pair in pairs:
+        old, equals, new = pair.partition("=")
+        if not equals:
+            raise OptionError(f"--replace {pair} has no =; give it as in --replace teh=the")
+        if replacements.setdefault(old, new) != new:
+            raise OptionError(f"“{old}” is given two replacements; give one")
+    return replacements

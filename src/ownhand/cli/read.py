@@ -36,11 +36,16 @@ def read(
     from ownhand.workers import cores
 
     output = None if str(output) == "-" else output
-    kind = one_of("format", kind, FORMATS) if kind else format_of(output) if output else "txt"
+    if not kind:
+        kind = format_of(output) if output else "txt"
+    kind = one_of("format", kind, FORMATS)
     sources = _files_in(expanded(sources))
-    targets, many = _targets(sources, output, out_dir, kind, force), len(sources) > 1
-    texts, failed = [], False
-    with progress_bar(bool(output or out_dir) or not many) as progress:
+    targets = _targets(sources, output, out_dir, kind, force)
+    prints_as_it_goes = len(sources) > 1 and not (output or out_dir)
+    separator = b"\n" if kind == "txt" else b""
+    texts = []
+    failed = False
+    with progress_bar(wanted=not prints_as_it_goes) as progress:
         count = workers or min(cores(), len(sources) // _FILES_EACH)
         results = read_many(sources, kind, language=language, workers=count, cluster=cluster, progress=progress)
         for content, target in zip(results, targets, strict=True):
@@ -51,17 +56,17 @@ def read(
                 with naming(out_dir):
                     out_dir.mkdir(parents=True, exist_ok=True)
                 saving.save({target: content}, force=force)
-            elif output or not many:
-                texts.append(content)
+            elif prints_as_it_goes:
+                print_result(content + separator)
             else:
-                print_result(content + b"\n" * (kind == "txt"))
+                texts.append(content)
     if texts and not output:
         print_result(b"".join(texts))
     elif output and failed and output.exists():  # part of a result never replaces a file
         if texts:
             say(f"{output} was left as it was, since not every file could be read")
     elif output and texts:
-        saving.save({output: (b"\n" * (kind == "txt")).join(texts)}, force=force)
+        saving.save({output: separator.join(texts)}, force=force)
     raise Exit(failed)
 
 

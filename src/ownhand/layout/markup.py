@@ -44,7 +44,9 @@ def paragraphs_of(text: str) -> list[Paragraph]:
     tokens = _without_used_definitions(parser.parse(text, references))
     markers = _markers(tokens)
     paragraphs: list[Paragraph] = []
-    depth, marker, heading = 0, "", ""
+    depth = 0
+    marker = ""  # of a list item whose first line is still to come
+    heading = ""  # the tag of the heading that is open
     for index, token in enumerate(tokens):
         if token.level == 0 and token.nesting >= 0 and paragraphs:
             paragraphs.append(Paragraph(""))
@@ -60,7 +62,8 @@ def paragraphs_of(text: str) -> list[Paragraph]:
         elif token.type.startswith("heading"):
             heading = token.tag if token.nesting > 0 else ""
         else:
-            for line in _inline(token, heading, parser, references) if token.type == "inline" else _block(token):
+            lines = _inline(token, heading, parser, references) if token.type == "inline" else _block(token)
+            for line in lines:
                 paragraphs.append(replace(line, indent=_LEVEL * depth, marker=marker))
                 marker = ""
     return paragraphs
@@ -112,7 +115,8 @@ def _block(token: Token) -> list[Paragraph]:
 
 def _inline(block: Token, heading: str, parser: MarkdownIt, references: dict[str, Any]) -> Iterator[Paragraph]:
     """The lines of a paragraph or heading."""
-    source, tokens = block.content, block.children or []
+    source = block.content
+    tokens = block.children or []
     align = _ARROWS.get(source[2:][-2:]) if source.startswith("->") else None
     if align is not None:
         tokens = parser.parseInline(source[2:-2].strip(), references)[0].children or []
@@ -123,7 +127,9 @@ def _inline(block: Token, heading: str, parser: MarkdownIt, references: dict[str
     for run, emphasised in [*_runs(tokens), ("\n", False)]:
         if run == "\n":
             yield Paragraph("".join(parts), frozenset(underlined), _HEADINGS.get(heading, 1.0), align)
-            parts, underlined, length = [], set(), 0
+            parts = []
+            underlined = set()
+            length = 0
             continue
         if emphasised or all_underlined:
             underlined.update(range(length, length + len(run)))
@@ -141,7 +147,8 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[str, bool]]:
         if token.tag in ("em", "strong"):
             if token.nesting > 0:
                 literal.append(_is_arithmetic(tokens, index))
-            if literal[-1] if token.nesting > 0 else literal.pop():
+            is_literal = literal[-1] if token.nesting > 0 else literal.pop()
+            if is_literal:
                 run = token.markup
             else:
                 emphasis += token.nesting
@@ -161,8 +168,12 @@ def _is_arithmetic(tokens: list[Token], opening: int) -> bool:
     """Whether an emphasis opens inside a word and beside a digit or a field, as in `2*3*4`, which must not be `234`."""
     before = tokens[opening - 1].content[-1:] if opening else ""
     after = tokens[opening + 1].content[:1]
-    numeric = [bool(char) and (char.isnumeric() or char in PLACEHOLDER_EDGES) for char in (before, after)]
-    return numeric[0] or (numeric[1] and before.isalpha())
+    return _is_numeric(before) or (_is_numeric(after) and before.isalpha())
+
+
+def _is_numeric(char: str) -> bool:
+    """Whether `char` is a digit, or the edge of a field, which may hold one."""
+    return bool(char) and (char.isnumeric() or char in PLACEHOLDER_EDGES)
 
 
 def _destination(link: Token, text: str) -> str:

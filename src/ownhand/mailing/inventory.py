@@ -99,7 +99,8 @@ class Inventory:
         if path == self.path_of(path.stem):
             stem, letter = self._stem_and_letter(path)
             self._pages[letter].append(stem)
-            if entries and (entry := entries.get(digest_of(path.read_bytes()))):
+            entry = entries.get(digest_of(path.read_bytes())) if entries else None
+            if entry:
                 self.unchanged[stem] = entry
             elif entries:
                 self.edited.add(stem)

@@ -19,7 +19,16 @@ from ownhand.vision.sheet import SENTENCES
 
 router = APIRouter(prefix="/api")
 _BIN_SECONDS = 24 * 3600  # for which a deleted hand stays on the disk
-_DOUBTFUL = 0.6  # mean confidence in a word's letters
+_DOUBTFUL = 0.6  # a word is marked for checking if the mean confidence in its letters is lower; chosen by trial
+_REPORT_LINES = 3  # the summary at the top of a hand's report
+_MOST_DRAWN_LINES = 200  # in one request
+_PREVIEW_TEXT = "Lovely to hear from you"
+_CORRECTION_FIELDS = {
+    "drop_letter": {"letter", "dropped"},
+    "drop_line": set(),
+    "move_cut": {"point", "to"},
+    "retype": {"text"},
+}
 
 
 def upload_of(file: UploadFile) -> tasks.Upload:
@@ -28,19 +37,22 @@ def upload_of(file: UploadFile) -> tasks.Upload:
 
 @router.get("/hands")
 def hands() -> list[dict[str, Any]]:
+    """The user's hands, and then the built-in ones."""
     keeping.empty_bin(time.time() - _BIN_SECONDS)
-    own = [{"key": path.stem, "name": name, "own": True} for name, path in ownhand.saved_hands().items()]
-    return own + [
+    saved = [{"key": path.stem, "name": name, "own": True} for name, path in ownhand.saved_hands().items()]
+    built_in = [
         {"key": name, "name": name, "own": False, "about": about} for name, about in ownhand.built_in_hands().items()
     ]
+    return saved + built_in
 
 
 @router.get("/hands/{key}/preview.svg")
 def preview(key: str) -> Response:
-    document = ownhand.write(
-        "Lovely to hear from you", keeping.hand_of(key), seed=1, paper="20x20mm", margin=1, size=2.5, wrap=False
-    )
-    return Response(document.encode("svg", ownhand.Saving(transparent=True))[0], media_type="image/svg+xml")
+    """One line in the hand. Without wrapping, the small paper widens to fit it."""
+    hand = keeping.hand_of(key)
+    document = ownhand.write(_PREVIEW_TEXT, hand, seed=1, paper="20x20mm", margin=1, size=2.5, wrap=False)
+    (svg,) = document.encode("svg", ownhand.Saving(transparent=True))
+    return Response(svg, media_type="image/svg+xml")
 
 
 @router.get("/hands/{key}/file")
@@ -50,7 +62,9 @@ def export(key: str) -> Response:
 
 @router.get("/prompts")
 def prompts(hand: str = "") -> list[str]:
-    return (prompts_for(keeping.hand_of(hand).borrowed) if hand else []) or list(SENTENCES)
+    """Sentences to copy: those that fill the gaps of `hand`, or else those of the printed sheet."""
+    for_gaps = prompts_for(keeping.hand_of(hand).borrowed) if hand else []
+    return for_gaps or list(SENTENCES)
 
 
 @router.get("/sheet.pdf")
@@ -63,25 +77,25 @@ def details(key: str) -> dict[str, Any]:
     """Each line's ink and cuts, and which of its letters the hand uses."""
     hand: Hand = keeping.hand_of(key)
     used = {(form.line, form.letter) for form in hand.model.spline.forms if form.own}
-    lines = [
-        _line(sample) | {"used": [at for at in range(len(sample.confidence)) if (n, at) in used]}
-        for n, sample in enumerate(hand.samples)
-    ]
+    lines = []
+    for number, sample in enumerate(hand.samples):
+        used_letters = [letter for letter in range(len(sample.confidence)) if (number, letter) in used]
+        lines.append(_as_json(sample) | {"used": used_letters})
     return {
         "name": hand.name,
-        "report": ownhand.describe(hand).splitlines()[:3],
+        "report": ownhand.describe(hand).splitlines()[:_REPORT_LINES],
         "borrowed": hand.borrowed,
         "prompts": prompts_for(hand.borrowed),
         "lines": lines,
     }
 
 
-def _line(sample: LabelledLine) -> dict[str, Any]:
-    words = sample.text.split()
-    confidences = np.split(sample.confidence, np.cumsum(list(map(len, words)))[:-1])
+def _as_json(sample: LabelledLine) -> dict[str, Any]:
+    """A line as the browser draws it. Each word comes with whether it is doubtful."""
+    is_doubtful = [bool(sample.confidence[start:end].mean() < _DOUBTFUL) for start, end in sample.word_spans]
     line = {
         "key": sample.key,
-        "words": [(word, bool(own.mean() < _DOUBTFUL)) for word, own in zip(words, confidences)],
+        "words": list(zip(sample.words, is_doubtful)),
         "chars": list(letters_of(sample.text)),
         "points": sample.ink.points.astype(float).round(2).tolist(),
         "ends": sample.ink.ends.tolist(),
@@ -90,7 +104,7 @@ def _line(sample: LabelledLine) -> dict[str, Any]:
     }
     if sample.crop is None:
         return line
-    return line | {"picture": tasks.as_address(png_of(255 - sample.crop), "image/png")}
+    return line | {"picture": tasks.data_url(png_of(255 - sample.crop), "image/png")}
 
 
 @router.post("/learn")
@@ -105,7 +119,11 @@ def learn(
 
 
 class Drawing(BaseModel):
-    lines: list[tuple[str, list[list[tuple[FiniteFloat, FiniteFloat]]]]] = Field(min_length=1, max_length=200)
+    """Each of `lines` is a prompt and the strokes that copied it. They go into `hand`, or a new one called `name`."""
+
+    lines: list[tuple[str, list[list[tuple[FiniteFloat, FiniteFloat]]]]] = Field(
+        min_length=1, max_length=_MOST_DRAWN_LINES
+    )
     hand: str = ""
     name: str = ""
 
@@ -116,6 +134,8 @@ def draw(request: Request, drawing: Drawing) -> dict[str, str]:
 
 
 class Correction(BaseModel):
+    """The key of a line, and the arguments of any of the functions that correct one."""
+
     line: str
     letter: int = 0
     dropped: bool = True
@@ -128,13 +148,8 @@ class Correction(BaseModel):
 def correct(
     request: Request, key: str, kind: Literal["drop_letter", "drop_line", "move_cut", "retype"], change: Correction
 ) -> dict[str, str]:
-    wanted = {
-        "drop_letter": {"letter", "dropped"},
-        "drop_line": set(),
-        "move_cut": {"point", "to"},
-        "retype": {"text"},
-    }[kind]
-    return request.app.state.jobs.submit(tasks.correct, key, kind, change.line, change.model_dump(include=wanted))
+    arguments = change.model_dump(include=_CORRECTION_FIELDS[kind])
+    return request.app.state.jobs.submit(tasks.correct, key, kind, change.line, arguments)
 
 
 @router.post("/import")
