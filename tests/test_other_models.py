@@ -88,6 +88,22 @@ def test_a_draft_is_written_anew_under_other_models(swapped):
         assert write().encode("svg") != first
 
 
+def test_a_hand_object_is_refitted_wherever_it_is_given(swapped, monkeypatch):
+    hand = ownhand.Hand.load(Path(__file__).parent / "fixtures" / "format-1.hand")
+    fitted_under = []
+
+    def fit(name, lines):
+        fitted_under.append(models.current())
+        return hand
+
+    monkeypatch.setattr(ownhand.Hand, "fit", fit)
+    with ownhand.use_models(swapped) as model_set:
+        for use in (written, ownhand.measure, lambda given: ownhand.compare(given, [given])):
+            fitted_under.clear()
+            use(replace(hand))
+            assert fitted_under == [model_set]
+
+
 def test_resume_redoes_letters_under_other_models(swapped, tmp_path):
     assert merged(tmp_path, "school") and not merged(tmp_path, "school", resume=True)
     with ownhand.use_models(swapped):

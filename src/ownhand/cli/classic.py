@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -14,7 +14,9 @@ from ownhand.cli.terminal import print_result, progress_bar, say
 from ownhand.cli.wildcards import expanded
 from ownhand.errors import OptionError, naming, needing
 from ownhand.formats import files, saving
-from ownhand.formats.page_sets import Saved, stamp_of, stamped
+
+if TYPE_CHECKING:
+    from ownhand.formats.page_sets import Saved
 
 Data = Annotated[list[str], Argument(metavar="DATA...", help="MNIST, or pictures with transcripts beside them.")]
 Boxes = Annotated[Path | None, Option(metavar="FILE", help="Save a .png of the page with its boxes.")]
@@ -110,12 +112,16 @@ def _numbered_files(folder: Path) -> dict[Path, int]:
 
 
 def _is_stamped(path: Path, number: int) -> bool:
+    from ownhand.formats.page_sets import stamp_of
+
     stamp = stamp_of(path)
     return stamp is not None and stamp.number == number
 
 
-def _save_characters(characters: list[Any], folder: Path, also: dict[Path, bytes], page: Path) -> Saved:
+def _save_characters(characters: list[Any], folder: Path, also: dict[Path, bytes], page: Path) -> "Saved":
     """Saves a picture of each character in `folder`, in place of those of an earlier run, and with them `also`."""
+    from ownhand.formats.page_sets import Saved, stamped
+
     paths = [
         folder / f"{character.line + 1:03}-{character.word + 1:02}-{number:04}.png"
         for number, character in enumerate(characters, 1)

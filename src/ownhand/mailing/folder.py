@@ -67,7 +67,8 @@ class Folder:
         self._mailing = mailing
         self._inputs = inputs
         self._ledger = Ledger(path)
-        self._found = found = Inventory(path, mailing, self._ledger)
+        found = Inventory(path, mailing, self._ledger)
+        self._found = found
         self._marker = path / UNFINISHED
         self._was_marked = self._marker.exists()
         self._stale = found.stale()

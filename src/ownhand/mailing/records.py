@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from ownhand.errors import FileError, OptionError
 from ownhand.formats.tables import Table, grids_of
@@ -99,14 +100,21 @@ def _has_leading_space(row: Row) -> bool:
     return any(cell.value.startswith(" ") and not cell.is_blank for cell in row.cells.values())
 
 
+class _Fit(NamedTuple):
+    """How many of the template's fields a row names, and how many headings it has in all. More is better."""
+
+    fields: int
+    headings: int
+
+
 @dataclass(frozen=True)
 class _Candidate:
-    """A row that may hold the headings. `fit` counts the fields that it names, and then all that it names."""
+    """A row that may hold the headings."""
 
     grid: Grid
     row: Row
     headings: dict[int, str]
-    fit: tuple[int, int]
+    fit: _Fit
 
 
 def records_of(table: Table, names: dict[str, str], encoding: str | None = None) -> Records:
@@ -137,9 +145,9 @@ def _best_candidate(grids: list[Grid], keys: set[str]) -> _Candidate:
             continue
         if candidate and (best is None or candidate.fit > best.fit):
             best = candidate
-        if best and best.fit[0] == len(keys) and not grid.separated:
+        if best and best.fit.fields == len(keys) and not grid.separated:
             break
-    if first_error and (best is None or (not best.fit[0] and best.fit[1] < 2)):
+    if first_error and (best is None or (not best.fit.fields and best.fit.headings < 2)):
         raise first_error
     if best is None:
         raise FileError("it is empty; give a table with a row of headings")
@@ -152,8 +160,8 @@ def _candidate_in(grid: Grid, keys: set[str]) -> _Candidate | None:
     for row in islice(grid.rows(), _TITLE_ROWS if grid.is_sheet else 1):
         headings = _headings_in(row)
         named = len(keys.intersection(map(key_of, headings.values())))
-        candidate = _Candidate(grid, row, headings, (named, len(headings)))
-        if headings and (best is None or named > best.fit[0] or (not named and candidate.fit > best.fit)):
+        candidate = _Candidate(grid, row, headings, _Fit(named, len(headings)))
+        if headings and (best is None or named > best.fit.fields or (not named and candidate.fit > best.fit)):
             best = candidate
         if named == len(keys):
             break

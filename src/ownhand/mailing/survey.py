@@ -28,7 +28,8 @@ class Survey:
         self._written = set(letter.names)
         self._unwritable_in = unwritable_in
         self._named = named
-        self._count = self._hidden = 0
+        self._count = 0  # of visible rows
+        self._hidden = 0
         self._faults = _FirstFew(_NAMED_FAULTS)
         self._unwritable_rows = _FirstFew(_NAMED_ROWS)
         fixed_text = html.unescape(letter.fixed_text) if markup else letter.fixed_text
