@@ -9,7 +9,7 @@ from making import PROSE, likeness, words_of
 import ownhand
 from ownhand import Hand, Ink
 from ownhand.engines.mixes import ENGINES, by_spline
-from ownhand.engines.spline.synthesis.joining import deformed
+from ownhand.engines.spline.synthesis.joining import deform
 from ownhand.engines.words import WordOptions
 from ownhand.ink.geometry import headings
 
@@ -33,7 +33,7 @@ def test_every_character_is_written_once_and_in_order(engine, name, words):
 def test_deforming_moves_heads_and_tails_and_leaves_bodies():
     controls = Ink.of([[(0, 0), (0.2, 0), (0.4, 0), (0.6, 0)], [(0.6, -0.4), (0.8, -0.4), (1, -0.4), (1.2, -0.4)]])
     flexibility = np.array([0, 0, 0.5, 1, 1, 0.5, 0, 0])
-    points = deformed(
+    points = deform(
         controls, flexibility, np.array([3]), np.array([[[0.2, 0.2], [0, 0]]]), np.tile(0.01 * np.eye(2), (2, 1, 1))
     )
     assert np.allclose(points[3:5], [0.6, -0.2], atol=0.005)

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ownhand.engines.spline.synthesis.drawing import lifted_advances
+from ownhand.engines.spline.synthesis.advances import lifted_advances
 from ownhand.font.glyphs import ALTERNATES, Glyph, Joining, name_of
 from ownhand.scripts import LATIN
 

@@ -12,7 +12,8 @@ import numpy as np
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.forms.joins import kind_of
 from ownhand.engines.spline.model import SplineModel
-from ownhand.engines.spline.synthesis.drawing import CLIMB, SNUG, drawn, trimmed
+from ownhand.engines.spline.synthesis.advances import CLIMB, SNUG
+from ownhand.engines.spline.synthesis.sampling import sample_shapes, trim_loose_ends
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
 from ownhand.scripts import LATIN
@@ -95,10 +96,9 @@ def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Gly
     ]
     forms = [form for form, *_ in wanted]
     entries, exits = np.array([ends for _, _, *ends in wanted]).T
-    counts = np.array([len(form.flexibility) for form in forms])
-    starts = np.cumsum(counts) - counts
-    points = drawn(forms, np.repeat(np.arange(len(forms)), counts), np.random.default_rng(0), _NEATNESS)[0]
-    parts = np.split(trimmed(points, forms, starts, entries == 0, exits == 0), starts[1:])
+    shapes = sample_shapes(forms, np.random.default_rng(0), _NEATNESS)
+    shapes = trim_loose_ends(shapes, forms, entries == 0, exits == 0)
+    parts = np.split(shapes.points, shapes.heads[1:])
     return [
         _glyph(form.at(part), alternate, entry, exit, joining, model)
         for part, (form, alternate, entry, exit) in zip(parts, wanted)

@@ -8,32 +8,33 @@ from ownhand.hand.hand import Hand
 from ownhand.letters.line import LetterStatus
 from ownhand.scripts import LATIN
 
-_SENTENCES = (
-    "Six lazy foxes just quit.",
-    "We expect a very big crowd.",
-    "Keep the jam for my quiz.",
-    "Five dozen boxes came by.",
-    "I would like to thank her.",
-    "A vague joke might do.",
-)
-_PLACES = (
-    "Athens Berlin Cairo Dublin Egypt France Ghana Hanoi India Japan Kenya Lima Malta Norway Oslo Peru Qatar Rome "
-    "Spain Tokyo Utah Venice Wales Xiamen York Zurich"
-).split()
 _MOST_PLACES = 7  # that fit a line
 
 
 def prompts_for(missing: str) -> list[str]:
     """Short sentences that hold every letter, digit and common mark among `missing`, small letters first."""
-    wanted, prompts = set(missing) & set(LATIN.small_letters), []
-    while wanted & set(best := max(_SENTENCES, key=lambda sentence: len(wanted & set(sentence)))):
-        prompts.append(best)
-        wanted -= set(best)
+    known = LATIN.prompts
+    prompts = _covering(set(missing) & set(LATIN.small_letters), known.sentences)
     if set(missing) & set(string.digits):
-        prompts.append("Add 10, 24, 35, 68 and 79.")
-    places = [place for place in _PLACES if place[0] in missing]
-    prompts += [f"We saw {', '.join(places[at : at + _MOST_PLACES])}." for at in range(0, len(places), _MOST_PLACES)]
-    return prompts + ["Yes! Isn't it well-made (or not)?"] * bool(set(missing) & set("!?'-()"))
+        prompts.append(known.with_digits)
+    places = [place for place in known.places if place[0] in missing]
+    for start in range(0, len(places), _MOST_PLACES):
+        prompts.append(known.list_of_places.format(", ".join(places[start : start + _MOST_PLACES])))
+    if set(missing) & set(known.marks):
+        prompts.append(known.with_marks)
+    return prompts
+
+
+def _covering(letters: set[str], sentences: tuple[str, ...]) -> list[str]:
+    """A few of `sentences` that hold all of `letters`, chosen greedily."""
+    chosen: list[str] = []
+    wanted = set(letters)
+    while True:
+        best = max(sentences, key=lambda sentence: len(wanted.intersection(sentence)))
+        if wanted.isdisjoint(best):
+            return chosen
+        chosen.append(best)
+        wanted -= set(best)
 
 
 def _unused_letters(hand: Hand) -> dict[str, int]:
@@ -60,8 +61,9 @@ def report(hand: Hand) -> str:
         f"{hand.name}: learned from {hand.words} words, {letters} letters",
         habits,
         f"Dropped:  {dropped or 'nothing'}",
+        f"Own:      {''.join(filter(hand.owns, LATIN.plain))}",
+        f"Borrowed: {hand.borrowed or 'nothing'}",
     ]
-    lines += [f"Own:      {''.join(filter(hand.owns, LATIN.plain))}", f"Borrowed: {hand.borrowed or 'nothing'}"]
     if prompts := prompts_for(hand.borrowed):
         lines.append(f"To fill the gaps, write this and learn it with --add: {' '.join(prompts)}")
     return "\n".join(lines)

@@ -12,6 +12,8 @@ from ownhand.ink.geometry import resample
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import letters_of
 
+CORE_TOP = -1.15  # the y of the top of short letters, with a margin for those that run large
+CORE_BOTTOM = 0.2  # and of their feet
 _CRUMB = 0.22  # x-heights: a shorter piece of a neighbour's stroke is a cutting error
 _OVERHANG = 0.35  # x-heights by which a loop or bar may reach over a neighbour at no cost in spacing
 
@@ -57,7 +59,7 @@ class Pair:
 def sides_of(points: Array) -> tuple[float, float]:
     """The left and right that spacing is measured from: those of the ink about the x-height, overhangs allowed."""
     x, y = points.T
-    core = x[(y > -1.15) & (y < 0.2)]
+    core = x[(y > CORE_TOP) & (y < CORE_BOTTOM)]
     if len(core) < 0.15 * len(x):
         core = x
     return float(min(core.min(), x.min() + _OVERHANG)), float(max(core.max(), x.max() - _OVERHANG))

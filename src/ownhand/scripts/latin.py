@@ -3,7 +3,9 @@
 import string
 from typing import TypeVar
 
-from ownhand.scripts.script import Script, Zone
+from ownhand.scripts.latin_accents import ACCENTS
+from ownhand.scripts.latin_composed import CONSTRUCTIONS
+from ownhand.scripts.script import Prompts, Script, Zone
 
 Value = TypeVar("Value")
 
@@ -44,6 +46,25 @@ _ZONES = {
     "+<>": Zone(0.1, 1.2, 1.2),
 }
 _PATH_LENGTHS = {".": 0.08, ",'`": 0.22, ':;-"': 0.3, "i!1|/\\_": 0.55, "cr()lI": 0.75, "bdfghkpqwy": 1.3, "m": 1.6}
+_PLACES = (
+    "Athens Berlin Cairo Dublin Egypt France Ghana Hanoi India Japan Kenya Lima Malta Norway Oslo Peru Qatar Rome "
+    "Spain Tokyo Utah Venice Wales Xiamen York Zurich"
+)
+_PROMPTS = Prompts(
+    sentences=(
+        "Six lazy foxes just quit.",
+        "We expect a very big crowd.",
+        "Keep the jam for my quiz.",
+        "Five dozen boxes came by.",
+        "I would like to thank her.",
+        "A vague joke might do.",
+    ),
+    places=tuple(_PLACES.split()),
+    list_of_places="We saw {}.",
+    with_digits="Add 10, 24, 35, 68 and 79.",
+    marks="!?'-()",
+    with_marks="Yes! Isn't it well-made (or not)?",
+)
 
 LATIN = Script(
     plain="".join(map(chr, range(33, 127))),
@@ -51,11 +72,17 @@ LATIN = Script(
     common=string.ascii_letters + string.digits + ".,'\"-!?()",
     readable="ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿŒœŠšŽžŸ€£°¿¡«»",
     lookalikes=dict(zip("’‘‚“”„–—−‐‑×·", '\'\',"""-----x.')),
+    learned_as_plain="’”",
     twins=("oO0", "lI1|", "cC", "sS", "uU", "vV", "wW", "xX", "zZ", "kK", "pP", "yY", "'`"),
+    prompts=_PROMPTS,
+    accents=ACCENTS,
+    constructions=CONSTRUCTIONS,
     zones=_for_each_character(_ZONES),
     short=_SHORT,
     rising=_RISING,
     falling=_FALLING,
+    rising_loops=_RISING + "f",
+    falling_loops=_FALLING + "j",
     dotted="ij",
     crossed="ft",
     delayed="ijtfx",

@@ -4,6 +4,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ownhand.scripts.constructions import Accent, Accented, Construction, Placement
+
 
 class Zone(NamedTuple):
     """A character's box in x-heights above the baseline, in a hand whose ascenders reach 2 and descenders -1."""
@@ -11,6 +13,21 @@ class Zone(NamedTuple):
     bottom: float
     top: float
     widest: float = 2.4
+
+
+class Prompts(NamedTuple):
+    """What to ask a writer for, to see the characters that their samples lack.
+
+    `sentences` hold every small letter between them, and `places` begin with every capital. `list_of_places` is a
+    sentence with {} where some places go.
+    """
+
+    sentences: tuple[str, ...]
+    places: tuple[str, ...]
+    list_of_places: str
+    with_digits: str
+    marks: str
+    with_marks: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +48,25 @@ class Script:
     """What a recogniser is trained to read besides `plain`."""
     lookalikes: dict[str, str]
     """Characters that are cut and checked as if they were a plain one."""
+    learned_as_plain: str
+    """Lookalikes whose samples serve as forms of their plain character."""
     twins: tuple[str, ...]
     """Groups that only their company tells apart."""
+
+    prompts: Prompts
+
+    # Characters that are built from the plain ones
+    accents: dict[str, Accent]
+    constructions: dict[str, Construction]
 
     # Shapes
     zones: dict[str, Zone]
     short: str
     rising: str
     falling: str
+    rising_loops: str
+    """Small letters that show how far a hand's ascenders reach."""
+    falling_loops: str
     dotted: str
     crossed: str
     """Small letters with a bar, which may stand clear of its stem."""
@@ -69,6 +97,29 @@ class Script:
     """Small letters that are often left near the x-height."""
     joined_as: dict[str, str]
     """Letters that are built on another's forms, and keep its ways in and out."""
+
+    @property
+    def composed(self) -> str:
+        """Every character that is built from the plain ones."""
+        return "".join(self.constructions)
+
+    @property
+    def accented(self) -> str:
+        """Those of `composed` that are a plain letter with accents."""
+        return "".join(char for char, how in self.constructions.items() if isinstance(how, Accented))
+
+    def marks_of(self, char: str) -> str:
+        """The accents that `char` is written with, from the letter outward."""
+        how = self.constructions.get(char)
+        return how.marks if isinstance(how, Accented) else ""
+
+    def is_above(self, mark: str) -> bool:
+        """Whether `mark` is one accent that stands above its letter."""
+        return mark in self.accents and self.accents[mark].placement is Placement.ABOVE
+
+    def loses_its_dot(self, base: str, marks: str) -> bool:
+        """Whether one of `marks` takes the place of a dot on the letter `base`."""
+        return base in self.dotted and any(map(self.is_above, marks))
 
     def base_of(self, char: str) -> str | None:
         """The plain shape that `char` is written around (`e` for `é`), or None where there is none."""

@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from ownhand.engines.arrays import Arrays, fields_as_arrays, nested, numbers_in, unnested
-from ownhand.engines.spline.forms.composition import composed
-from ownhand.engines.spline.forms.form import Form, pack, unpack
+from ownhand.engines.spline.forms.composition import compose
+from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import Joins
+from ownhand.engines.spline.forms.packing import pack, unpack
 from ownhand.engines.spline.forms.proportions import Proportions
 from ownhand.letters.metrics import MeasuredPen, StyleMetrics
 from ownhand.scripts import LATIN
@@ -48,7 +49,7 @@ class SplineModel:
     def forms_of(self, char: str) -> list[Form]:
         """The ways to write `char`; none if it cannot be written."""
         if char not in self._forms_by_char:
-            self._forms_by_char[char] = composed(char, self.forms_of, self.proportions, self.metrics.pen)
+            self._forms_by_char[char] = compose(char, self.forms_of, self.proportions, self.metrics.pen)
         return self._forms_by_char[char]
 
     @cached_property
@@ -60,8 +61,8 @@ class SplineModel:
             shown = [form for form in forms if form.own] or forms
             return float(np.percentile([(direction * form.controls.points[:, 1]).max() for form in shown], _LONG_LOOPS))
 
-        ascent = max(long_loop(LATIN.rising + "f", -1), 2 * self.proportions.capital)
-        return ascent, max(long_loop(LATIN.falling + "j", 1), _LEAST_DESCENT)
+        ascent = max(long_loop(LATIN.rising_loops, -1), 2 * self.proportions.capital)
+        return ascent, max(long_loop(LATIN.falling_loops, 1), _LEAST_DESCENT)
 
     def to_arrays(self) -> Arrays:
         arrays = nested("forms", pack(self.forms))

@@ -8,8 +8,9 @@ import numpy as np
 from ownhand import models
 from ownhand.engines.arrays import as_npz, fields_as_arrays, nested, unnested
 from ownhand.engines.spline.fitting.correspondence import distances, outline_of
-from ownhand.engines.spline.forms.form import Form, pack, unpack
+from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import Joins
+from ownhand.engines.spline.forms.packing import pack, unpack
 from ownhand.ink import Array
 from ownhand.ink.gabor import LETTER_STEP
 from ownhand.ink.geometry import resample

@@ -26,12 +26,12 @@ def plain_forms(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, F
     for letter in letters:
         base, accent, (before, after) = LATIN.base_of(letter.char), accents_of(letter.char), gaps.around(letter)
         if accent:
-            if accent not in accents.ABOVE or not (parts := accents.parted(letter)):
+            if not LATIN.is_above(accent) or not (parts := accents.split_off_marks(letter)):
                 continue
             letter = parts[0]
             if _is_accent(parts[1], accent):
                 marks.append(replace(form_of(Letter(accent, parts[1])), own=True))
-        if base and (accent or letter.char in LATIN.zones or letter.char in "’”"):
+        if base and (accent or letter.char in LATIN.zones or letter.char in LATIN.learned_as_plain):
             by_char[base].append((replace(letter, char=base), before, after))
     plain, misshapen = [], 0
     for own in by_char.values():
@@ -46,9 +46,11 @@ def plain_forms(letters: list[Letter], gaps: Gaps) -> tuple[list[tuple[Letter, F
 def _is_accent(ink: Ink, accent: str) -> bool:
     """Whether `ink` is as whole and as clear as that accent has to be."""
     x, y = (ink.points - ink.points.mean(0)).T
-    slope = {"\u0300": 1, "\u0301": -1}.get(accent, 0)
+    slope = LATIN.accents[accent].tilt
     sloped = not slope or slope * (x @ y) > 0.5 * np.sqrt((x @ x) * (y @ y))
-    return len(ink) == len(accents.ABOVE[accent]) and 0.25 < np.hypot(np.ptp(x), np.ptp(y)) < 1.3 and bool(sloped)
+    return (
+        len(ink) == len(LATIN.accents[accent].strokes) and 0.25 < np.hypot(np.ptp(x), np.ptp(y)) < 1.3 and bool(sloped)
+    )
 
 
 def _evened(letters: list[Letter]) -> list[Letter | None]:
@@ -120,12 +122,12 @@ def narrowed(forms: list[Form], letters: list[Letter]) -> list[Form]:
 
 def with_dots(forms: list[Form]) -> list[Form]:
     """`forms`, with a dot over any `i` or `j` whose own is lost or has strayed."""
-    dot = accents.drawn(accents.DOT, accents.ABOVE[accents.DOT])
+    dot = accents.form_from_strokes(accents.DOT, LATIN.accents[accents.DOT].strokes)
 
     def dotted(form: Form) -> Form:
         above = form.controls.boxes[floating(form.controls)]
         if len(above) == 1 and form.sides[0] - 0.3 < above[0, ::2].mean() < form.sides[1] + 0.3:
             return form
-        return replace(accents.marked(accents.undotted(form), dot), cost=form.cost + 0.5)
+        return replace(accents.add_marks(accents.remove_dot(form), dot), cost=form.cost + 0.5)
 
     return [dotted(form) if form.char in LATIN.dotted else form for form in forms]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -10,13 +10,21 @@ import numpy as np
 
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.gabor import LETTER_STEP, main_points
-from ownhand.letters.extraction import Letter, sides_of
+from ownhand.letters.extraction import CORE_BOTTOM, CORE_TOP, Letter, sides_of
 
 MODES = 6  # ways of varying that a form keeps
 LINK = 4  # steps from a letter's end to the control point next to it, so that all joins are measured alike
+HIGH_ENTRY = -0.6  # the y above which a letter is entered from the top of an `o` or a `w`
 _LONGEST_UNIT = 1.0  # x-heights of head or tail that may bend to meet a neighbour
 _DOT = np.array([[-0.03, -0.03], [0.03, 0.03]])  # a tap of the pen, made large enough to show with a fine one
-_BANDS = np.arange(-2.6, 1.1, 0.2)
+_BAND_HEIGHT = 0.2  # x-heights
+_BANDS = np.arange(-2.6, 1.1, _BAND_HEIGHT)  # the y of each band of a contour, from ascenders to descenders
+_INK_SPACING = 0.1  # x-heights between the points of `Form.ink`, which is only measured
+_LARGEST_NUMBER = 100  # x-heights: far beyond any letter, so a file with more is damaged
+# An end where the pen lifted can still be joined if it lies at the letter's side and runs along the line.
+_MOST_INSET = 0.12  # x-heights inside that side
+_LEAST_RIGHTWARD = 0.35  # as components of a unit heading
+_MOST_DOWNWARD = 0.35
 
 
 class End(IntEnum):
@@ -29,37 +37,53 @@ class End(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """One way of writing `char`, upright, on y = 0, in x-heights.
+    """One way of writing `char`: upright, on y = 0, in x-heights with y downward.
 
-    `controls` are B-spline control points. The first stroke begins with the head, and stroke `exit` ends with the
-    tail; strokes after it wait until the pen lifts. `flexibility` is 1 at those two tips and 0 in the body.
-    `modes` (MODES, n, 2) are the square root of eq. 5's covariance, and `pull` (n, 2) leads to its style's mean.
-    `before` and `after` are the gaps that it asks for when the pen is lifted. `cost` is how unwilling we are to use it.
+    Its three units are the head, which leads in, the body, and the tail, which leads out. Below, n is the number of
+    control points.
     """
 
     char: str
     controls: Ink
+    """B-spline control points. The first stroke begins with the head."""
     flexibility: Array
+    """(n,) How freely each control point moves to make a join: 1 at the tips of the head and tail, 0 in the body."""
     modes: Array
+    """(MODES, n, 2) The square root of eq. 5's covariance: each mode's displacement at one standard deviation."""
     pull: Array
+    """(n, 2) The displacement from this sample to the mean of its style. Neater writing moves further along it."""
     exit: int = 0
+    """The index of the stroke that ends with the tail. Later strokes, such as dots, wait until the pen lifts."""
     head: int = End.CLOSED
     tail: int = End.CLOSED
     before: float = 0.0
+    """Its share of the gap on its left, when the pen lifts there."""
     after: float = 0.0
+    """Its share of the gap on its right."""
     cost: float = 0.0
+    """How unwilling we are to choose it, as a negative log-probability."""
     style: int = 0
+    """Which of its character's styles it belongs to, counted from the commonest."""
     own: bool = False
-    line: int = -1  # where an own form came from
+    """Whether it is the writer's own, and not borrowed or built."""
+    line: int = -1
+    """For an own form, the index of the hand's line that it was cut from."""
     letter: int = -1
+    """And the index of its letter in that line."""
 
     @cached_property
     def ink(self) -> Ink:
-        return splines.curves(self.controls, 0.1)
+        return splines.curves(self.controls, _INK_SPACING)
 
     @cached_property
     def sides(self) -> tuple[float, float]:
+        """The left and right x that gaps are measured from. Loops and bars may overhang them."""
         return sides_of(self.ink.points)
+
+    @property
+    def width(self) -> float:
+        """The distance between its sides."""
+        return self.sides[1] - self.sides[0]
 
     @cached_property
     def contours(self) -> Array:
@@ -68,7 +92,7 @@ class Form:
         Ink above or below all the bands counts in the nearest, so every form has a finite contour in some band.
         """
         x, y = self.ink.points.T
-        near = np.abs(y.clip(_BANDS[0], _BANDS[-1]) - _BANDS[:, None]) < 0.2
+        near = np.abs(y.clip(_BANDS[0], _BANDS[-1]) - _BANDS[:, None]) < _BAND_HEIGHT
         return np.stack([np.where(near, x, np.inf).min(1), np.where(near, x, -np.inf).max(1)])
 
     @property
@@ -84,99 +108,90 @@ class Form:
     @property
     def is_valid(self) -> bool:
         """Whether it can be drawn. One from a file may be anything."""
-        points, ends = self.controls.points, self.controls.ends.tolist()
-        shapes = points.shape, self.pull.shape, self.modes.shape, self.flexibility.shape
-        if shapes != ((ends[-1], 2), (ends[-1], 2), (MODES, ends[-1], 2), (ends[-1],)) or not 0 <= self.exit < len(
-            ends
-        ):
-            return False
-        counts = [end - start for start, end in zip([0, *ends], ends)]
-        joinable = min(counts[0], counts[self.exit]) > 1 or self.head == self.tail == End.CLOSED
-        largest = max(
-            abs(self.before), abs(self.after), *(np.abs(own).max() for own in (points, self.modes, self.pull))
+        ends = self.controls.ends.tolist()
+        count = ends[-1]
+        is_shaped = (
+            self.controls.points.shape == self.pull.shape == (count, 2)
+            and self.modes.shape == (MODES, count, 2)
+            and self.flexibility.shape == (count,)
         )
+        if not is_shaped or not 0 <= self.exit < len(ends):
+            return False
+        lengths = [end - start for start, end in zip([0, *ends], ends)]
+        ends_have_headings = min(lengths[0], lengths[self.exit]) > 1
+        arrays = self.controls.points, self.modes, self.pull
+        largest = max(abs(self.before), abs(self.after), *(np.abs(array).max() for array in arrays))
         return bool(
-            len(self.char) == 1 and min(counts) > 0 and joinable and largest < 100 and {self.head, self.tail} <= {*End}
+            len(self.char) == 1
+            and min(lengths) > 0
+            and {self.head, self.tail} <= set(End)
+            and (ends_have_headings or self.head == self.tail == End.CLOSED)
+            and largest < _LARGEST_NUMBER
         )
 
     def at(self, points: Array) -> Form:
+        """The same form with its control points moved to `points`."""
         return replace(self, controls=self.controls.at(points))
-
-
-def _opens(stroke: Array, letter: Letter, side: int) -> bool:
-    """Whether `stroke`, which starts at one side of the letter, is a lead-in or lead-out that a join could use."""
-    if len(stroke) < 3 * LINK or not letter.char.islower():
-        return False
-    (x, y), inward = stroke[0], (stroke[LINK] - stroke[0]) / (LINK * LETTER_STEP) * -side
-    at_side = side * (x - letter.sides[side > 0]) > -0.12
-    return bool(at_side and -1.15 < y < 0.2 and inward[0] > 0.35 and inward[1] < 0.35)
 
 
 def form_of(letter: Letter) -> Form:
     """The spline through one written letter, with its left side at x = 0. It does not vary yet."""
-    strokes, controls, flexibility = letter.ink.strokes, [], []
-    head = End.JOINED if letter.entered else End(_opens(strokes[0], letter, -1))
-    tail = End.JOINED if letter.left else End(_opens(strokes[letter.exit][::-1], letter, 1))
+    strokes = letter.ink.strokes
+    head = End.JOINED if letter.entered else _unjoined_end(strokes[0], letter, on_right=False)
+    tail = End.JOINED if letter.left else _unjoined_end(strokes[letter.exit][::-1], letter, on_right=True)
+    controls = []
+    flexibility = []
     for index, stroke in enumerate(strokes):
-        last, has_head, has_tail = len(stroke) - 1, index == 0 and head > 0, index == letter.exit and tail > 0
-        links = [LINK] * has_head + [last - LINK] * has_tail if last > 3 * LINK else []
-        points, sites = splines.fit(stroke if last > 1 else stroke[0] + _DOT, links)
-        main = main_points(stroke) if last > 1 and (has_head or has_tail) else [0, 0]
-        head_end, tail_start = np.clip([main[1], last - main[-2]], 2 * LINK, _LONGEST_UNIT / LETTER_STEP)
+        has_head = index == 0 and head != End.CLOSED
+        has_tail = index == letter.exit and tail != End.CLOSED
+        points, stroke_flexibility = _fit_stroke(stroke, has_head, has_tail)
         controls.append(points - [letter.sides[0], 0])
-        flexibility.append(
-            np.maximum(has_head * (1 - sites / head_end), has_tail * (1 - (last - sites) / tail_start)).clip(0)
-        )
-    ink = Ink.of(controls)
+        flexibility.append(stroke_flexibility)
     if len(controls[0]) < 2 or len(controls[letter.exit]) < 2:
         head = tail = End.CLOSED
-    line, place = letter.place
-    still = np.zeros((MODES, len(ink.points), 2), np.float32)
+    ink = Ink.of(controls)
+    no_variation = np.zeros((MODES, len(ink.points), 2), np.float32)
     return Form(
-        letter.char,
-        ink,
-        np.concatenate(flexibility),
-        still,
-        still[0],
-        letter.exit,
-        int(head),
-        int(tail),
-        line=line,
-        letter=place,
+        char=letter.char,
+        controls=ink,
+        flexibility=np.concatenate(flexibility),
+        modes=no_variation,
+        pull=no_variation[0],
+        exit=letter.exit,
+        head=int(head),
+        tail=int(tail),
+        line=letter.place[0],
+        letter=letter.place[1],
     )
 
 
-_SCALARS = [field.name for field in fields(Form) if field.name not in ("controls", "flexibility", "modes", "pull")]
+def _unjoined_end(stroke: Array, letter: Letter, on_right: bool) -> End:
+    """OPEN if `stroke`, which starts at that side of the letter, is a lead-in or lead-out that a join could use."""
+    if len(stroke) < 3 * LINK or not letter.char.islower():
+        return End.CLOSED
+    x, y = stroke[0]
+    left, right = letter.sides
+    heading = (stroke[LINK] - stroke[0]) / (LINK * LETTER_STEP)
+    across, down = -heading if on_right else heading  # in the direction of writing
+    inset = right - x if on_right else x - left
+    is_in_reach = inset < _MOST_INSET and CORE_TOP < y < CORE_BOTTOM
+    runs_on = across > _LEAST_RIGHTWARD and down < _MOST_DOWNWARD
+    return End.OPEN if is_in_reach and runs_on else End.CLOSED
 
 
-def pack(forms: list[Form]) -> dict[str, Array]:
-    """`forms` as plain arrays, for a file."""
-    controls = Ink.chain([form.controls for form in forms])
-    return {name: np.array([getattr(form, name) for form in forms]) for name in _SCALARS} | {
-        "points": controls.points,
-        "ends": controls.ends,
-        "strokes": np.array([len(form.controls) for form in forms]),
-        "flexibility": np.concatenate([form.flexibility for form in forms]).astype(np.float16),
-        "modes": np.concatenate([form.modes for form in forms], 1).astype(np.float16),
-        "pull": np.concatenate([form.pull for form in forms]).astype(np.float16),
-    }
-
-
-def unpack(arrays: dict[str, Array]) -> list[Form]:
-    flexibility, modes, pull = (arrays[name].astype(np.float32) for name in ("flexibility", "modes", "pull"))
-    forms, start = [], 0
-    all_ends = np.split(arrays["ends"], np.cumsum(arrays["strokes"])[:-1])
-    for ends, *scalars in zip(all_ends, *(arrays[name].tolist() for name in _SCALARS), strict=True):
-        own = slice(start, int(ends[-1]))
-        controls = Ink(arrays["points"][own], ends - start)
-        forms.append(
-            Form(
-                controls=controls,
-                flexibility=flexibility[own],
-                modes=modes[:, own],
-                pull=pull[own],
-                **dict(zip(_SCALARS, scalars)),
-            )
-        )
-        start = own.stop
-    return forms
+def _fit_stroke(stroke: Array, has_head: bool, has_tail: bool) -> tuple[Array, Array]:
+    """A stroke's control points and their flexibility. A head or a tail reaches to the nearest main point."""
+    last = len(stroke) - 1
+    links = []
+    if last > 3 * LINK:
+        if has_head:
+            links.append(LINK)
+        if has_tail:
+            links.append(last - LINK)
+    is_tap = last <= 1
+    points, sites = splines.fit(stroke[0] + _DOT if is_tap else stroke, links)
+    main = main_points(stroke) if not is_tap and (has_head or has_tail) else [0, 0]
+    head_steps, tail_steps = np.clip([main[1], last - main[-2]], 2 * LINK, _LONGEST_UNIT / LETTER_STEP)
+    in_head = has_head * (1 - sites / head_steps)
+    in_tail = has_tail * (1 - (last - sites) / tail_steps)
+    return points, np.maximum(in_head, in_tail).clip(0)

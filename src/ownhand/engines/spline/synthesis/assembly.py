@@ -1,83 +1,101 @@
-"""Writing words (Wang et al., figure 5): choose forms, draw each from its Gaussian, set them in a row, join them."""
+"""Writing words (Wang et al., figure 5): sample each chosen form, set the letters in a row, and join them."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.engines.spline.forms.form import Form
-from ownhand.engines.spline.forms.joins import ENTRY_CLASS, EXIT_CLASS, kind_of
+from ownhand.engines.spline.forms.joins import ENTRY_CLASS, EXIT_CLASS, Joins, kind_of
 from ownhand.engines.spline.model import SplineModel
-from ownhand.engines.spline.synthesis.drawing import CLIMB, SNUG, drawn, lifted_advances, trimmed
-from ownhand.engines.spline.synthesis.joining import deformed
+from ownhand.engines.spline.synthesis.advances import advances_of
+from ownhand.engines.spline.synthesis.choosing import ChosenWord
+from ownhand.engines.spline.synthesis.joining import deform
+from ownhand.engines.spline.synthesis.sampling import Shapes, sample_shapes, trim_loose_ends
 from ownhand.engines.words import POINT_SPACING, WrittenWord, split_into_words
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import counting
 from ownhand.scripts.text import first_letters
 
 
+class _PenOrder(NamedTuple):
+    """The indices of the control points in writing order. `ends` and `meetings` count along that order."""
+
+    points: Array
+    ends: Array
+    """Where each stroke ends."""
+    meetings: Array
+    """The tips of the tails that are joined to the next point."""
+
+
 def assemble(
-    model: SplineModel,
-    words: list[tuple[list[Form], list[bool]]],
-    rng: np.random.Generator,
-    neatness: float,
-    letter_spacing: float,
+    model: SplineModel, words: list[ChosenWord], rng: np.random.Generator, neatness: float, letter_spacing: float
 ) -> list[WrittenWord]:
-    """Words from their forms, each marked with whether it is joined to the one before."""
-    forms = [form for own, _ in words for form in own]
-    joined = np.array([join for _, own in words for join in own])
-    lengths = np.array([len(own) for own, _ in words])
+    """The ink of `words`. Their letters are worked on together, as one long row."""
+    forms = [form for word in words for form in word.forms]
+    joined = np.array([join for word in words for join in word.joined])
+    lengths = np.array([len(word.forms) for word in words])
+
+    shapes = sample_shapes(forms, rng, neatness)
+    shapes = trim_loose_ends(shapes, forms, lifted_before=~joined, lifted_after=~np.roll(joined, -1))
+    origins, widths = _set_in_words(forms, shapes, advances_of(forms, shapes, joined, letter_spacing), lengths)
+    shapes.points[:, 0] += origins[shapes.letter_of_point]
+
+    order = _pen_order(forms, joined, shapes.heads)
+    controls = Ink(shapes.points[order.points], order.ends)
+    if len(order.meetings):
+        flexibility = np.concatenate([form.flexibility for form in forms])[order.points]
+        means = _join_means(model.joins, forms, joined)
+        controls = controls.at(deform(controls, flexibility, order.meetings, means, model.joins.covariance))
+    controls = _merge_tips(controls.points, shapes.letter_of_point[order.points], order)
+    ink = splines.curves(controls, POINT_SPACING)
+    return [WrittenWord(word, width) for word, width in zip(split_into_words(ink, lengths), widths.tolist())]
+
+
+def _set_in_words(forms: list[Form], shapes: Shapes, advances: Array, lengths: Array) -> tuple[Array, Array]:
+    """The x of each letter's origin, with each word starting at 0; and the width of each word."""
+    ink_edges = [(form.contours[0].min(), form.contours[1].max()) for form in forms]
+    left, right = ((shapes.sides + ink_edges) / 2).T  # half of an overhang counts, since it crowds a space
     firsts = first_letters(lengths)
-    counts = np.array([len(form.flexibility) for form in forms])
-    letter, starts = np.repeat(np.arange(len(forms)), counts), np.cumsum(counts) - counts
-    points, sides, nudges = drawn(forms, letter, rng, neatness)
-    tips = starts + [form.tip for form in forms]
-    points = trimmed(points, forms, starts, ~joined, ~np.roll(joined, -1))
-    advances = _advances(forms, joined, points[starts], points[tips], sides, nudges, letter_spacing)
-    places = np.cumsum(advances)
-    sides = (
-        sides + [(form.contours[0].min(), form.contours[1].max()) for form in forms]
-    ) / 2  # overhangs crowd a space
-    places -= np.repeat(places[firsts] + sides[firsts, 0], lengths)
-    points[:, 0] += places[letter]
-    order, ends, meetings = _pen_order(forms, joined, starts)
-    controls = Ink(points[order], ends)
-    if len(meetings):
-        kinds = np.array([kind_of(form.char) for form in forms])
-        means = model.joins.means[EXIT_CLASS[np.roll(kinds, 1)[joined]], ENTRY_CLASS[kinds[joined]]]
-        flexibility = np.concatenate([form.flexibility for form in forms])[order]
-        controls = controls.at(deformed(controls, flexibility, meetings, means, model.joins.covariance))
-    keep = np.ones(len(order), bool)
-    keep[meetings] = False  # the two tips are now one point, in one stroke
-    ends = np.cumsum(keep)[np.setdiff1d(ends - 1, meetings)]
-    ink = splines.curves(Ink(controls.points[keep], ends, letter[order][keep]), POINT_SPACING)
-    return [*map(WrittenWord, split_into_words(ink, lengths), (places + sides[:, 1])[firsts + lengths - 1].tolist())]
+    lasts = firsts + lengths - 1
+    origins = np.cumsum(advances)
+    origins -= np.repeat(origins[firsts] + left[firsts], lengths)
+    return origins, origins[lasts] + right[lasts]
 
 
-def _advances(
-    forms: list[Form], joined: Array, heads: Array, tails: Array, sides: Array, nudges: Array, spacing: float
-) -> Array:
-    """How far right of the letter before it each letter stands. Joined letters meet tip to tip, with room to climb."""
-    previous = np.roll(np.arange(len(forms)), 1)
-    lifted = lifted_advances(forms, sides, previous, np.arange(len(forms)), nudges)
-    across, down = (tails[previous] - heads).T
-    widths = sides[:, 1] - sides[:, 0]
-    extra = (spacing - 1) * (0.2 + (widths + widths[previous]) / 2)
-    return np.where(joined, across + CLIMB * np.abs(down) - SNUG + nudges / 2, lifted) + extra
-
-
-def _pen_order(forms: list[Form], joined: Array, starts: Array) -> tuple[Array, Array, Array]:
-    """The points in writing order, with dots and bars put off until a lift; their strokes' ends; and the joins."""
-    strokes: list[tuple[int, int]] = []
-    waiting: list[tuple[int, int]] = []
-    meetings = []
-    for form, join, start in zip(forms, joined.tolist(), starts.tolist()):
-        if join:
-            meetings.append(len(strokes) - 1)
+def _pen_order(forms: list[Form], joined: Array, starts: Array) -> _PenOrder:
+    """The order in which the pen draws the strokes. Dots and bars are put off until it next lifts."""
+    strokes: list[tuple[int, int]] = []  # each one's first point, and its number of points
+    delayed: list[tuple[int, int]] = []
+    joined_strokes = []
+    for form, is_joined, start in zip(forms, joined.tolist(), starts.tolist()):
+        if is_joined:
+            joined_strokes.append(len(strokes) - 1)
         else:
-            strokes += waiting
-            waiting = []
+            strokes += delayed
+            delayed = []
         ends = form.controls.ends.tolist()
-        own = [(start + first, end - first) for first, end in zip([0, *ends], ends)]
-        strokes += own[: form.exit + 1]
-        waiting += own[form.exit + 1 :]
-    firsts, counts = np.array(strokes + waiting).T
-    all_ends = np.cumsum(counts)
-    return np.repeat(firsts, counts) + counting(counts), all_ends, all_ends[np.array(meetings, int)] - 1
+        of_form = [(start + first, end - first) for first, end in zip([0, *ends], ends)]
+        strokes += of_form[: form.exit + 1]
+        delayed += of_form[form.exit + 1 :]
+    firsts, counts = np.array(strokes + delayed).T
+    stroke_ends = np.cumsum(counts)
+    return _PenOrder(
+        points=np.repeat(firsts, counts) + counting(counts),
+        ends=stroke_ends,
+        meetings=stroke_ends[np.array(joined_strokes, int)] - 1,
+    )
+
+
+def _join_means(joins: Joins, forms: list[Form], joined: Array) -> Array:
+    """(joins, axis, step) The mean of each join's Gaussian."""
+    kinds = np.array([kind_of(form.char) for form in forms])
+    previous_kinds = np.roll(kinds, 1)
+    return joins.means[EXIT_CLASS[previous_kinds[joined]], ENTRY_CLASS[kinds[joined]]]
+
+
+def _merge_tips(points: Array, letters: Array, order: _PenOrder) -> Ink:
+    """The control points with the two tips of each join made one point, in one stroke."""
+    keep = np.ones(len(points), bool)
+    keep[order.meetings] = False
+    last_points = np.setdiff1d(order.ends - 1, order.meetings)
+    return Ink(points[keep], np.cumsum(keep)[last_points], letters[keep])

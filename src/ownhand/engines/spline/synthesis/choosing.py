@@ -1,82 +1,102 @@
-"""Which form each letter of a word takes, and where the pen lifts."""
+"""Which form each letter of a word takes, and where the pen lifts. The costs of forms are in `costs.py`."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ownhand.engines.spline.forms.form import End, Form
+from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import kind_of
 from ownhand.engines.spline.model import SplineModel
+from ownhand.engines.spline.synthesis import costs
+from ownhand.engines.spline.synthesis.costs import Candidates
 from ownhand.ink import Array
 
-_AGAINST_HABIT = 2.3  # lifting where this writer would have joined, or the reverse; more for a sure join
-_LOOSE_END = 2.6  # a stroke that led to a neighbour, left hanging inside a word
-_LOOSE_EDGE = 1.2  # the same at either end of a word, where it passes for a lead-in or a flourish
-_FLOURISH = 6.0  # for each x-height of a last letter's long tail, if it is used inside a word
-_NEW_JOIN = 0.8  # joining at an end where the sample lifted
-_TWIN = 6.0  # one form twice running
-_STEP_SIGMA = 0.22  # x-heights between the tips of a tail and a head
-_TURN_SIGMA = 0.6  # radians between their headings
+_AGAINST_HABIT = 2.3  # the cost of lifting where this writer would have joined, or the reverse
+_SURE_JOIN = 2.2  # times that again, for lifting between letters that the writer always joins
+_LEAST_CHANCE = 0.02  # of a join, below which there is none: as between digits, or in a printed hand
+_TWIN = 6.0  # the cost of one form twice running
+
+
+class ChosenWord(NamedTuple):
+    """A form for each letter, and whether it is joined to the one before."""
+
+    forms: list[Form]
+    joined: list[bool]
+
+
+class _Transitions(NamedTuple):
+    """For each form of one letter and each of the next: the cost of going on, and whether that is by a join."""
+
+    costs: Array
+    joined: Array
+
+
+class _LetterPair(NamedTuple):
+    """The chance that the writer means to join two letters, and the transitions if they do and if they do not."""
+
+    chance: float
+    meaning_to_join: _Transitions
+    meaning_to_lift: _Transitions
 
 
 class Chooser:
     """Finds the cheapest forms for a word by the Viterbi algorithm, with Gumbel noise so that it is a random draw."""
 
     def __init__(self, model: SplineModel, rng: np.random.Generator, neatness: float) -> None:
-        self._model, self._rng, self._care = model, rng, 0.5 + neatness
-        self._traits, self._pair = cache(self._traits_of), cache(self._pair_costs)
+        self._model = model
+        self._rng = rng
+        self._care = 0.5 + neatness  # the weight of a form's own cost: neat writing keeps to the clearest forms
+        self._candidates = cache(lambda char: Candidates.of(model.forms_of(char)))
+        self._opening = cache(self._opening_of)
+        self._closing = cache(lambda char: costs.closing_costs(self._candidates(char)))
+        self._flourishes = cache(lambda char: costs.flourish_costs(self._candidates(char)))
+        self._pair = cache(self._pair_of)
 
-    def choose(self, word: str) -> tuple[list[Form], list[bool]]:
-        """The forms, and for each whether it is joined to the one before."""
-        first = self._traits(word[0])
-        totals = first["cost"] + first["as_first"] - self._rng.gumbel(size=len(first["cost"]))
+    def choose(self, word: str) -> ChosenWord:
+        opening = self._opening(word[0])
+        totals = opening - self._rng.gumbel(size=len(opening))
         trail = []
-        for before, char, luck in zip(word, word[1:], self._rng.random(len(word)).tolist()):
-            odds, by_wish = self._pair(before, char)
-            costs, joined = by_wish[luck < odds]
-            options = costs + totals[:, None]
-            trail.append((options.argmin(0), joined))
-            totals = options.min(0) - self._rng.gumbel(size=options.shape[1])
-        picks, joins = [int((totals + self._traits(word[-1])["as_last"]).argmin())], []
-        for best, joined in reversed(trail):
-            picks.append(int(best[picks[-1]]))
-            joins.append(bool(joined[picks[-1], picks[-2]]))
-        return [self._model.forms_of(char)[pick] for char, pick in zip(word, picks[::-1])], [False, *joins[::-1]]
+        for previous, char, draw in zip(word, word[1:], self._rng.random(len(word)).tolist()):
+            pair = self._pair(previous, char)
+            transitions = pair.meaning_to_join if draw < pair.chance else pair.meaning_to_lift
+            paths = transitions.costs + totals[:, None]
+            trail.append((paths.argmin(0), transitions.joined))
+            totals = paths.min(0) - self._rng.gumbel(size=paths.shape[1])
 
-    def _traits_of(self, char: str) -> dict[str, Array]:
-        forms = self._model.forms_of(char)
-        head, tail, cost = np.array([(form.head, form.tail, form.cost) for form in forms]).T
-        ends = np.array([form.controls.points[[0, min(1, form.tip), max(form.tip - 1, 0), form.tip]] for form in forms])
-        rights = np.array([form.sides[1] for form in forms])
-        entering, leaving = ends[:, 1] - ends[:, 0], ends[:, 3] - ends[:, 2]
-        return {
-            "head": head,
-            "tail": tail,
-            "cost": self._care * cost,
-            "as_first": _LOOSE_EDGE * (head == End.JOINED) * (1.3 + (ends[:, 0, 1] < -0.6)),
-            "as_inner": _FLOURISH * np.maximum(rights - np.percentile(rights, 25) - 0.35, 0) * (tail != End.JOINED),
-            "as_last": _LOOSE_EDGE * (tail == End.JOINED),
-            "head_y": ends[:, 0, 1],
-            "tail_y": ends[:, 3, 1],
-            "head_angle": np.arctan2(entering[:, 1], entering[:, 0]),
-            "tail_angle": np.arctan2(leaving[:, 1], leaving[:, 0]),
-        }
+        picks = [int((totals + self._closing(word[-1])).argmin())]
+        joins = []
+        for best_previous, joined in reversed(trail):
+            pick = picks[-1]
+            previous_pick = int(best_previous[pick])
+            picks.append(previous_pick)
+            joins.append(bool(joined[previous_pick, pick]))
+        forms = [self._model.forms_of(char)[pick] for char, pick in zip(word, reversed(picks))]
+        return ChosenWord(forms, [False, *reversed(joins)])
 
-    def _pair_costs(self, before: str, char: str) -> tuple[float, list[tuple[Array, Array]]]:
-        """The odds of a join. Then, for a wished lift and a wished join, each pair's cost and whether it joins."""
-        first, second = self._traits(before), self._traits(char)
-        tail, head = first["tail"][:, None], second["head"]
-        step, turn = second["head_y"] - first["tail_y"][:, None], second["head_angle"] - first["tail_angle"][:, None]
-        step = np.where(
-            step * (first["tail_angle"][:, None] + second["head_angle"]) > 0, 0.6 * step, step
-        )  # on its way
-        strain = ((step / _STEP_SIGMA) ** 2 + (turn / _TURN_SIGMA) ** 2) / 2
-        join = np.where((tail > 0) & (head > 0), strain + _NEW_JOIN * (2 * End.JOINED - tail - head), np.inf)
-        loose = (tail == End.JOINED).astype(float) + (head == End.JOINED)
-        lift = _LOOSE_END * loose**2
-        rest = first["as_inner"][:, None] + second["cost"] + (_TWIN * np.eye(len(head)) if before == char else 0)
-        odds = float(self._model.joins.odds[kind_of(before), kind_of(char)])
-        wishes = [(lift, join + _AGAINST_HABIT), (lift + _AGAINST_HABIT * (1 + 2.2 * odds**4), join)]
-        if odds < 0.02:  # never a join between digits, or in a printed hand
-            wishes = [(lift, join + np.inf)] * 2
-        return odds, [(np.minimum(lifted, joined) + rest, joined < lifted) for lifted, joined in wishes]
+    def _opening_of(self, char: str) -> Array:
+        forms = self._candidates(char)
+        return self._care * forms.costs + costs.opening_costs(forms)
+
+    def _pair_of(self, previous: str, char: str) -> _LetterPair:
+        first = self._candidates(previous)
+        second = self._candidates(char)
+        either_way = self._flourishes(previous)[:, None] + self._care * second.costs
+        if previous == char:
+            either_way = either_way + _TWIN * np.eye(len(second.costs))
+
+        def cheaper(by_lift: Array, by_join: Array | float) -> _Transitions:
+            return _Transitions(np.minimum(by_lift, by_join) + either_way, by_join < by_lift)
+
+        chance = float(self._model.joins.odds[kind_of(previous), kind_of(char)])
+        lift = costs.lift_costs(first.tails, second.heads)
+        if chance < _LEAST_CHANCE:
+            never_joined = cheaper(lift, np.inf)
+            return _LetterPair(chance, never_joined, never_joined)
+        join = costs.join_costs(first.tails, second.heads)
+        unwilling_lift = _AGAINST_HABIT * (1 + _SURE_JOIN * chance**4)
+        return _LetterPair(
+            chance,
+            meaning_to_join=cheaper(lift + unwilling_lift, join),
+            meaning_to_lift=cheaper(lift, join + _AGAINST_HABIT),
+        )

@@ -1,0 +1,48 @@
+"""Forms as plain arrays, for a file."""
+
+from dataclasses import fields
+
+import numpy as np
+
+from ownhand.engines.arrays import Arrays
+from ownhand.engines.spline.forms.form import Form
+from ownhand.ink import Ink
+
+_PER_POINT = ("controls", "flexibility", "modes", "pull")
+_SCALARS = [field.name for field in fields(Form) if field.name not in _PER_POINT]
+
+
+def pack(forms: list[Form]) -> Arrays:
+    """One array for each field, in which the forms follow one another."""
+    controls = Ink.chain([form.controls for form in forms])
+    scalars = {name: np.array([getattr(form, name) for form in forms]) for name in _SCALARS}
+    return scalars | {
+        "points": controls.points,
+        "ends": controls.ends,
+        "strokes": np.array([len(form.controls) for form in forms]),
+        "flexibility": np.concatenate([form.flexibility for form in forms]).astype(np.float16),
+        "modes": np.concatenate([form.modes for form in forms], axis=1).astype(np.float16),
+        "pull": np.concatenate([form.pull for form in forms]).astype(np.float16),
+    }
+
+
+def unpack(arrays: Arrays) -> list[Form]:
+    flexibility = arrays["flexibility"].astype(np.float32)
+    modes = arrays["modes"].astype(np.float32)
+    pull = arrays["pull"].astype(np.float32)
+    stroke_ends = np.split(arrays["ends"], np.cumsum(arrays["strokes"])[:-1])
+    columns = [arrays[name].tolist() for name in _SCALARS]
+    forms = []
+    start = 0
+    for ends, *scalars in zip(stroke_ends, *columns, strict=True):
+        span = slice(start, int(ends[-1]))
+        form = Form(
+            controls=Ink(arrays["points"][span], ends - start),
+            flexibility=flexibility[span],
+            modes=modes[:, span],
+            pull=pull[span],
+            **dict(zip(_SCALARS, scalars)),
+        )
+        forms.append(form)
+        start = span.stop
+    return forms

@@ -1,0 +1,49 @@
+"""How far right of the letter before it each letter stands. Lengths are in x-heights."""
+
+import numpy as np
+
+from ownhand.engines.spline.forms.form import Form
+from ownhand.engines.spline.synthesis.sampling import Shapes
+from ownhand.ink import Array
+
+CLIMB = 0.25  # across that a join takes for each x-height that it must rise or fall
+SNUG = 0.04  # taken from each gap, since clearances and climbs only ever widen it
+_USUAL_GAP = 0.2  # between letters, which letter spacing stretches along with their widths
+# The least room between the ink of two unjoined characters.
+_CLOSEST = -0.15  # small letters may touch
+_AFTER_CAPITAL = 0.05  # a small letter after a capital or a digit
+_CLEAR = 0.28  # anything else, where no word helps the reader
+# The least gap between their sides.
+_LEAST_BEFORE_LETTER = -0.18
+_LEAST_BEFORE_SIGN = 0.1
+
+
+def advances_of(forms: list[Form], shapes: Shapes, joined: Array, letter_spacing: float) -> Array:
+    """The advance to each letter from the one before. Joined letters meet tip to tip, with room to climb."""
+    current = np.arange(len(forms))
+    previous = np.roll(current, 1)
+    if_lifted = lifted_advances(forms, shapes.sides, previous, current, shapes.nudges)
+    across, down = (shapes.points[shapes.tails[previous]] - shapes.points[shapes.heads]).T
+    if_joined = across + CLIMB * np.abs(down) - SNUG + shapes.nudges / 2
+    widths = shapes.sides[:, 1] - shapes.sides[:, 0]
+    pitches = _USUAL_GAP + (widths + widths[previous]) / 2
+    return np.where(joined, if_joined, if_lifted) + (letter_spacing - 1) * pitches
+
+
+def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array, nudges: Array | float) -> Array:
+    """The advance from each form in `first` to that in `second`, when the pen lifts. Both index `forms`.
+
+    It is what the writer's gaps ask for, or more if the ink would otherwise come too close.
+    """
+    before, after = np.array([(form.before, form.after) for form in forms]).T
+    is_small, is_alnum = np.array([(form.char.islower(), form.char.isalnum()) for form in forms]).T
+
+    gaps = after[first] + before[second] + nudges - np.where(is_small[second], SNUG, 0)
+    gaps = np.maximum(gaps, np.where(is_alnum[second], _LEAST_BEFORE_LETTER, _LEAST_BEFORE_SIGN))
+    by_gaps = sides[first, 1] + gaps - sides[second, 0]
+
+    contours = np.array([form.contours for form in forms])
+    touching = (contours[first, 1] - contours[second, 0]).max(-1)
+    inside_word = np.where(is_small[first], _CLOSEST, _AFTER_CAPITAL)
+    clearance = np.where(is_small[second] & is_alnum[first], inside_word, _CLEAR)
+    return np.maximum(by_gaps, touching + clearance)

@@ -1,0 +1,97 @@
+"""What it costs to use a form in a place. The engine and the font both choose forms by these costs.
+
+A cost is a negative log-probability, and adds to the form's own. The numbers were chosen by trial.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ownhand.engines.spline.forms.form import HIGH_ENTRY, End, Form
+from ownhand.ink import Array
+
+_LOOSE_END = 2.6  # a stroke that led to a neighbour, left hanging inside a word
+_LOOSE_EDGE = 1.2  # the same at the end of a word, where it passes for a flourish
+_LOOSE_LEAD_IN = 1.3  # times that at the start of a word; one more if it comes from on high, as no lead-in does
+_FLOURISH = 6.0  # for each x-height of a last letter's long tail, if it is used inside a word
+_PLAIN_PERCENTILE = 25  # of the widths of a character's forms, which is taken to have no flourish
+_FREE_WIDTH = 0.35  # x-heights beyond that, before a tail counts as a flourish
+_NEW_JOIN = 0.8  # joining at an end where the sample lifted
+_STEP_SIGMA = 0.22  # x-heights between the tips of a tail and a head
+_ON_ITS_WAY = 0.6  # the share of that step that counts, if the pen is heading that way already
+_TURN_SIGMA = 0.6  # radians between their headings
+
+
+@dataclass(frozen=True, eq=False)
+class Tips:
+    """The heads or the tails of some forms: each one's `End`, its y, and the pen's heading there in radians."""
+
+    ends: Array
+    heights: Array
+    headings: Array
+
+    @property
+    def were_joined(self) -> Array:
+        return self.ends == End.JOINED
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The forms of one character, as arrays with a value for each form."""
+
+    costs: Array
+    heads: Tips
+    tails: Tips
+    right_sides: Array
+
+    @classmethod
+    def of(cls, forms: list[Form]) -> Candidates:
+        head_spans = np.array([form.controls.points[[0, min(1, form.tip)]] for form in forms])
+        tail_spans = np.array([form.controls.points[[max(form.tip - 1, 0), form.tip]] for form in forms])
+        return cls(
+            costs=np.array([form.cost for form in forms], float),
+            heads=Tips(np.array([form.head for form in forms]), head_spans[:, 0, 1], _headings(head_spans)),
+            tails=Tips(np.array([form.tail for form in forms]), tail_spans[:, 1, 1], _headings(tail_spans)),
+            right_sides=np.array([form.sides[1] for form in forms]),
+        )
+
+
+def _headings(spans: Array) -> Array:
+    dx, dy = (spans[:, 1] - spans[:, 0]).T
+    return np.arctan2(dy, dx)
+
+
+def opening_costs(forms: Candidates) -> Array:
+    """For each form, the cost of beginning a word with it."""
+    return _LOOSE_EDGE * forms.heads.were_joined * (_LOOSE_LEAD_IN + (forms.heads.heights < HIGH_ENTRY))
+
+
+def closing_costs(forms: Candidates) -> Array:
+    """For each form, the cost of ending a word with it."""
+    return _LOOSE_EDGE * forms.tails.were_joined
+
+
+def flourish_costs(forms: Candidates) -> Array:
+    """For each form, the cost of having a letter follow it. A long tail that led nowhere belongs at a word's end."""
+    excess = forms.right_sides - np.percentile(forms.right_sides, _PLAIN_PERCENTILE) - _FREE_WIDTH
+    return np.where(forms.tails.were_joined, 0, _FLOURISH * np.maximum(excess, 0))
+
+
+def lift_costs(tails: Tips, heads: Tips) -> Array:
+    """(tails, heads) The cost of lifting the pen between each pair. Two loose ends that miss each other are worst."""
+    loose_ends = tails.were_joined[:, None].astype(float) + heads.were_joined
+    return _LOOSE_END * loose_ends**2
+
+
+def join_costs(tails: Tips, heads: Tips, closed_end: float = np.inf) -> Array:
+    """(tails, heads) The cost of joining each pair. `closed_end` is added where one has no stroke to join by."""
+    step = heads.heights - tails.heights[:, None]
+    is_on_its_way = step * (tails.headings[:, None] + heads.headings) > 0
+    step = np.where(is_on_its_way, _ON_ITS_WAY * step, step)
+    turn = heads.headings - tails.headings[:, None]
+    strain = ((step / _STEP_SIGMA) ** 2 + (turn / _TURN_SIGMA) ** 2) / 2
+    new_ends = (~tails.were_joined[:, None]).astype(float) + ~heads.were_joined
+    is_closed = (tails.ends[:, None] == End.CLOSED) | (heads.ends == End.CLOSED)
+    return strain + _NEW_JOIN * new_ends + np.where(is_closed, closed_end, 0)
