@@ -2,106 +2,162 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.engines.spline.fitting.bank import bank
-from ownhand.engines.spline.forms.form import End, Form
+from ownhand.engines.spline.forms.form import HIGH_ENTRY, End, Form
 from ownhand.engines.spline.forms.proportions import Proportions
 from ownhand.ink import Array
 from ownhand.scripts import LATIN
 
-_RELUCTANCE = 4.0  # the cost of a borrowed form when the writer has shown their own
-_HIGH = -0.6  # the y above which a letter is entered from the top of an `o` or `w`
-_TASTE = 3.0  # how much suiting the writer counts, against being common and clear
+# Costs, chosen by trial.
+_RELUCTANCE = 4.0  # of a borrowed form when the writer has shown their own
+_TASTE = 3.0  # how much suiting the writer's style counts, against being common and clear
+_RESEMBLANCE = 3  # and being the form that the writer's samples of that character are most like
+_KEPT_COST = 0.3  # the share of those costs that a form keeps, since the ends that a word needs matter more
+
+_PRINTED = 0.08  # the share of joined pairs below which a hand borrows no joined forms
+_LEAST_LOOP = 0.3  # x-heights that a bank's ascender or descender is taken to reach, so that no ratio blows up
+_EVENING = 0.75  # the power of the factor that would give a capital or a digit exactly the hand's height
+# Lengths in x-heights.
+_LONGEST_COMMA = 0.5  # below the baseline
+_LEAST_SMALL_GAP = 0.14  # beside a small letter
+_LEAST_OTHER_GAP = 0.36  # beside anything else
+_AIR = 0.08  # more beside a bare stem, and before a stop
+
+
+class _Ends(NamedTuple):
+    """How a form is joined to its neighbours."""
+
+    entered: bool
+    entered_high: bool
+    left: bool
 
 
 def proportions_of(own: list[Form], nearest: list[int]) -> Proportions:
-    """The proportions of `own` forms against the bank's forms that are most like them."""
+    """The proportions of the writer's `own` forms against the bank's forms that are most like them."""
     ratios = defaultdict(list)
     for form, index in zip(own, nearest):
-        ours, theirs, char = form.ink.points, bank().forms[index].ink.points, form.char
-        if char in LATIN.even_width:
-            ratios["width"].append(ours[:, 0].std() / theirs[:, 0].std())
-        if char in LATIN.rising:
-            ratios["ascender"].append((ours[:, 1].min() + 1) / min(theirs[:, 1].min() + 1, -0.3))
-        elif char in LATIN.falling:
-            ratios["descender"].append(ours[:, 1].max() / max(theirs[:, 1].max(), 0.3))
-        elif char.isupper() or char.isdigit():
-            ratios["digit" if char.isdigit() else "capital"].append(np.ptp(ours[:, 1]) / np.ptp(theirs[:, 1]))
+        x, y = form.ink.points.T
+        bank_x, bank_y = bank().forms[index].ink.points.T
+        if form.char in LATIN.even_width:
+            ratios["width"].append(x.std() / bank_x.std())
+        if form.char in LATIN.rising:
+            ratios["ascender"].append((y.min() + 1) / min(bank_y.min() + 1, -_LEAST_LOOP))
+        elif form.char in LATIN.falling:
+            ratios["descender"].append(y.max() / max(bank_y.max(), _LEAST_LOOP))
+        elif form.char.isdigit():
+            ratios["digit"].append(np.ptp(y) / np.ptp(bank_y))
+        elif form.char.isupper():
+            ratios["capital"].append(np.ptp(y) / np.ptp(bank_y))
 
-    def measured(name: str, prior: float, low: float, high: float) -> float:
-        return float(np.clip(np.median([*ratios[name], prior]), low, high))
+    def estimate(name: str, prior: float, least: float, most: float) -> float:
+        return float(np.clip(np.median([*ratios[name], prior]), least, most))
 
-    ascender = measured("ascender", 1, 0.45, 2.5)
-    capital = measured("capital", (1 + ascender) / 2, 0.7, 1.8)
-    digit = measured("digit", (1 + 2 * capital) / 3, 0.75, 1.5)
-    width, descender = measured("width", 1, 0.6, 1.7), measured("descender", ascender, 0.5, 2.5)
-    return Proportions(width=width, ascender=ascender, descender=descender, capital=capital, digit=digit)
+    # A short sample may show no capital or digit, so each height's prior follows those that are better known.
+    ascender = estimate("ascender", prior=1, least=0.45, most=2.5)
+    capital = estimate("capital", prior=(1 + ascender) / 2, least=0.7, most=1.8)
+    return Proportions(
+        width=estimate("width", prior=1, least=0.6, most=1.7),
+        ascender=ascender,
+        descender=estimate("descender", prior=ascender, least=0.5, most=2.5),
+        capital=capital,
+        digit=estimate("digit", prior=(1 + 2 * capital) / 3, least=0.75, most=1.5),
+    )
 
 
 def style_embedding_of(nearest: list[int]) -> Array:
     """Where a writer who uses these forms of the bank stands among its writers. Each character has one vote."""
-    counts = Counter(bank().forms[index].char for index in nearest)
-    style_embedding = np.zeros(bank().style_embeddings.shape[1])
+    forms = bank().forms
+    embeddings = bank().style_embeddings
+    counts = Counter(forms[index].char for index in nearest)
+    total = np.zeros(embeddings.shape[1])
     for index in nearest:
-        style_embedding += bank().style_embeddings[index] / (counts[bank().forms[index].char] + 1)
-    return style_embedding / (np.linalg.norm(style_embedding) + 0.5)
+        total += embeddings[index] / (counts[forms[index].char] + 1)
+    return total / (np.linalg.norm(total) + 0.5)  # short of unit length where the votes are few
 
 
 def in_proportion(form: Form, proportions: Proportions) -> Form:
     """A capital or digit brought near the hand's height for them, so that own and borrowed ones can stand together."""
     if not (form.char.isupper() or form.char.isdigit()):
         return form
-    wanted = LATIN.zones[form.char].top * (proportions.digit if form.char.isdigit() else proportions.capital)
-    factor = np.clip(wanted / max(-form.ink.points[:, 1].min(), 0.1), 0.6, 1.6) ** 0.75
+    wanted = LATIN.zones[form.char].top * _size_of(form.char, proportions)
+    height = max(-form.ink.points[:, 1].min(), 0.1)
+    factor = np.clip(wanted / height, 0.6, 1.6) ** _EVENING
     return form.at(form.controls.points * factor)
 
 
-def _cut_to(form: Form, letter_gap: float, proportions: Proportions) -> Form:
-    x, y = form.controls.points.T
-    if form.char in LATIN.small_letters:
-        rise = proportions.ascender if form.char not in LATIN.dotted else np.sqrt(proportions.ascender)
-        x, y = (
-            x * proportions.width,
-            np.clip(y, -1, 0) + np.minimum(y + 1, 0) * rise + np.maximum(y, 0) * proportions.descender,
-        )
-    elif form.char in LATIN.tailed_stops:
-        y = np.where(y > 0, y * min(0.5 / y.max(), 1), y)
-    elif form.char not in LATIN.unscaled_signs:
-        size = proportions.digit if form.char.isdigit() else proportions.capital
-        x, y = x * np.sqrt(size * proportions.width), y * size
-    half = max(letter_gap, 0.14 if form.char in LATIN.small_letters else 0.36) / 2
-    before = half + 0.08 * (form.char in LATIN.stops + LATIN.bare_stems)  # a bare stem or a stop needs air
-    return replace(
-        in_proportion(form.at(np.c_[x, y]), proportions),
-        before=before,
-        after=half + 0.08 * (form.char in LATIN.bare_stems),
-    )
+def _size_of(char: str, proportions: Proportions) -> float:
+    """The factor on the height of a character that is not a small letter."""
+    return proportions.digit if char.isdigit() else proportions.capital
 
 
-def borrowed(
+def borrow_forms(
     proportions: Proportions, letter_gap: float, style_embedding: Array, share_joined: float, nearest: list[int]
 ) -> list[Form]:
-    """One form of every plain character, and of a small letter one for each way that this writer might join it."""
-    used, forms = Counter(nearest), []
+    """One form of every plain character, and of a small letter one for each way that this writer might join it.
+
+    `nearest` has, for each of the writer's own forms, the index of the bank's form that is most like it.
+    """
+    uses = Counter(nearest)
+    forms = []
     for indices in bank().of_char.values():
-        shown = sum(used[index] for index in indices)
-        best: dict[tuple[bool, bool, bool], tuple[float, Form]] = {}
+        samples = sum(uses[index] for index in indices)
+        best: dict[_Ends, tuple[float, Form]] = {}
         for index in indices:
             form = bank().forms[index]
-            entered = form.head == End.JOINED
-            ends = entered, entered and bool(form.controls.points[0, 1] < _HIGH), form.tail == End.JOINED
-            cost = (
-                form.cost
-                - _TASTE * float(style_embedding @ bank().style_embeddings[index])
-                - 3 * used[index] / (shown + 1)
-            )
-            if (share_joined > 0.08 or not any(ends)) and cost < best.get(ends, (np.inf,))[0]:
+            ends = _ends_of(form)
+            if form.is_joined and share_joined <= _PRINTED:
+                continue
+            affinity = float(style_embedding @ bank().style_embeddings[index])
+            cost = form.cost - _TASTE * affinity - _RESEMBLANCE * uses[index] / (samples + 1)
+            if ends not in best or cost < best[ends][0]:
                 best[ends] = cost, form
         least = min(cost for cost, _ in best.values())
+        reluctance = _RELUCTANCE if samples else 0.0
         for cost, form in best.values():
-            forms.append(
-                replace(_cut_to(form, letter_gap, proportions), cost=0.3 * (cost - least) + _RELUCTANCE * (shown > 0))
-            )
+            before, after = _side_gaps(form.char, letter_gap)
+            resized = in_proportion(_resize(form, proportions), proportions)
+            forms.append(replace(resized, before=before, after=after, cost=_KEPT_COST * (cost - least) + reluctance))
     return forms
+
+
+borrowed = borrow_forms
+
+
+def _ends_of(form: Form) -> _Ends:
+    entered = form.head == End.JOINED
+    starts_high = bool(form.controls.points[0, 1] < HIGH_ENTRY)
+    return _Ends(entered, entered and starts_high, left=form.tail == End.JOINED)
+
+
+def _resize(form: Form, proportions: Proportions) -> Form:
+    """A form of the bank in the writer's proportions. A small letter's three zones are scaled separately."""
+    x, y = form.controls.points.T
+    if form.char in LATIN.small_letters:
+        rise = np.sqrt(proportions.ascender) if form.char in LATIN.dotted else proportions.ascender
+        core = np.clip(y, -1, 0)
+        above = np.minimum(y + 1, 0)
+        below = np.maximum(y, 0)
+        x = x * proportions.width
+        y = core + above * rise + below * proportions.descender
+    elif form.char in LATIN.tailed_stops:
+        y = np.where(y > 0, y * min(_LONGEST_COMMA / y.max(), 1), y)
+    elif form.char not in LATIN.unscaled_signs:
+        size = _size_of(form.char, proportions)
+        x = x * np.sqrt(size * proportions.width)
+        y = y * size
+    return form.at(np.c_[x, y])
+
+
+def _side_gaps(char: str, letter_gap: float) -> tuple[float, float]:
+    """The shares of a gap that a borrowed `char` asks for before and after it."""
+    least = _LEAST_SMALL_GAP if char in LATIN.small_letters else _LEAST_OTHER_GAP
+    half = max(letter_gap, least) / 2
+    if char in LATIN.bare_stems:
+        return half + _AIR, half + _AIR
+    if char in LATIN.stops:
+        return half + _AIR, half
+    return half, half

@@ -19,13 +19,13 @@ def congeal(shapes: Array) -> Array:
     transforms = np.tile(np.eye(3), (len(shapes), 1, 1))
     for step in _STEPS:
         mean = (points @ transforms).mean(0)
-        misses = np.square(points @ transforms - mean).sum((1, 2))
+        errors = np.square(points @ transforms - mean).sum((1, 2))
         for entry in _UNITS:
             unit = np.eye(3)
             unit[entry] += step
             for change in (unit, np.linalg.inv(unit)):
-                tried = np.square(points @ (transforms @ change) - mean).sum((1, 2))
-                transforms[tried < misses] @= change
-                misses = np.minimum(misses, tried)
+                new_errors = np.square(points @ (transforms @ change) - mean).sum((1, 2))
+                transforms[new_errors < errors] @= change
+                errors = np.minimum(errors, new_errors)
         transforms = transforms @ np.linalg.inv(transforms.mean(0))
     return (points @ transforms)[..., :2] + centre

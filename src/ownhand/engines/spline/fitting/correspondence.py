@@ -6,6 +6,7 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import SCALES, responses
 
 POINTS = 40  # along a letter
+_RESPONSE_WEIGHT = 2.2  # of the Gabor responses against position in x-heights, chosen by trial
 _STRIDES = np.array([0.004, 0, 0.004, 0.015])  # the cost of moving 0 to 3 points along a letter for one of the template
 
 
@@ -14,12 +15,17 @@ def outline_of(ink: Ink, counts: list[int] | None = None) -> Array:
 
     With `counts`, each stroke gets that many of the points.
     """
-    parts = [np.c_[stroke, 2.2 * np.hstack(responses(stroke, SCALES[1]))] for stroke in ink.strokes]
+    parts = [np.c_[stroke, _RESPONSE_WEIGHT * np.hstack(responses(stroke, SCALES[1]))] for stroke in ink.strokes]
     if counts is None:
-        parts, counts = [np.vstack(parts)], [POINTS]
-    outline = np.vstack([part[np.rint(np.linspace(0, len(part) - 1, n)).astype(int)] for part, n in zip(parts, counts)])
+        outline = _evenly_picked(np.vstack(parts), POINTS)
+    else:
+        outline = np.vstack([_evenly_picked(part, count) for part, count in zip(parts, counts)])
     outline[:, 0] -= outline[:, 0].mean()
     return outline.astype(np.float32)
+
+
+def _evenly_picked(rows: Array, count: int) -> Array:
+    return rows[np.rint(np.linspace(0, len(rows) - 1, count)).astype(int)]
 
 
 def match(templates: Array, outlines: Array) -> tuple[Array, Array]:
@@ -31,24 +37,33 @@ def match(templates: Array, outlines: Array) -> tuple[Array, Array]:
     pairs, count = outlines.shape[:2]
     costs = np.square(templates).sum(2)[:, :, None] + np.square(outlines).sum(2)[:, None]
     costs -= 2 * templates @ outlines.transpose(0, 2, 1)
-    padded, moves = np.full((pairs, count + 3), np.inf), np.zeros((count, pairs, count), np.int8)
-    padded[:, 3] = costs[:, 0, 0]
+
+    # The least total cost of reaching each point of the outline, with columns in front that cannot be reached.
+    pad = len(_STRIDES) - 1
+    totals = np.full((pairs, pad + count), np.inf)
+    totals[:, pad] = costs[:, 0, 0]
+    strides = np.zeros((count, pairs, count), np.int8)
     for index in range(1, count):
-        options = np.stack([padded[:, 3 - stride : count + 3 - stride] + cost for stride, cost in enumerate(_STRIDES)])
-        moves[index] = options.argmin(0)
-        padded[:, 3:] = options.min(0) + costs[:, index]
+        options = np.stack([totals[:, pad - stride :][:, :count] + cost for stride, cost in enumerate(_STRIDES)])
+        strides[index] = options.argmin(0)
+        totals[:, pad:] = options.min(0) + costs[:, index]
+
     path = np.full((pairs, count), count - 1)
     for index in range(count - 1, 0, -1):
-        path[:, index - 1] = path[:, index] - moves[index, np.arange(pairs), path[:, index]]
-    return path, np.sqrt(np.maximum(padded[:, -1], 0) / count)
+        path[:, index - 1] = path[:, index] - strides[index, np.arange(pairs), path[:, index]]
+    return path, np.sqrt(np.maximum(totals[:, -1], 0) / count)
 
 
-def matched(template: Array, outlines: Array) -> Array:
+def align_to(template: Array, outlines: Array) -> Array:
     """`outlines` with their points put in the order and number of the template's."""
-    return np.take_along_axis(outlines, match(template[None], outlines)[0][:, :, None], 1)
+    paths, _ = match(template[None], outlines)
+    return np.take_along_axis(outlines, paths[:, :, None], axis=1)
+
+
+matched = align_to
 
 
 def distances(these: Array, those: Array) -> Array:
     """How unlike each of `these` outlines is to each of `those`, in x-heights."""
-    pairs = np.repeat(these, len(those), 0), np.tile(those, (len(these), 1, 1))
-    return match(*pairs)[1].reshape(len(these), len(those))
+    _, of_pairs = match(np.repeat(these, len(those), axis=0), np.tile(those, (len(these), 1, 1)))
+    return of_pairs.reshape(len(these), len(those))

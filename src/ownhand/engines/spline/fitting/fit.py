@@ -3,10 +3,10 @@
 import numpy as np
 
 from ownhand.engines.spline.fitting.bank import bank
-from ownhand.engines.spline.fitting.borrowing import borrowed, in_proportion, proportions_of, style_embedding_of
+from ownhand.engines.spline.fitting.borrowing import borrow_forms, in_proportion, proportions_of, style_embedding_of
 from ownhand.engines.spline.fitting.correspondence import outline_of
-from ownhand.engines.spline.fitting.filtering import legible_forms, narrowed, plain_forms, with_dots
-from ownhand.engines.spline.fitting.styles import varied
+from ownhand.engines.spline.fitting.filtering import legible_forms, plain_forms, restore_dots, restore_widths
+from ownhand.engines.spline.fitting.styles import fit_variation
 from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import Joins, fit_joins
 from ownhand.engines.spline.model import Rejections, SplineModel
@@ -23,18 +23,19 @@ def fit(lines: MeasuredLines, progress: Progress | None = None) -> SplineModel:
 
     writers_forms: list[Form] = []
     nearest_in_bank: list[int] = []
-    for char, (sources, forms) in counted(list(legible.items()), "Fitting", progress):
-        outlines = np.stack([outline_of(letter.ink) for letter in sources])
+    for char, kept in counted(list(legible.items()), "Fitting", progress):
+        forms = [candidate.form for candidate in kept]
+        outlines = np.stack([outline_of(candidate.letter.ink) for candidate in kept])
         nearest = bank().nearest(char, outlines)
-        writers_forms += varied(forms, outlines, [bank().forms[index] for index in nearest])
+        writers_forms += fit_variation(forms, outlines, [bank().forms[index] for index in nearest])
         nearest_in_bank += nearest
 
     proportions = proportions_of(writers_forms, nearest_in_bank)
-    writers_forms = [in_proportion(form, proportions) for form in narrowed(writers_forms, letters)]
+    writers_forms = [in_proportion(form, proportions) for form in restore_widths(writers_forms, letters)]
     joins = _joins_of(lines)
     style_embedding = style_embedding_of(nearest_in_bank)
-    from_bank = borrowed(proportions, lines.metrics.letter_gap, style_embedding, joins.share, nearest_in_bank)
-    forms = [*with_dots(writers_forms), *accents, *from_bank]
+    from_bank = borrow_forms(proportions, lines.metrics.letter_gap, style_embedding, joins.share, nearest_in_bank)
+    forms = [*restore_dots(writers_forms), *accents, *from_bank]
     return SplineModel(forms, joins, lines.metrics, proportions, Rejections(misshapen, illegible))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ownhand.engines.spline.fitting.congealing import congeal
-from ownhand.engines.spline.fitting.correspondence import distances, matched
+from ownhand.engines.spline.fitting.correspondence import align_to, distances
 from ownhand.engines.spline.forms.form import MODES, Form
 from ownhand.ink import Array
 
@@ -18,49 +18,62 @@ def styles_of(outlines: Array) -> list[Array]:
     """The members of each style, commonest style first. Its first member is its template."""
     apart = distances(outlines, outlines)
     apart = (apart + apart.T) / 2
-    left, styles = np.arange(len(outlines)), []
-    while len(left):
-        near = apart[np.ix_(left, left)]
-        template = np.minimum(near, _SAME_STYLE).sum(1).argmin()
-        members = np.flatnonzero(near[template] < _SAME_STYLE)
-        styles.append(left[members[np.argsort(near[template, members])]])
-        left = np.delete(left, members)
+    remaining = np.arange(len(outlines))
+    styles = []
+    while len(remaining):
+        among = apart[np.ix_(remaining, remaining)]
+        template = np.minimum(among, _SAME_STYLE).sum(1).argmin()  # the medoid, with far samples all counted alike
+        members = np.flatnonzero(among[template] < _SAME_STYLE)
+        nearest_first = members[np.argsort(among[template, members])]
+        styles.append(remaining[nearest_first])
+        remaining = np.delete(remaining, members)
     return styles
 
 
-def carried(moves: Array, places: Array, onto: Array) -> Array:
+def interpolate_moves(moves: Array, places: Array, onto: Array) -> Array:
     """Displacements (k, n, 2) known at `places`, as a smooth field felt at the points `onto`."""
     squares = np.square(onto[:, None] - places).sum(2)
     weights = np.exp((squares.min(1, keepdims=True) - squares) / (2 * _SMOOTHNESS**2))
     return (weights / weights.sum(1, keepdims=True)) @ moves
 
 
+carried = interpolate_moves
+
+
 def modes_of(deviations: Array) -> Array:
-    """The MODES chief directions of deviations (k, n, 2), whose outer products sum to a covariance."""
-    flat = np.pad(deviations.reshape(len(deviations), -1), ((0, MODES), (0, 0)))
-    directions = np.linalg.eigh(flat @ flat.T)[1][:, ::-1][:, :MODES]
-    return (directions.T @ flat).reshape(MODES, -1, 2).astype(np.float32)
+    """The MODES principal components of deviations (k, n, 2), whose outer products sum to a covariance."""
+    flat = np.pad(deviations.reshape(len(deviations), -1), ((0, MODES), (0, 0)))  # so that there are enough rows
+    _, eigenvectors = np.linalg.eigh(flat @ flat.T)
+    largest = eigenvectors[:, ::-1][:, :MODES]
+    return (largest.T @ flat).reshape(MODES, -1, 2).astype(np.float32)
 
 
-def centred(form: Form) -> Array:
+def centred_controls(form: Form) -> Array:
     """The control points of `form` in the coordinates of its outline."""
     return form.controls.points - [form.ink.points[:, 0].mean(), 0]
 
 
-def varied(forms: list[Form], outlines: Array, priors: list[Form]) -> list[Form]:
+centred = centred_controls
+
+
+def fit_variation(forms: list[Form], outlines: Array, priors: list[Form]) -> list[Form]:
     """A writer's forms of one letter, each with its style's covariance, shrunk toward that of its prior in the bank.
 
     Averages blur cusps, so each real sample stays the centre that new letters are drawn around.
     """
-    out = list(forms)
+    fitted = list(forms)
     for style, members in enumerate(styles_of(outlines)):
-        shapes = matched(outlines[members[0]], outlines[members])[..., :2]
+        shapes = align_to(outlines[members[0]], outlines[members])[..., :2]
         congealed = congeal(shapes)
-        deviations = (congealed - congealed.mean(0)) / np.sqrt(len(members) + _PRIOR)
+        mean = congealed.mean(0)
+        samples = len(members) + _PRIOR
+        deviations = (congealed - mean) / np.sqrt(samples)
         for index, shape in zip(members, shapes):
-            points, prior = centred(forms[index]), priors[index]
-            ours = carried(deviations, shape, points)
-            banks = carried(prior.modes, centred(prior), points) * np.sqrt(_PRIOR / (len(members) + _PRIOR))
-            pull = carried((congealed.mean(0) - shape)[None], shape, points)[0]
-            out[index] = replace(forms[index], modes=modes_of(np.vstack([ours, banks])), pull=pull, style=style)
-    return out
+            points = centred_controls(forms[index])
+            prior = priors[index]
+            from_writer = interpolate_moves(deviations, shape, points)
+            from_bank = interpolate_moves(prior.modes, centred_controls(prior), points) * np.sqrt(_PRIOR / samples)
+            modes = modes_of(np.vstack([from_writer, from_bank]))
+            pull = interpolate_moves((mean - shape)[None], shape, points)[0]
+            fitted[index] = replace(forms[index], modes=modes, pull=pull, style=style)
+    return fitted
