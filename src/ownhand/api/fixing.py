@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -22,7 +23,7 @@ from ownhand.errors import (
     one_of,
 )
 from ownhand.fixing.changes import not_found, planned_words
-from ownhand.fixing.note import Change, edits_of
+from ownhand.fixing.note import Change, changes_of, edits_of
 from ownhand.fixing.pages import as_picture, as_strokes
 from ownhand.formats import files, saving
 from ownhand.formats.documents import pdf
@@ -44,6 +45,7 @@ from ownhand.scripts.text import clean
 
 MOST_PAGES = 30
 _LONGEST_REPLACEMENT = 200  # characters: more than any line holds
+_QUALITY = 95  # of 100, so that a photo loses little by being compressed again
 _PICTURES = {"png": "PNG", "jpg": "JPEG", "jpeg": "JPEG", "webp": "WEBP", "tif": "TIFF", "tiff": "TIFF"}
 
 
@@ -66,17 +68,29 @@ class Fixed:
             document = Document(tuple(page for page in self.pages if isinstance(page, Page)), inputs=inputs)
             return document.save(path, notify=notify)
         kind = files.ending_of(path, [*_PICTURES, "pdf"] if len(pictures) == 1 else ["pdf"])
-        if kind == "pdf":
-            sheets = [background_of(picture, A4_LENGTH) for picture in pictures]
-            data = pdf.write([Page(s.width, s.height, (), Ink.of([]), PENS["ballpoint"], s.jpeg) for s in sheets])
-        else:
-            dpi = {"dpi": (pictures[0].dpi / pictures[0].scale,) * 2} if pictures[0].dpi else {}
-            Image.fromarray(pictures[0].pixels).save(
-                out := io.BytesIO(), _PICTURES[kind], **dpi, **({"quality": 95} if kind[0] in "jw" else {})
-            )
-            data = out.getvalue()
+        data = _as_pdf(pictures) if kind == "pdf" else _as_image(pictures[0], _PICTURES[kind])
         saving.save({as_path(path): data}, inputs=inputs)
         return [Path(path)]
+
+
+def _as_pdf(pictures: list[Picture]) -> bytes:
+    sheets = [background_of(picture, A4_LENGTH) for picture in pictures]
+    return pdf.write(
+        [Page(sheet.width, sheet.height, (), Ink.of([]), PENS["ballpoint"], sheet.jpeg) for sheet in sheets]
+    )
+
+
+def _as_image(picture: Picture, kind: str) -> bytes:
+    """`kind` is Pillow's name for the format."""
+    options: dict[str, Any] = {}
+    if picture.dpi:
+        dpi = picture.dpi / picture.scale
+        options["dpi"] = dpi, dpi
+    if kind in ("JPEG", "WEBP"):
+        options["quality"] = _QUALITY
+    out = io.BytesIO()
+    Image.fromarray(picture.pixels).save(out, kind, **options)
+    return out.getvalue()
 
 
 def fix(
@@ -102,26 +116,31 @@ def fix(
     wanted = _cleaned({} if replacements is None else replacements)
     if not wanted and not spelling:
         raise OptionError("there is nothing to fix; give --replace OLD=NEW or --spelling")
-    language, text = one_of("language", language, ("auto", *LANGUAGES)), transcript_of(source, encoding)
+    language = one_of("language", language, ("auto", *LANGUAGES))
+    text = transcript_of(source, encoding)
     with naming(name_of(source)):
         pages = list(pages_of(source, MOST_PAGES))
         lines = [(number, line) for number, page in enumerate(pages) for line in recognise_page(page, progress)]
         if not lines:
             raise SampleError(NO_WRITING)
-        lexicon = lexicon_for(language, [line.ctc for _, line in lines])
-        words = planned_words([line.ctc for _, line in lines], text, wanted, lexicon, spelling)
-        edits, changes = edits_of(pages, lines, words, np.random.default_rng(seed), progress)
-    if missing := not_found(wanted, words):
+        outputs = [line.ctc for _, line in lines]
+        plans = planned_words(outputs, text, wanted, lexicon_for(language, outputs), spelling)
+        edits = edits_of(pages, lines, plans, np.random.default_rng(seed), progress)
+    if missing := not_found(wanted, plans):
         raise TextError(f"{name_of(source)}: “{min(missing)}” was not found; see what `ownhand read` makes of the note")
-    done = []
+
+    fixed_pages: list[Page | Picture] = []
     for number, page in enumerate(pages):
         page_lines = [
-            (line, edits.get(at), [word.text for word, _ in words[at]])
-            for at, (on, line) in enumerate(lines)
-            if on == number
+            (line, edits.get(index), [word.old.text for word in plans[index]])
+            for index, (page_number, line) in enumerate(lines)
+            if page_number == number
         ]
-        done.append(as_strokes(despike(page), page_lines) if isinstance(page, Ink) else as_picture(page, page_lines))
-    return Fixed(tuple(changes), source, tuple(done))
+        if isinstance(page, Ink):
+            fixed_pages.append(as_strokes(despike(page), page_lines))
+        else:
+            fixed_pages.append(as_picture(page, page_lines))
+    return Fixed(tuple(changes_of(lines, plans)), source, tuple(fixed_pages))
 
 
 def _cleaned(replacements: Mapping[str, str]) -> dict[str, str]:
@@ -131,7 +150,8 @@ def _cleaned(replacements: Mapping[str, str]) -> dict[str, str]:
     for old, new in replacements.items():
         check_type("word to replace", old, str, "a string")
         check_type(f"replacement for “{old}”", new, str, "a string")
-        word, text = clean(old).strip().lower(), " ".join(clean(new).split())
+        word = clean(old).strip().lower()
+        text = " ".join(clean(new).split())
         if len(word.split()) != 1:
             raise OptionError("only single words can be replaced; give --replace for each")
         if len(text) > _LONGEST_REPLACEMENT:

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from spellchecker import SpellChecker
 
 from ownhand.reading import transcript
 from ownhand.reading.ctc import CtcOutput
-from ownhand.reading.decode import decode
+from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import Lexicon
 from ownhand.scripts.text import clean
 
-_CORE = re.compile(r"(\W*)(.*?)(\W*)$")
+_PUNCTUATED = re.compile(r"(\W*)(.*?)(\W*)$")  # a word, with the punctuation before and after it
 _COMMON = 1e-5  # share of running text above which a word is right, whatever the dictionary says
-_BRITISH = [
+_BRITISH = [  # parts of British spellings, with the American ones that the dictionary has
     ("our", "or"),
     ("ise", "ize"),
     ("isi", "izi"),
@@ -23,26 +24,36 @@ _BRITISH = [
     ("tre", "ter"),
     ("elled", "eled"),
 ]
+_SHORTEST_CHECKED = 3  # letters: nearly every shorter string is one slip from some word
+_LEAST_GAIN = 10  # times as common as the written word that its respelling must be
 _SURE = 0.8  # the least confidence, by the ink alone, that a word is written as it was read
+_TRUSTED = 0.3  # the least confidence in an unchanged word whose letters are learned; chosen by trial
+_SAME_PLACE = 4  # frames by which the two ends of two readings of one word may differ, in all
 
-Planned = list[tuple[transcript.TranscribedWord, str | None]]
+
+class PlannedWord(NamedTuple):
+    """A word of the note, and the text that replaces it: None to leave it, or empty to delete it."""
+
+    old: transcript.TranscribedWord
+    new: str | None
 
 
 def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -> str | None:
     """`word` as it should be, keeping its capital and its punctuation; None to leave it.
 
-    `wanted` has lower-case keys.
+    `wanted` has lower-case keys. With a `lexicon`, spelling is checked too.
     """
-    before, core, after = _CORE.fullmatch(word).groups()  # type: ignore[union-attr]
-    if word.lower() in wanted and core != word:
+    before, bare, after = _PUNCTUATED.fullmatch(word).groups()  # type: ignore[union-attr]
+    if word.lower() in wanted and bare != word:
         return wanted[word.lower()]
-    new = wanted.get(core.lower())
-    if new is None and lexicon and core.isalpha() and core.islower() and len(core) > 2:  # a capital may be a name
-        new = _respelt(core, lexicon)
+    new = wanted.get(bare.lower())
+    can_be_checked = bare.isalpha() and bare.islower() and len(bare) >= _SHORTEST_CHECKED  # a capital may be a name
+    if new is None and lexicon and can_be_checked:
+        new = _respelt(bare, lexicon)
     if new is None:
         return None
-    new = _in_case_of(core, new)
-    return None if new == core else before + new + after
+    new = _in_case_of(bare, new)
+    return None if new == bare else before + new + after
 
 
 def _in_case_of(old: str, new: str) -> str:
@@ -63,46 +74,54 @@ def _dictionary(language: str) -> SpellChecker:
 def _respelt(word: str, lexicon: Lexicon) -> str | None:
     """The commonest word one slip away, if no dictionary has `word`. British spellings are no slips."""
     dictionary = _dictionary(lexicon.language)
-    if dictionary.known([word, *(word.replace(*pair) for pair in _BRITISH)]) or lexicon.share(word) > _COMMON:
+    spellings = [word, *(word.replace(british, american) for british, american in _BRITISH)]
+    if dictionary.known(spellings) or lexicon.share(word) > _COMMON:
         return None
     best = max(sorted(dictionary.candidates(word) or [word]), key=lexicon.share)
-    return best if lexicon.share(best) > 10 * lexicon.share(word) else None
+    return best if lexicon.share(best) > _LEAST_GAIN * lexicon.share(word) else None
 
 
 def planned_words(
     lines: list[CtcOutput], text: str | None, wanted: dict[str, str], lexicon: Lexicon | None, spelling: bool
-) -> list[Planned]:
-    """Each line's words with their replacements.
-
-    The language model mends slips as it reads, so the ink is asked too.
-    """
+) -> list[list[PlannedWord]]:
+    """Each line's words with their replacements. `text` is the note's transcript, if it has one."""
     checker = lexicon if spelling else None
-    if text is not None:
-        given = transcript.as_transcribed(lines, clean(text))
-        return [
-            [(word, replacement(word.text, wanted, checker if word.trusted else None)) for word in own] for own in given
-        ]
-    planned = []
-    for line in lines:
-        by_ink, own = decode(line, None), []
-        for word in decode(line, lexicon):
-            same = (
-                other for other in by_ink if abs(other.start - word.start) + abs(other.end - word.end) < 4 * line.pitch
-            )
-            plain = next(same, word)
-            new = replacement(plain.text, wanted, checker if plain.confidence > _SURE else None)
-            old = word.text if new is None else plain.text
-            own.append(
-                (
-                    transcript.TranscribedWord(old, new is not None or word.confidence > 0.3),
-                    replacement(old, wanted, None) if new is None else new,
-                )
-            )
-        planned.append(own)
-    return planned
+    if text is None:
+        return [_plan_as_read(line, wanted, lexicon, checker) for line in lines]
+    return [
+        [PlannedWord(word, replacement(word.text, wanted, checker if word.trusted else None)) for word in words]
+        for words in transcript.as_transcribed(lines, clean(text))
+    ]
 
 
-def not_found(wanted: Mapping[str, str], lines: list[Planned]) -> set[str]:
+def _plan_as_read(
+    line: CtcOutput, wanted: dict[str, str], lexicon: Lexicon | None, checker: Lexicon | None
+) -> list[PlannedWord]:
+    """The language model mends slips as it reads, so each word is first looked at as the ink alone spells it."""
+    literal_words = decode(line, None)
+    plan = []
+    for word in decode(line, lexicon):
+        literal = _in_same_place(word, literal_words, line.pitch)
+        new = replacement(literal.text, wanted, checker if literal.confidence > _SURE else None)
+        if new is None:
+            old = transcript.TranscribedWord(word.text, word.confidence > _TRUSTED)
+            new = replacement(word.text, wanted, None)
+        else:
+            old = transcript.TranscribedWord(literal.text, True)
+        plan.append(PlannedWord(old, new))
+    return plan
+
+
+def _in_same_place(word: Decoded, others: list[Decoded], frame_width: float) -> Decoded:
+    """The one of `others` that covers the same ink as `word`, or else `word` itself."""
+    for other in others:
+        if abs(other.start - word.start) + abs(other.end - word.end) < _SAME_PLACE * frame_width:
+            return other
+    return word
+
+
+def not_found(wanted: Mapping[str, str], plans: list[list[PlannedWord]]) -> set[str]:
     """The words to replace that the note does not have."""
-    texts = [word.text.lower() for line in lines for word, _ in line]
-    return wanted.keys() - {*texts, *(_CORE.sub(r"\2", text) for text in texts)}
+    words = {word.old.text.lower() for plan in plans for word in plan}
+    bare_words = {_PUNCTUATED.sub(r"\2", word) for word in words}
+    return wanted.keys() - words - bare_words

@@ -5,66 +5,101 @@ from dataclasses import dataclass
 import numpy as np
 
 from ownhand.engines.mixes import ENGINES
-from ownhand.engines.words import WordOptions, WrittenWord, in_a_row
+from ownhand.engines.words import WordOptions, in_a_row
 from ownhand.errors import SampleError, TextError
-from ownhand.fixing.changes import Planned
-from ownhand.fixing.rewrite import Edit, rewritten
+from ownhand.fixing.changes import PlannedWord
+from ownhand.fixing.pages import ink_in_pixels
+from ownhand.fixing.rewrite import Edit, NewWord, rewritten
 from ownhand.formats.pictures.image import Picture
 from ownhand.hand.hand import Hand
 from ownhand.ink import Ink
 from ownhand.learning.lines import label_line, levelled_line
+from ownhand.letters.line import LabelledLine
 from ownhand.letters.normalising import normalise
 from ownhand.progress import Progress
 from ownhand.reading.page import RecognisedLine
 from ownhand.scripts.text import named
 
+_NEATNESS = 0.4  # of new words, which should be no tidier than their neighbours; chosen by trial
+
+NoteLines = list[tuple[int, RecognisedLine]]
+"""Every line of a note, each after the index of its page."""
+
 
 @dataclass(frozen=True)
 class Change:
+    """One word that `fix` replaced. Pages, and the lines of each, are counted from 1."""
+
     page: int
     line: int
     old: str
     new: str
 
 
+def changes_of(lines: NoteLines, plans: list[list[PlannedWord]]) -> list[Change]:
+    changes = []
+    page_of_line = [page for page, _ in lines]
+    for index, (page, plan) in enumerate(zip(page_of_line, plans)):
+        row = index - page_of_line.index(page)
+        changes += [Change(page + 1, row + 1, word.old.text, word.new) for word in plan if word.new is not None]
+    return changes
+
+
 def edits_of(
     pages: list[Ink | Picture],
-    lines: list[tuple[int, RecognisedLine]],
-    words: list[Planned],
+    lines: NoteLines,
+    plans: list[list[PlannedWord]],
     rng: np.random.Generator,
     progress: Progress | None,
-) -> tuple[dict[int, Edit], list[Change]]:
-    inks = [line.strokes() for _, line in lines]
-    uncut = [levelled_line(line, pages[number]) for number, line in lines]
-    found = {
-        at: line and label_line(line, [word for word, _ in own]) for at, (own, line) in enumerate(zip(words, uncut))
-    }
-    samples = {at: sample for at, sample in found.items() if sample}
-    todo = [at for at, own in enumerate(words) if any(new is not None for _, new in own)]
-    if not todo:
-        return {}, []
-    if unclear := [at for at in todo if at not in samples]:
-        raise SampleError(f"the line “{lines[unclear[0]][1].ctc.text}” is too unclear to change; use a sharper picture")
-    hand = Hand.fit("", list(samples.values()), progress)
-    replacements = " ".join(new for line in words for _, new in line if new)
-    if unknown := sorted(set(replacements) - set(hand.characters + " ")):
+) -> dict[int, Edit]:
+    """The edit of each line that has a word to replace, by the line's index."""
+    to_edit = [index for index, plan in enumerate(plans) if any(word.new is not None for word in plan)]
+    if not to_edit:
+        return {}
+    labelled = _labelled_lines(pages, lines, plans)
+    for index in to_edit:
+        if index not in labelled:
+            _, unclear = lines[index]
+            raise SampleError(f"the line “{unclear.ctc.text}” is too unclear to change; use a sharper picture")
+
+    hand = Hand.fit("", list(labelled.values()), progress)
+    new_text = " ".join(word.new for plan in plans for word in plan if word.new)
+    if unknown := sorted(set(new_text) - set(hand.characters + " ")):
         raise TextError(f"cannot write {named(unknown)}; choose another replacement")
-    normalised, edits, changes = dict(zip(samples, normalise(list(samples.values())).inks)), {}, []
-    for at in todo:
-        number, line = lines[at]
-        page, new = pages[number], {index: text for index, (_, text) in enumerate(words[at]) if text is not None}
-        written = {index: (text, _phrase(text, hand, rng)) for index, text in new.items()}
-        on_page = line.ink_on_page()[0]
-        extent = None if isinstance(page, Ink) else np.array([[0, 0], page.pixels.shape[1::-1]])
-        on_page = on_page if isinstance(page, Ink) else on_page.at(on_page.points / page.scale)
-        edits[at] = rewritten(inks[at], on_page, samples[at], normalised[at], written, extent)
-        row = sum(on == number for on, _ in lines[: at + 1])
-        changes += [Change(number + 1, row, words[at][index][0].text, text) for index, text in new.items()]
-    return edits, changes
+
+    normalised = dict(zip(labelled, normalise(list(labelled.values())).inks))
+    edits = {}
+    for index in to_edit:
+        page_index, line = lines[index]
+        page = pages[page_index]
+        new_words = {word: _written(new, hand, rng) for word, (_, new) in enumerate(plans[index]) if new is not None}
+        if isinstance(page, Ink):
+            on_page, _ = line.ink_on_page()
+            page_size = None
+        else:
+            on_page = ink_in_pixels(line, page)
+            page_size = np.array(page.pixels.shape[1::-1])
+        edits[index] = rewritten(line.strokes(), on_page, labelled[index], normalised[index], new_words, page_size)
+    return edits
 
 
-def _phrase(text: str, hand: Hand, rng: np.random.Generator) -> WrittenWord | None:
-    if not (words := text.split()):
-        return None
-    written = ENGINES["auto"](hand.model, words, WordOptions(rng, neatness=0.4))
-    return in_a_row(written, [len(word) for word in words], hand.model.metrics.word_gap)
+def _labelled_lines(
+    pages: list[Ink | Picture], lines: NoteLines, plans: list[list[PlannedWord]]
+) -> dict[int, LabelledLine]:
+    """Those lines that can be cut into the letters of their old words, by their indices."""
+    labelled = {}
+    for index, ((page_index, line), plan) in enumerate(zip(lines, plans)):
+        uncut = levelled_line(line, pages[page_index])
+        cut = label_line(uncut, [word.old for word in plan]) if uncut else None
+        if cut:
+            labelled[index] = cut
+    return labelled
+
+
+def _written(text: str, hand: Hand, rng: np.random.Generator) -> NewWord:
+    """A replacement, which may be several words or none."""
+    words = text.split()
+    if not words:
+        return NewWord(text, None)
+    written = ENGINES["auto"](hand.model, words, WordOptions(rng, neatness=_NEATNESS))
+    return NewWord(text, in_a_row(written, [len(word) for word in words], hand.model.metrics.word_gap))

@@ -7,45 +7,72 @@ import numpy as np
 from ownhand.fixing.retouch import retouched
 from ownhand.fixing.rewrite import Edit
 from ownhand.formats.pictures.image import Picture
-from ownhand.ink import Ink
+from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
 from ownhand.reading.page import PenLine, RecognisedLine
 
-Lines = list[tuple[RecognisedLine, Edit | None, list[str]]]
+EditedLines = list[tuple[RecognisedLine, Edit | None, list[str]]]
+"""Each line of a page, with its edit if it has one, and the words that it had."""
+
+_MARGIN = 15  # millimetres
+_SMALLEST_PAGE = 30  # millimetres: coordinates that end sooner must be in another unit
+_FILLED_SHARE = 0.8  # of A4's length, that ink in an unknown unit is scaled to
 
 
-def as_picture(page: Picture, lines: Lines) -> Picture:
+def ink_in_pixels(line: RecognisedLine, page: Picture) -> Ink:
+    """A line's strokes in `page.pixels`, which may be smaller than the picture in the file."""
+    ink, _ = line.ink_on_page()
+    return ink.at(ink.points / page.scale)
+
+
+def as_picture(page: Picture, lines: EditedLines) -> Picture:
+    """The photo, retouched line by line."""
     if not any(edit for _, edit, _ in lines):
         return page
-    inks, pixels = (
-        [ink.at(ink.points / page.scale) for ink in (line.ink_on_page()[0] for line, _, _ in lines)],
-        page.pixels,
-    )
-    for at, (_, edit, _) in enumerate(lines):
+    inks = [ink_in_pixels(line, page) for line, _, _ in lines]
+    pixels = page.pixels
+    for index, (_, edit, _) in enumerate(lines):
         if edit:
-            pixels = retouched(pixels, edit, Ink.chain(inks[:at] + inks[at + 1 :]))
-            inks[at] = Ink.chain([edit.fixed(word) for word in range(len(edit.texts))])
+            other_lines = Ink.chain(inks[:index] + inks[index + 1 :])
+            pixels = retouched(pixels, edit, other_lines)
+            inks[index] = edit.fixed_line
     return replace(page, pixels=pixels)
 
 
-def as_strokes(page: Ink, lines: Lines) -> Page:
+def as_strokes(page: Ink, lines: EditedLines) -> Page:
     """Coordinates that could be millimetres on paper are kept. Any others are scaled to a page."""
-    rows, loose = [], np.ones(len(page), bool)
+    rows = _rows_of_words(page, lines)
+    points = np.vstack([word.ink.points for row in rows for word in row] + [page.points])
+    scale, offset = _placement(points)
+    width, height = np.ceil(points.max(0) * scale + offset + _MARGIN).tolist()
+    placed = []
+    for row in rows:
+        words = tuple(replace(word, ink=word.ink.at(word.ink.points * scale + offset)) for word in row)
+        placed.append(Line(" ".join(word.text for word in words), words, baseline=0))
+    return Page(width, height, tuple(placed), Ink.of([]), PENS["ballpoint"])
+
+
+def _rows_of_words(page: Ink, lines: EditedLines) -> list[list[Word]]:
+    """A line with no edit stays in one piece. Strokes that are in no line, such as a drawing, make a last row."""
+    rows = []
+    in_no_line = np.ones(len(page), bool)
     for line, edit, texts in lines:
         assert isinstance(line, PenLine)
-        loose[line.indices] = False
-        rows.append(
-            [Word(text, edit.fixed(at)) for at, text in enumerate(edit.texts) if text]
-            if edit
-            else [Word(" ".join(texts), line.ink)]
-        )
-    rows += [[Word("", page.only(loose[page.stroke_of_point]))]] * bool(loose.any())
-    points = np.vstack([word.ink.points for row in rows for word in row] + [page.points])
-    on_paper = points.min() >= 0 and 30 < points.max() < 2 * A4_LENGTH
-    scale = 1 if on_paper else 0.8 * A4_LENGTH / max(float(np.ptp(points, axis=0).max()), 1e-6)
-    offset = 0 if on_paper else 15 - scale * points.min(0)
-    placed = [[replace(word, ink=word.ink.at(word.ink.points * scale + offset)) for word in row] for row in rows]
-    width, height = np.ceil(points.max(0) * scale + offset + 15).tolist()
-    out = tuple(Line(" ".join(word.text for word in row), tuple(row), 0) for row in placed)
-    return Page(width, height, out, Ink.of([]), PENS["ballpoint"])
+        in_no_line[line.indices] = False
+        if edit:
+            rows.append([Word(text, edit.fixed(word)) for word, text in enumerate(edit.texts) if text])
+        else:
+            rows.append([Word(" ".join(texts), line.ink)])
+    if in_no_line.any():
+        rows.append([Word("", page.only(in_no_line[page.stroke_of_point]))])
+    return rows
+
+
+def _placement(points: Array) -> tuple[float, Array | float]:
+    """The scale and the offset that take `points` to millimetres on a page."""
+    if points.min() >= 0 and _SMALLEST_PAGE < points.max() < 2 * A4_LENGTH:
+        return 1, 0
+    longer_side = max(float(np.ptp(points, axis=0).max()), 1e-6)
+    scale = _FILLED_SHARE * A4_LENGTH / longer_side
+    return scale, _MARGIN - scale * points.min(0)

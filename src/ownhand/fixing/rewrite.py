@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,98 +14,141 @@ from ownhand.letters.extraction import sides_of
 from ownhand.letters.line import LabelledLine
 
 _TIGHTEST = 0.45  # of their width that a line's spaces may shrink to, to keep it on the page
+_SQUEEZES = 8  # widths of the spaces that are tried, from their own to the tightest
+_NEIGHBOURHOOD = 4  # x-heights from a word over which the ink's say in its baseline falls by e; chosen by trial
+_LEAST_STILL_SHARE = 0.15  # of the moves in x or y that are exactly 0, on a tablet whose grid shows; chosen by trial
+
+Mapping2D = Callable[[Array], Array]
+
+
+class NewWord(NamedTuple):
+    """What replaces a word. `written` is in normalised coordinates, and is None if the word is deleted."""
+
+    text: str
+    written: WrittenWord | None
 
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """A line's `ink`, with each stroke's word in `owner`.
+    """A line's `ink` on its page, and the `texts` that its words are to have.
 
-    A word is moved by its row of `shifts`, or replaced by `new` ink.
+    A word is either replaced by its `new` ink, or moved by its row of `shifts` (words, 2).
     """
 
     ink: Ink
-    owner: Array
+    word_of_stroke: Array
     texts: list[str]
     shifts: Array
     new: dict[int, Ink]
 
     def old(self, word: int) -> Ink:
-        return self.ink.only(self.owner[self.ink.stroke_of_point] == word)
+        return self.ink.only(self.word_of_stroke[self.ink.stroke_of_point] == word)
 
     def fixed(self, word: int) -> Ink:
+        if word in self.new:
+            return self.new[word]
         old = self.old(word)
-        return self.new[word] if word in self.new else old.at(old.points + self.shifts[word])
+        return old.at(old.points + self.shifts[word])
 
-
-def _mapping(sources: Array, targets: Array, weights: Array | float = 1.0) -> Callable[[Array], Array]:
-    """The affine map that best takes `sources` to `targets`."""
-    scale = np.reshape(weights, (-1, 1))
-    matrix = np.linalg.lstsq(np.c_[sources, np.ones(len(sources))] * scale, targets * scale, rcond=None)[0]
-    return lambda points: points @ matrix[:2] + matrix[2]
-
-
-def _as_recorded(new: Ink, old: Ink) -> Ink:
-    """`new` on the grid of the tablet that recorded `old`, if it had one coarse enough to show."""
-    moves = np.abs(np.diff(old.points, axis=0))
-    if not len(new) or (moves == 0).mean() < 0.15:
-        return new
-    grid = np.percentile(moves[moves > 0], 10)
-    fine = resample(new, max(float(np.median(old.steps)), grid))
-    return fine.at(np.rint(fine.points / grid) * grid)
+    @property
+    def fixed_line(self) -> Ink:
+        return Ink.chain([self.fixed(word) for word in range(len(self.texts))])
 
 
 def rewritten(
     traced: Ink,
     on_page: Ink,
-    sample: LabelledLine,
+    line: LabelledLine,
     normalised: Ink,
-    written: dict[int, tuple[str, WrittenWord | None]],
-    extent: Array | None,
+    new_words: dict[int, NewWord],
+    page_size: Array | None,
 ) -> Edit:
-    """The edit that puts the `written` text and ink in the place of some words.
+    """The edit that puts `new_words` in the place of the words with those indices.
 
-    `traced` is the ink that `sample` was cut from, `on_page` the same on the page, and `normalised` the sample upright.
-    Nothing may leave the page's `extent`, if it has one.
+    `on_page` is the line's ink on the page, stroke for stroke, and `normalised` its ink in the units of the engines.
+    No ink may leave a picture, whose width and height are `page_size`.
     """
-    texts = sample.text.split()
-    word = np.repeat(np.arange(len(texts)), list(map(len, texts)))[sample.ink.letters]
-    owner = np.array([np.bincount(own).argmax() for own in sample.ink.split(word)])
-    word, levelled = owner[sample.ink.stroke_of_point], level(traced).points
-    sides = np.array(
-        [sides_of(normalised.points[word == at]) if (word == at).any() else (np.nan,) * 2 for at in range(len(texts))]
-    )
-    if np.isnan(sides[list(written)]).any():
-        raise TextError(
-            f"in “{sample.text}”, the word to replace is joined to its neighbour and cannot be told from it"
-        )
+    word_of_stroke = _word_of_each_stroke(line)
+    sides = _sides_of_words(normalised, word_of_stroke, len(line.words))
+    if np.isnan(sides[list(new_words)]).any():
+        raise TextError(f"in “{line.text}”, the word to replace is joined to its neighbour and cannot be told from it")
+    to_page = {word: _to_page_near(sides[word].mean(), normalised, line, traced, on_page) for word in new_words}
+    first_to_page = to_page[min(new_words)]
+    along_line = first_to_page(np.array([1.0, 0])) - first_to_page(np.zeros(2))
 
-    def near(at: int) -> Callable[[Array], Array]:
-        """From the standing line to the page, about one word."""
-        weights = np.exp(-np.abs(normalised.points[:, 0] - sides[at].mean()) / 4)
-        to_sample = _mapping(normalised.points, sample.ink.points, weights)
-        middle = to_sample(np.array([sides[at].mean(), 0]))[0]
-        to_page = _mapping(levelled, on_page.points, np.exp(-np.abs(levelled[:, 0] - middle) / 6))
-        return lambda points: to_page(to_sample(points))
-
-    spaces = np.nan_to_num(np.r_[0, sides[1:, 0] - sides[:-1, 1]]).clip(0)
-    growth = np.zeros(len(texts))
-    for at, (text, new) in written.items():
-        texts[at] = text
-        growth[at] = (new.width if new else -spaces[min(at + 1, len(texts) - 1)]) - (sides[at, 1] - sides[at, 0])
-    first = near(min(written))
-    along = first(np.array([1.0, 0])) - first(np.zeros(2))
-    for squeeze in np.linspace(0, 1 - _TIGHTEST, 8):
-        moves = np.cumsum(growth - squeeze * spaces) - growth
-        inks = {
-            at: new.ink.at(near(at)(new.ink.points + np.array([sides[at, 0], 0])) + moves[at] * along)
-            if new
-            else Ink.of([])
-            for at, (_, new) in written.items()
-        }
-        edit = Edit(
-            on_page, owner, texts, np.outer(moves, along), {at: _as_recorded(ink, on_page) for at, ink in inks.items()}
-        )
-        points = Ink.chain([edit.fixed(at) for at in np.flatnonzero(moves).tolist() + list(written)]).points
-        if extent is None or ((points >= extent[0]) & (points <= extent[1])).all():
+    texts = [new_words[word].text if word in new_words else text for word, text in enumerate(line.words)]
+    spaces_before = np.nan_to_num(np.r_[0, sides[1:, 0] - sides[:-1, 1]]).clip(0)
+    growth = _growth_of_words(new_words, sides, spaces_before)
+    for squeeze in np.linspace(0, 1 - _TIGHTEST, _SQUEEZES):
+        moves = np.cumsum(growth - squeeze * spaces_before) - growth
+        new_inks = dict.fromkeys(new_words, Ink.of([]))
+        for word, (_, written) in new_words.items():
+            if written:
+                in_line = written.ink.points + np.array([sides[word, 0], 0])
+                placed = written.ink.at(to_page[word](in_line) + moves[word] * along_line)
+                new_inks[word] = _on_tablet_grid(placed, on_page)
+        edit = Edit(on_page, word_of_stroke, texts, np.outer(moves, along_line), new_inks)
+        if page_size is None or _stays_on_page(edit, page_size):
             return edit
     raise TextError(f"“{' '.join(texts)}” would run off the page; use a shorter replacement")
+
+
+def _word_of_each_stroke(line: LabelledLine) -> Array:
+    """A stroke belongs to the word that has most of its points."""
+    word_of_letter = np.repeat(np.arange(len(line.words)), [len(word) for word in line.words])
+    word_of_point = word_of_letter[line.ink.letters]
+    return np.array([np.bincount(words).argmax() for words in line.ink.split(word_of_point)])
+
+
+def _sides_of_words(normalised: Ink, word_of_stroke: Array, count: int) -> Array:
+    """Each word's left and right (words, 2). They are NaN for a word with no stroke to itself."""
+    word_of_point = word_of_stroke[normalised.stroke_of_point]
+    inks = [normalised.points[word_of_point == word] for word in range(count)]
+    return np.array([sides_of(points) if len(points) else (np.nan, np.nan) for points in inks])
+
+
+def _growth_of_words(new_words: dict[int, NewWord], sides: Array, spaces_before: Array) -> Array:
+    """How much wider each word becomes, in x-heights. A deleted word takes one of its spaces with it."""
+    growth = np.zeros(len(sides))
+    for word, (_, written) in new_words.items():
+        left, right = sides[word]
+        width = written.width if written else -spaces_before[min(word + 1, len(sides) - 1)]
+        growth[word] = width - (right - left)
+    return growth
+
+
+def _to_page_near(x: float, normalised: Ink, line: LabelledLine, traced: Ink, on_page: Ink) -> Mapping2D:
+    """From normalised coordinates to the page's, around `x`.
+
+    Normalising straightens a wandering baseline. That is undone by a local fit, so that a new word stays straight.
+    """
+    weights = np.exp(-np.abs(normalised.points[:, 0] - x) / _NEIGHBOURHOOD)
+    to_levelled = _fit_affine(normalised.points, line.ink.points, weights)
+    middle = to_levelled(np.array([x, 0]))[0]
+    levelled = level(traced).points
+    to_page = _fit_affine(levelled, on_page.points, np.exp(-np.abs(levelled[:, 0] - middle) / 6))
+    return lambda points: to_page(to_levelled(points))
+
+
+def _fit_affine(sources: Array, targets: Array, weights: Array) -> Mapping2D:
+    """The affine map that best takes `sources` (n, 2) to `targets`, by weighted least squares."""
+    homogeneous = np.c_[sources, np.ones(len(sources))]
+    matrix, *_ = np.linalg.lstsq(homogeneous * weights[:, None], targets * weights[:, None], rcond=None)
+    return lambda points: points @ matrix[:2] + matrix[2]
+
+
+def _on_tablet_grid(new: Ink, old: Ink) -> Ink:
+    """`new` on the grid of the tablet that recorded `old`, if it had one coarse enough to show."""
+    moves = np.abs(np.diff(old.points, axis=0))
+    if not len(new) or (moves == 0).mean() < _LEAST_STILL_SHARE:
+        return new
+    grid = np.percentile(moves[moves > 0], 10)
+    resampled = resample(new, max(float(np.median(old.steps)), grid))
+    return resampled.at(np.rint(resampled.points / grid) * grid)
+
+
+def _stays_on_page(edit: Edit, page_size: Array) -> bool:
+    """Whether the words that are new or moved lie inside the picture."""
+    changed = [word for word, shift in enumerate(edit.shifts) if shift.any() or word in edit.new]
+    points = Ink.chain([edit.fixed(word) for word in changed]).points
+    return bool(((points >= 0) & (points <= page_size)).all())
