@@ -73,13 +73,8 @@ def edits_of(
         page_index, line = lines[index]
         page = pages[page_index]
         new_words = {word: _written(new, hand, rng) for word, (_, new) in enumerate(plans[index]) if new is not None}
-        if isinstance(page, Ink):
-            on_page, _ = line.ink_on_page()
-            page_size = None
-        else:
-            on_page = ink_in_pixels(line, page)
-            page_size = np.array(page.pixels.shape[1::-1])
-        edits[index] = rewritten(line.strokes(), on_page, labelled[index], normalised[index], new_words, page_size)
+        on_page = line.ink_on_page()[0] if isinstance(page, Ink) else ink_in_pixels(line, page)
+        edits[index] = rewritten(page, on_page, labelled[index], normalised[index], new_words)
     return edits
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from ownhand.engines.words import WrittenWord
 from ownhand.errors import TextError
+from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
-from ownhand.ink.geometry import level, resample
+from ownhand.ink.geometry import resample
 from ownhand.letters.extraction import sides_of
 from ownhand.letters.line import LabelledLine
 
@@ -56,25 +57,21 @@ class Edit:
 
 
 def rewritten(
-    traced: Ink,
-    on_page: Ink,
-    line: LabelledLine,
-    normalised: Ink,
-    new_words: dict[int, NewWord],
-    page_size: Array | None,
+    page: Ink | Picture, on_page: Ink, line: LabelledLine, normalised: Ink, new_words: dict[int, NewWord]
 ) -> Edit:
     """The edit that puts `new_words` in the place of the words with those indices.
 
     `on_page` is the line's ink on the page, stroke for stroke, and `normalised` its ink in the units of the engines.
-    No ink may leave a picture, whose width and height are `page_size`.
+    No ink may leave a picture.
     """
     word_of_stroke = _word_of_each_stroke(line)
     sides = _sides_of_words(normalised, word_of_stroke, len(line.words))
     if np.isnan(sides[list(new_words)]).any():
         raise TextError(f"in “{line.text}”, the word to replace is joined to its neighbour and cannot be told from it")
-    to_page = {word: _to_page_near(sides[word].mean(), normalised, line, traced, on_page) for word in new_words}
-    first_to_page = to_page[min(new_words)]
-    along_line = first_to_page(np.array([1.0, 0])) - first_to_page(np.zeros(2))
+    scale = page.scale if isinstance(page, Picture) else 1.0
+    to_page = {word: _to_page_near(sides[word].mean(), normalised, line, scale) for word in new_words}
+    first = min(new_words)
+    along_line = _step_along_line(to_page[first], sides[first].mean())
 
     texts = [new_words[word].text if word in new_words else text for word, text in enumerate(line.words)]
     spaces_before = np.nan_to_num(np.r_[0, sides[1:, 0] - sides[:-1, 1]]).clip(0)
@@ -88,7 +85,7 @@ def rewritten(
                 placed = written.ink.at(to_page[word](in_line) + moves[word] * along_line)
                 new_inks[word] = _on_tablet_grid(placed, on_page)
         edit = Edit(on_page, word_of_stroke, texts, np.outer(moves, along_line), new_inks)
-        if page_size is None or _stays_on_page(edit, page_size):
+        if isinstance(page, Ink) or _stays_on_page(edit, page):
             return edit
     raise TextError(f"“{' '.join(texts)}” would run off the page; use a shorter replacement")
 
@@ -117,17 +114,22 @@ def _growth_of_words(new_words: dict[int, NewWord], sides: Array, spaces_before:
     return growth
 
 
-def _to_page_near(x: float, normalised: Ink, line: LabelledLine, traced: Ink, on_page: Ink) -> Mapping2D:
-    """From normalised coordinates to the page's, around `x`.
+def _to_page_near(x: float, normalised: Ink, line: LabelledLine, scale: float) -> Mapping2D:
+    """From normalised coordinates to the page's, around `x`. `scale` is that of a `Picture`, or 1.
 
     Normalising straightens a wandering baseline. That is undone by a local fit, so that a new word stays straight.
     """
     weights = np.exp(-np.abs(normalised.points[:, 0] - x) / _NEIGHBOURHOOD)
     to_levelled = _fit_affine(normalised.points, line.ink.points, weights)
-    middle = to_levelled(np.array([x, 0]))[0]
-    levelled = level(traced).points
-    to_page = _fit_affine(levelled, on_page.points, np.exp(-np.abs(levelled[:, 0] - middle) / 6))
-    return lambda points: to_page(to_levelled(points))
+    transform = line.transform
+    assert transform is not None  # a line that was just taken from a page has one
+    return lambda points: transform.to_page(to_levelled(points)) / scale
+
+
+def _step_along_line(to_page: Mapping2D, x: float) -> Array:
+    """The vector on the page of one x-height along the baseline, averaged around `x`."""
+    before, after = to_page(np.array([[x - _NEIGHBOURHOOD, 0], [x + _NEIGHBOURHOOD, 0]]))
+    return (after - before) / (2 * _NEIGHBOURHOOD)
 
 
 def _fit_affine(sources: Array, targets: Array, weights: Array) -> Mapping2D:
@@ -147,8 +149,9 @@ def _on_tablet_grid(new: Ink, old: Ink) -> Ink:
     return resampled.at(np.rint(resampled.points / grid) * grid)
 
 
-def _stays_on_page(edit: Edit, page_size: Array) -> bool:
+def _stays_on_page(edit: Edit, page: Picture) -> bool:
     """Whether the words that are new or moved lie inside the picture."""
     changed = [word for word, shift in enumerate(edit.shifts) if shift.any() or word in edit.new]
     points = Ink.chain([edit.fixed(word) for word in changed]).points
-    return bool(((points >= 0) & (points <= page_size)).all())
+    height, width = page.pixels.shape[:2]
+    return bool(((points >= 0) & (points <= [width, height])).all())
