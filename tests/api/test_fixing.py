@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from making import likeness, picture_of
+from PIL import ExifTags, Image
 
 import ownhand
 from ownhand.fixing.changes import replacement
+from ownhand.formats.samples import pages_of
 from ownhand.reading.lexicon import lexicon
 
 NOTE = "Please bring teh garden chairs\nand seven plates on Friday\nwhen you visit our mother"
@@ -60,3 +62,19 @@ def test_a_photo_is_retouched_only_on_that_line(written, tmp_path):
 def test_a_word_that_is_not_there_is_reported(written):
     with pytest.raises(ownhand.TextError, match="zebra"):
         ownhand.fix(written.pages[0].ink, {"zebra": "horse"})
+
+
+def test_every_saved_picture_names_its_producer_and_keeps_its_size(written, tmp_path):
+    fixed = ownhand.fix(written.encode("png")[0], {"plates": "cups"}, seed=1)
+    for ending in ("png", "jpg", "webp", "tif"):
+        (path,) = fixed.save(tmp_path / f"a.{ending}")
+        with Image.open(path) as image:
+            assert image.info.get("Software", image.getexif().get(ExifTags.Base.Software)) == "Ownhand"
+        if ending != "webp":  # which has no field for it
+            assert next(pages_of(path)).dpi == pytest.approx(200, abs=0.1)
+
+
+@pytest.mark.parametrize("turn", [90, 180])
+def test_a_turned_photo_is_fixed_along_its_lines(written, turn):
+    fixed = ownhand.fix(picture_of(written).rotate(turn, expand=True), {"plates": "large spoons"}, seed=1)
+    assert "seven large spoons on Friday" in ownhand.read(fixed.pages[0].pixels).text

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import ExifTags, Image
 
 from ownhand.errors import (
     OptionError,
@@ -26,7 +26,7 @@ from ownhand.fixing.changes import not_found, planned_words
 from ownhand.fixing.note import Change, changes_of, edits_of
 from ownhand.fixing.pages import as_picture, as_strokes
 from ownhand.formats import files, saving
-from ownhand.formats.documents import pdf
+from ownhand.formats.documents import pdf, png
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.pictures.background import background_of
@@ -83,6 +83,11 @@ def _as_pdf(pictures: list[Picture]) -> bytes:
 def _as_image(picture: Picture, kind: str) -> bytes:
     """`kind` is Pillow's name for the format."""
     options: dict[str, Any] = {}
+    if kind == "PNG":
+        options["pnginfo"] = png.producer_note()
+    else:
+        options["exif"] = Image.Exif()
+        options["exif"][ExifTags.Base.Software] = "Ownhand"
     if picture.dpi:
         dpi = picture.dpi / picture.scale
         options["dpi"] = dpi, dpi

@@ -12,7 +12,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ownhand.errors import FileError, OptionError, as_path, naming
@@ -23,6 +23,7 @@ _PRODUCER = re.compile(
     rb"|Made with Ownhand"  # SVG, GIF and G-code
     rb"|PU79,119,110,104,97,110,100,0;"  # HPGL, where it is spelt by a move of the raised pen
     rb"|/Producer ?\(Ownhand|softwareName>Ownhand|>Ownhand</annotation"  # PDF, ALTO and InkML
+    rb'|<xournal creator="Ownhand"'
 )
 _FIRST_BYTES: dict[str, bytes | tuple[bytes, ...]] = {  # that a file with each ending has. Ownhand saves no HEIC
     ".jpg": b"\xff\xd8", ".jpeg": b"\xff\xd8", ".png": b"\x89PNG", ".webp": b"RIFF", ".pdf": b"%PDF",
@@ -114,7 +115,11 @@ def is_hand(path: Path) -> bool:
 def made_by_ownhand(path: Path) -> bool:
     """Whether the file's metadata names Ownhand as its producer."""
     with naming(path), path.open("rb") as file:
-        return bool(_PRODUCER.search(file.read(_MOST_SEARCHED)))
+        start = file.read(_MOST_SEARCHED)
+    if start.startswith(b"\x1f\x8b"):  # a Xournal++ notebook is gzipped
+        with suppress(zlib.error):
+            start = zlib.decompressobj(wbits=31).decompress(start, _MOST_SEARCHED)
+    return bool(_PRODUCER.search(start))
 
 
 def _identity(path: str | os.PathLike[str]) -> _Identity | None:

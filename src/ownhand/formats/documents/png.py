@@ -3,12 +3,16 @@
 import io
 from dataclasses import replace
 
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
 from ownhand.errors import OptionError, within
 from ownhand.formats.documents import pdf
 from ownhand.formats.pictures import pdfium
 from ownhand.ink.page import Page
 
 MOST_PIXELS = 150_000_000
+_COMPRESSION = 3  # of zlib's 9: higher levels take longer and save little
 
 
 def checked_dpi(dpi: float) -> float:
@@ -23,11 +27,14 @@ def write(page: Page, dpi: float, transparent: bool) -> bytes:
 
 def of_pdf(data: bytes, dpi: float, transparent: bool) -> bytes:
     """The first page of a PDF that we made."""
-    from PIL import Image
-    from PIL.PngImagePlugin import PngInfo
-
     picture = Image.fromarray(pdfium.render(data, 0, dpi / 72, transparent))
-    notes, out = PngInfo(), io.BytesIO()
-    notes.add_text("Software", "Ownhand")
-    picture.save(out, "PNG", dpi=(dpi, dpi), pnginfo=notes, compress_level=3)
+    out = io.BytesIO()
+    picture.save(out, "PNG", dpi=(dpi, dpi), pnginfo=producer_note(), compress_level=_COMPRESSION)
     return out.getvalue()
+
+
+def producer_note() -> PngInfo:
+    """The text chunk that names Ownhand as a PNG's producer."""
+    note = PngInfo()
+    note.add_text("Software", "Ownhand")
+    return note
