@@ -1,10 +1,13 @@
-"""Opening anything that holds handwriting. A file's kind is told by its first bytes, never by its ending."""
+"""Opening anything that holds handwriting. A file's kind is told by its first bytes, never by its ending.
+
+To add a format, write its reader in a file under `pen/` or `pictures/`, and add a line to one of the three tables here.
+"""
 
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Protocol, TypeGuard, runtime_checkable
+from typing import Generic, NamedTuple, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 import numpy as np
 from PIL import Image
@@ -22,27 +25,73 @@ from ownhand.ink.page import Page
 
 
 @runtime_checkable
-class WrittenWord(Protocol):
+class WrittenPages(Protocol):
     """Pages that Ownhand wrote, such as a `Document`."""
 
     @property
     def pages(self) -> Sequence[Page]: ...
 
 
-Source = PathLike | bytes | Image.Image | Array | Ink | WrittenWord
-# Word and PowerPoint files are left out: in a folder of samples, they are far more often typed.
-ENDINGS = ".jpg .jpeg .png .webp .tif .tiff .heic .pdf .inkml .xml .svg .xopp .xoj .rm .rmdoc".split()
-_KINDS = "give a JPEG, PNG, WebP, TIFF, HEIC, PDF, InkML, SVG, Xournal++, reMarkable, PowerPoint or Word file"
+Source = PathLike | bytes | Image.Image | Array | Ink | WrittenPages
+Reader = TypeVar("Reader")
+
+
+class Format(NamedTuple, Generic[Reader]):
+    """`name` is for messages. `endings` are those that are looked for in a folder of samples, parted by spaces.
+
+    `mark` is how a file is recognised: a pattern for its first bytes, or for XML the tag of its root.
+    """
+
+    name: str
+    endings: str
+    mark: bytes
+    read: Reader
+
+
+def _read_svg(root: xml.Element) -> list[Ink]:
+    from ownhand.formats.pen import stroked_svg  # slow to import
+
+    return stroked_svg.read(root)
+
+
+def _read_inkml(root: xml.Element) -> list[Ink]:
+    """Office may wrap its ink in other XML, so this is tried for any root that no other format has."""
+    inks = list(root.iter("ink"))
+    if not inks:
+        raise FileError(f"this XML holds no pen ink; {_ADVICE}")
+    return [page for ink in inks for page in inkml.read(ink)]
+
+
+# These readers take a file's bytes, and the most pages that it may have.
+_PICTURE_FORMATS: list[Format[Callable[[bytes, int], Iterator[Picture]]]] = [
+    Format("JPEG", ".jpg .jpeg", rb"\xff\xd8", image.read),
+    Format("PNG", ".png", rb"\x89PNG", image.read),
+    Format("WebP", ".webp", rb"RIFF....WEBP", image.read),
+    Format("TIFF", ".tif .tiff", rb"II[*+]\0|MM\0[*+]", image.read),
+    Format("HEIC", ".heic", rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", image.read_heic),
+    Format("PDF", ".pdf", rb".{0,1024}%PDF-", pdf.read),
+]
+_PEN_FORMATS: list[Format[Callable[[bytes, int], list[Ink]]]] = [
+    Format("reMarkable", ".rm .rmdoc", rb"reMarkable \.lines", lambda data, _: remarkable.read(data)),
+    # Zipped notebooks go this way too. Office files have no endings, since in a folder they are far more often typed.
+    Format("PowerPoint or Word", "", rb"PK(\x03\x04|\x05\x06)", archives.read_zip),
+]
+# These take the root of some XML, which may have been gzipped.
+_XML_FORMATS: list[Format[Callable[[xml.Element], list[Ink]]]] = [
+    Format("InkML", ".inkml .xml", b"ink", _read_inkml),
+    Format("SVG", ".svg", b"svg", _read_svg),
+    Format("Xournal++", ".xopp .xoj", b"xournal", xournal.read),
+    Format("IAM-OnDB", "", b"WhiteboardCaptureSession", iam_ondb.read),
+]
+
+_FORMATS: list[Format] = [*_PICTURE_FORMATS, *_XML_FORMATS, *_PEN_FORMATS]
+ENDINGS = [ending for kind in _FORMATS for ending in kind.endings.split()]
+PEN_ENDINGS = [ending for kind in _FORMATS if kind not in _PICTURE_FORMATS for ending in kind.endings.split()]
+_ADVICE = f"give a {', '.join(kind.name for kind in _FORMATS)} file"
 
 _XML = rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<"
 _GZIP = rb"\x1f\x8b"
-_ZIP = rb"PK(\x03\x04|\x05\x06)"
-_REMARKABLE = rb"reMarkable \.lines"
-_PICTURE_READERS: dict[bytes, Callable[[bytes, int], Iterator[Picture]]] = {
-    rb"\xff\xd8|\x89PNG|RIFF....WEBP|II[*+]\0|MM\0[*+]": image.read,
-    rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)": image.read_heic,
-    rb".{0,1024}%PDF-": pdf.read,
-}
+_LARGEST_COORDINATE = 1e12  # in any unit; the square of a larger one soon overflows float32
 _REFUSALS = {
     rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|.{257}ustar": archives.UNPACK_IT,
     rb"\xd0\xcf\x11\xe0": "it is an old Office file, or one locked with a password; save it as .docx, .pptx or PDF",
@@ -84,32 +133,32 @@ def pages_of(source: Source, most: int = MOST_PAGES) -> Iterator[Ink | Picture]:
     )
 
 
-def _is_written(source: object) -> TypeGuard[WrittenWord]:
+def _is_written(source: object) -> TypeGuard[WrittenPages]:
     """Other things have `pages` too, such as a reading."""
-    if not isinstance(source, WrittenWord) or not isinstance(source.pages, Sequence):
+    if not isinstance(source, WrittenPages) or not isinstance(source.pages, Sequence):
         return False
     return all(isinstance(page, Page) for page in source.pages)
 
 
 def _pages_in(data: bytes, most: int) -> Iterator[Ink | Picture]:
     """The pages of a file."""
-    if _begins(data, _ZIP):
-        return _usable(archives.read_zip(data, most), most)
     if _begins(data, _GZIP):
         data = archives.gunzipped(data)
         if not _begins(data, _XML):
             raise FileError(archives.UNPACK_IT)
     if _begins(data, _XML):
         return _usable(_pen_xml(data), most)
-    if _begins(data, _REMARKABLE):
-        return _usable(remarkable.read(data), most)
+    for pen_format in _PEN_FORMATS:
+        if _begins(data, pen_format.mark):
+            return _usable(pen_format.read(data, most), most)
     for mark, cause in _REFUSALS.items():  # before pictures, since a tar may have a PDF near its start
         if _begins(data, mark):
             raise FileError(cause)
-    for mark, read_pictures in _PICTURE_READERS.items():
-        if _begins(data, mark):
-            return read_pictures(data, most)
-    raise FileError(f"{'it is no picture, PDF or pen ink' if data else 'it is empty'}; {_KINDS}")
+    for picture_format in _PICTURE_FORMATS:
+        if _begins(data, picture_format.mark):
+            return picture_format.read(data, most)
+    cause = "it is no picture, PDF or pen ink" if data else "it is empty"
+    raise FileError(f"{cause}; {_ADVICE}")
 
 
 def _begins(data: bytes, mark: bytes) -> bool:
@@ -118,17 +167,10 @@ def _begins(data: bytes, mark: bytes) -> bool:
 
 def _pen_xml(data: bytes) -> list[Ink]:
     root = xml.parse(data)
-    if root.tag == "WhiteboardCaptureSession":
-        return iam_ondb.read(root)
-    if root.tag == "xournal":
-        return xournal.read(root)
-    if root.tag == "svg":
-        from ownhand.formats.pen import stroked_svg  # slow to import
-
-        return stroked_svg.read(root)
-    if not (inks := list(root.iter("ink"))):  # Office may wrap its ink in other XML
-        raise FileError(f"this XML holds no pen ink; {_KINDS}")
-    return [page for ink in inks for page in inkml.read(ink)]
+    for xml_format in _XML_FORMATS:
+        if root.tag.encode() == xml_format.mark:
+            return xml_format.read(root)
+    return _read_inkml(root)
 
 
 def _usable(pages: list[Ink], most: int) -> Iterator[Ink]:
@@ -136,6 +178,6 @@ def _usable(pages: list[Ink], most: int) -> Iterator[Ink]:
     at_most(len(pages), most, "pages")
     for page in pages:
         few_points(len(page.points))
-        if not (np.abs(page.points) < 1e12).all():
+        if not (np.abs(page.points) < _LARGEST_COORDINATE).all():
             raise FileError("some coordinates are not usable numbers; export the ink again")
     return iter(pages)

@@ -14,7 +14,8 @@ Element: TypeAlias = etree._Element
 def parse(data: bytes) -> Element:
     """The root, with every tag reduced to its local name."""
     at_most(len(data) / 10**6, _MOST_MEGABYTES, "MB of XML")
-    at_most(data.count(b"<") - data.count(b"</"), MOST_POINTS, "points or other XML elements")
+    opening_tags = data.count(b"<") - data.count(b"</")
+    at_most(opening_tags, MOST_POINTS, "points or other XML elements")
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
     )

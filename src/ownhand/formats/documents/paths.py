@@ -7,12 +7,18 @@ from ownhand.ink import Array
 UNITS = 200  # for each millimetre; whole numbers are short and quick to print
 
 
-def path_data(moves: Array, curves: Array, fresh: Array, move: str, curve: str) -> str:
-    """Each of `curves` (n, 3, 2) through the template `curve`, after its move through `move` where it is `fresh`."""
-    printed = np.ones((len(fresh), 8), bool)
-    printed[:, :2] = fresh[:, None]
-    template = "".join(np.array([curve, move + curve], object)[fresh.astype(int)])
-    return template % tuple(np.c_[moves, curves.reshape(-1, 6)][printed].astype(np.int64).tolist())
+def path_data(starts: Array, controls: Array, needs_move: Array, move: str, curve: str) -> str:
+    """Cubic Béziers as text, in whole numbers. All are printed by one `%`, which is far quicker than a loop.
+
+    Each curve's `controls` (n, 3, 2) go through the template `curve`. Where `needs_move` (n,) is true, its point
+    in `starts` (n, 2) first goes through the template `move`.
+    """
+    numbers = np.c_[starts, controls.reshape(-1, 6)]
+    is_printed = np.ones(numbers.shape, bool)
+    is_printed[:, :2] = needs_move[:, None]
+    move_and_curve = move + curve
+    template = "".join([move_and_curve if moves else curve for moves in needs_move.tolist()])
+    return template % tuple(numbers[is_printed].astype(np.int64).tolist())
 
 
 def polyline(points: Array, template: str, separator: str) -> str:

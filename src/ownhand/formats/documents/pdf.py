@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
 
 POINTS = 72 / 25.4  # for each millimetre
+_ROUND = 1  # PDF's code for round line caps and joins
 _LONGEST_SIDE = 2600  # pixels at which an ordinary page is read: 220 dpi for A4
 _ORDINARY_LENGTH = 435 * POINTS  # up to A3 and Tabloid
 _ORDINARY_SHAPE = 2.2  # the longer side over the shorter, up to a DL envelope
@@ -56,52 +57,69 @@ def canvas_on(out: io.BytesIO) -> "Canvas":
     canvas = Canvas(out, invariant=True)
     canvas.setProducer("Ownhand")
     canvas.setCreator("Ownhand")
-    for blank in (canvas.setTitle, canvas.setAuthor, canvas.setSubject):
-        blank("")
+    for set_field in (canvas.setTitle, canvas.setAuthor, canvas.setSubject):
+        set_field("")
     return canvas
 
 
 def joined(documents: Iterable[bytes]) -> bytes:
     """Our own PDFs, one after another."""
-    body, mark, trailer = pdfium.concatenate(documents).rpartition(b"/ID")
-    return body + mark + re.sub(rb"<[0-9A-Fa-f]{32}>", b"<%032x>" % zlib.crc32(body), trailer)  # PDFium's is random
+    body, id_key, trailer = pdfium.concatenate(documents).rpartition(b"/ID")
+    steady_id = b"<%032x>" % zlib.crc32(body)  # PDFium's is random
+    return body + id_key + re.sub(rb"<[0-9A-Fa-f]{32}>", steady_id, trailer)
 
 
 def write(pages: list[Page]) -> bytes:
-    from reportlab.lib.utils import ImageReader
-
     canvas = canvas_on(io.BytesIO())
     for page in pages:
-        canvas.setPageSize((page.width * POINTS, page.height * POINTS))
-        if page.background:
-            canvas.drawImage(ImageReader(io.BytesIO(page.background)), 0, 0, page.width * POINTS, page.height * POINTS)
-        canvas.transform(POINTS / UNITS, 0, 0, -POINTS / UNITS, 0, page.height * POINTS)
-        canvas.setLineCap(1)
-        canvas.setLineJoin(1)
-        canvas.setStrokeColorRGB(*(part / 255 for part in RULE_COLOUR))
-        canvas.setLineWidth(RULE_WIDTH * UNITS)
-        if len(page.rules):
-            canvas.lines((page.rules.points * UNITS).reshape(-1, 4).tolist())
-        for marks in page.marks:
-            canvas.setStrokeColorRGB(*(part / 255 for part in marks.colour))
-            canvas.setLineWidth(marks.width * UNITS)
-            curves = np.rint(marks.curves * UNITS)
-            data = path_data(curves[:, 0], curves[:, 1:], marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
-            canvas.addLiteral(data.removeprefix("S ") + "S")
+        _draw_paper(canvas, page)
+        _draw_marks(canvas, page)
         canvas.showPage()
         _pack_last_page(canvas)
     return canvas.getpdfdata()
+
+
+def _draw_paper(canvas: "Canvas", page: Page) -> None:
+    """The background and the rules. It leaves the canvas in UNITS from the top left, with round ends and corners."""
+    from reportlab.lib.utils import ImageReader
+
+    width, height = page.width * POINTS, page.height * POINTS
+    canvas.setPageSize((width, height))
+    if page.background:
+        canvas.drawImage(ImageReader(io.BytesIO(page.background)), 0, 0, width, height)
+    canvas.transform(POINTS / UNITS, 0, 0, -POINTS / UNITS, 0, height)
+    canvas.setLineCap(_ROUND)
+    canvas.setLineJoin(_ROUND)
+    _set_pen(canvas, RULE_COLOUR, RULE_WIDTH)
+    if len(page.rules):
+        canvas.lines((page.rules.points * UNITS).reshape(-1, 4).tolist())
+
+
+def _draw_marks(canvas: "Canvas", page: Page) -> None:
+    """The PDF operators are `m` to move, `c` for a curve, and `S` to stroke the path so far."""
+    for marks in page.marks:
+        _set_pen(canvas, marks.colour, marks.width)
+        curves = np.rint(marks.curves * UNITS)
+        data = path_data(curves[:, 0], curves[:, 1:], marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
+        canvas.addLiteral(data.removeprefix("S ") + "S")
+
+
+def _set_pen(canvas: "Canvas", colour: Iterable[int], millimetres: float) -> None:
+    canvas.setStrokeColorRGB(*(channel / 255 for channel in colour))
+    canvas.setLineWidth(millimetres * UNITS)
 
 
 def _pack_last_page(canvas: "Canvas") -> None:
     """ReportLab would hold every page as text, spend most of our time compressing it hard, and then keep two copies."""
     from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 
-    class Once(PDFStream):
+    class SelfFreeingStream(PDFStream):
         def format(self, document: object) -> bytes:
-            formatted, self.content = super().format(document), b""
+            formatted = super().format(document)
+            self.content = b""
             return formatted
 
     page = canvas._doc.Pages[-1]
-    packed = zlib.compress(page.stream.encode("latin-1"), 2)
-    page.Contents, page.stream = Once(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed), None
+    packed = zlib.compress(page.stream.encode("latin-1"), level=2)
+    page.Contents = SelfFreeingStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed)
+    page.stream = None

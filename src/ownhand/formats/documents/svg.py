@@ -28,8 +28,11 @@ def frame(page: Page, parts: list[str], transparent: bool) -> bytes:
 
 
 def rules(page: Page) -> list[str]:
+    """The paper's rules as one path, or nothing for plain paper."""
+    if not len(page.rules):
+        return []
     data = " ".join("M" + polyline(rule, "%.2f %.2f", " ") for rule in page.rules.strokes)
-    return [f'<path stroke="#{bytes(RULE_COLOUR).hex()}" stroke-width="{RULE_WIDTH}" d="{data}"/>'] * bool(data)
+    return [f'<path stroke="#{bytes(RULE_COLOUR).hex()}" stroke-width="{RULE_WIDTH}" d="{data}"/>']
 
 
 def pen_group(page: Page) -> str:
@@ -41,8 +44,9 @@ def write(page: Page, transparent: bool) -> bytes:
     parts = [*rules(page), f'<g transform="scale({1 / UNITS})" {_ROUND}>']
     for marks in page.marks:
         curves = np.rint(marks.curves * UNITS)
-        data = path_data(curves[:, 0], curves[:, 1:] - curves[:, :1], marks.fresh, "M%d %d", "c%d %d %d %d %d %d")
-        parts.append(
-            f'<path stroke="#{bytes(marks.colour).hex()}" stroke-width="{marks.width * UNITS:.1f}" d="{data}"/>'
-        )
+        starts = curves[:, 0]
+        relative_controls = curves[:, 1:] - curves[:, :1]
+        data = path_data(starts, relative_controls, marks.fresh, "M%d %d", "c%d %d %d %d %d %d")
+        colour = bytes(marks.colour).hex()
+        parts.append(f'<path stroke="#{colour}" stroke-width="{marks.width * UNITS:.1f}" d="{data}"/>')
     return frame(page, [*parts, "</g>"], transparent)

@@ -7,7 +7,11 @@ from ownhand.ink import Ink
 
 def read(root: Element) -> list[Ink]:
     try:
-        strokes = [[(float(p.get("x")), float(p.get("y"))) for p in s.iter("Point")] for s in root.iter("Stroke")]
+        strokes = [_points_of(stroke) for stroke in root.iter("Stroke")]
     except (TypeError, ValueError) as error:
         raise FileError("a point has no numeric x and y; export the recording again") from error
     return [Ink.of(strokes)]
+
+
+def _points_of(stroke: Element) -> list[tuple[float, float]]:
+    return [(float(point.get("x")), float(point.get("y"))) for point in stroke.iter("Point")]

@@ -8,7 +8,9 @@ from ownhand.errors import FileError
 from ownhand.ink import Array
 
 _VALUE = re.compile(r"""\s*([!'"]?)\s*(-?\s*#[0-9A-Fa-f]+|[-+]?\s*(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF*?])""")
-_ORDERS = {"!": 0, "'": 1, '"': 2}
+_ABSOLUTE = "!"  # a value's prefix
+_FIRST_DIFFERENCE = "'"  # the only other is `"`, for a second difference
+_MOST_HEX_DIGITS = 17  # with a sign; many more would overflow a float
 
 
 def values_of(text: str, channels: list[int]) -> Array:
@@ -26,7 +28,8 @@ def values_of(text: str, channels: list[int]) -> Array:
 
 def switch_of(text: str, channel: int) -> Array:
     """Whether a switch is on at each point. It may be intermittent: where it is not given, it stays as it was."""
-    states, state = [], False
+    states = []
+    state = False
     for point in _tokens(text):
         token = point[channel][1] if channel < len(point) else "*"
         if token not in "*?":
@@ -41,15 +44,25 @@ def _tokens(text: str) -> list[list[tuple[str, str]]]:
 
 
 def _channel(tokens: list[tuple[str, str]]) -> list[float]:
-    order, value, speed, gain, values = 0, 0.0, 0.0, 0.0, []
+    """One channel's absolute values. `*` repeats the last value, or the last difference of the current kind."""
+    values: list[float] = []
+    mode = _ABSOLUTE
+    value = velocity = acceleration = 0.0
     for prefix, token in tokens:
-        order = _ORDERS.get(prefix, order)
+        mode = prefix or mode
         if token == "?":
             values.append(np.nan)
             continue
-        given = (value, speed, gain)[order] if token == "*" else _number(token)
-        step = (given - value, given, speed + given)[order]
-        value, speed, gain = value + step, step if values else 0.0, step - speed if values else 0.0
+        if mode == _ABSOLUTE:
+            step = 0.0 if token == "*" else _number(token) - value
+        elif mode == _FIRST_DIFFERENCE:
+            step = velocity if token == "*" else _number(token)
+        else:
+            step = velocity + (acceleration if token == "*" else _number(token))
+        value += step
+        if values:  # the first point is a place, not a move
+            acceleration = step - velocity
+            velocity = step
         values.append(value)
     return values
 
@@ -57,5 +70,5 @@ def _channel(tokens: list[tuple[str, str]]) -> list[float]:
 def _number(token: str) -> float:
     token = "".join(token.split())
     if "#" in token:
-        return float(int(token.replace("#", "")[:17], 16))
+        return float(int(token.replace("#", "")[:_MOST_HEX_DIGITS], 16))
     return float(token == "T") if token in "TF" else float(token)

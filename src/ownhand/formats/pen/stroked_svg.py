@@ -25,23 +25,28 @@ def read(root: Element) -> list[Ink]:
         definitions = etree.Element("defs")
         symbol.addprevious(definitions)
         definitions.append(symbol)
-    strokes: list[list[Array]] = []
     try:
         few_points(_number_count(" ".join(root.xpath("//@d | //@points"))) / 2 + _copied_points(root))
-        for shape in svgelements.SVG.parse(io.BytesIO(etree.tostring(root))).elements():
-            if not _is_pen_stroke(shape):
-                continue
-            for segment in abs(svgelements.Path(shape)):
-                if isinstance(segment, svgelements.Move):
-                    strokes.append([np.array([tuple(segment.end)])])
-                else:
-                    straight = isinstance(segment, svgelements.Linear)
-                    strokes[-1].append(np.asarray(segment.npoint(_ALONG[-1:] if straight else _ALONG)))
+        shapes = svgelements.SVG.parse(io.BytesIO(etree.tostring(root))).elements()
+        strokes = [stroke for shape in shapes if _is_pen_stroke(shape) for stroke in _strokes_of(shape)]
     except (ValueError, TypeError, IndexError, AttributeError, ZeroDivisionError, RecursionError) as error:
         raise FileError("the SVG's paths are malformed; export it again") from error
     if not strokes:
         raise FileError("it holds no writing as stroked paths; if its ink is filled shapes, export it as PDF or PNG")
-    return [Ink.of(np.vstack(parts) * _MILLIMETRES for parts in strokes)]
+    return [Ink.of(stroke * _MILLIMETRES for stroke in strokes)]
+
+
+def _strokes_of(shape: svgelements.Shape) -> list[Array]:
+    """Points along each of a shape's subpaths, in CSS pixels."""
+    strokes: list[list[Array]] = []
+    transformed = abs(svgelements.Path(shape))  # svgelements applies a path's transforms in `abs`
+    for segment in transformed:
+        if isinstance(segment, svgelements.Move):
+            strokes.append([np.array([tuple(segment.end)])])
+        else:
+            places = _ALONG[-1:] if isinstance(segment, svgelements.Linear) else _ALONG
+            strokes[-1].append(np.asarray(segment.npoint(places)))
+    return [np.vstack(pieces) for pieces in strokes]
 
 
 def _is_pen_stroke(shape: object) -> bool:
@@ -55,20 +60,21 @@ def _is_pen_stroke(shape: object) -> bool:
 
 
 def _number_count(text: str) -> int:
+    """About how many numbers path data holds: the runs of digits and points, counted without parsing."""
     characters = np.frombuffer(f" {text}".encode(), np.uint8)
     numeric = (characters >= ord(".")) & (characters <= ord("9"))
     return int(np.count_nonzero(numeric[1:] > numeric[:-1]))
 
 
 def _copied_points(root: Element) -> float:
-    """About how many points the `use` elements add, counted without copying. A circle raises RecursionError."""
+    """About how many points the `use` elements add, counted without copying. A cycle raises RecursionError."""
     named = {f"#{element.get('id')}": element for element in root.xpath("//*[@id]")}
 
     @cache
     def size(element: Element) -> float:
         members = list(element.iterchildren("*"))
-        if element.tag == "use" and (name := attribute(element, "href")) in named:
-            members.append(named[name])
+        if element.tag == "use" and attribute(element, "href") in named:
+            members.append(named[attribute(element, "href")])
         points = _number_count(element.get("d") or element.get("points") or "") / 2
         return _COPY_COST + points + sum(map(size, members))
 

@@ -15,11 +15,14 @@ from ownhand.ink.page import Page
 
 def read(root: xml.Element) -> list[Ink]:
     """The pen's strokes in millimetres, without the highlighter's and the eraser's."""
-    pens = [[s.text or "" for s in page.iter("stroke") if s.get("tool", "pen") == "pen"] for page in root.iter("page")]
-    for page in pens:
-        few_points(sum(text.count(" ") for text in page) / 2)
+    return [_ink_of(page) for page in root.iter("page")]
+
+
+def _ink_of(page: xml.Element) -> Ink:
+    texts = [stroke.text or "" for stroke in page.iter("stroke") if stroke.get("tool", "pen") == "pen"]
+    few_points(sum(text.count(" ") for text in texts) / 2)
     try:
-        return [Ink.of(np.array(text.split(), float) / POINTS for text in page) for page in pens]
+        return Ink.of(np.array(text.split(), float) / POINTS for text in texts)
     except ValueError as error:
         raise FileError("a stroke's coordinates are malformed; save the notebook again") from error
 
@@ -31,7 +34,8 @@ def write(pages: list[Page]) -> bytes:
         pen = f'<stroke tool="pen" color="#{bytes(page.pen.colour).hex()}ff" width="{width:.2f}">'
         parts.append(f'<page width="{page.width * POINTS:.2f}" height="{page.height * POINTS:.2f}">')
         parts.append('<background type="solid" color="#ffffffff" style="plain"/><layer>')
-        strokes = (stroke if len(stroke) > 1 else np.vstack([stroke, stroke]) for stroke in page.ink.strokes)
-        parts += [f"{pen}{polyline(stroke * POINTS, '%.3f %.3f', ' ')}</stroke>" for stroke in strokes]
+        for stroke in page.ink.strokes:
+            points = stroke if len(stroke) > 1 else np.vstack([stroke, stroke])  # Xournal++ needs two for a dot
+            parts.append(f"{pen}{polyline(points * POINTS, '%.3f %.3f', ' ')}</stroke>")
         parts.append("</layer></page>")
-    return gzip.compress("\n".join([*parts, "</xournal>\n"]).encode(), 6, mtime=0)
+    return gzip.compress("\n".join([*parts, "</xournal>\n"]).encode(), compresslevel=6, mtime=0)

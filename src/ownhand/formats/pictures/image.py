@@ -22,6 +22,8 @@ _SQUARE = 0.01  # the share by which the two resolutions of square pixels may di
 _BAND = 512  # rows of a reduced picture that are made at a time
 JPEG_SIDE = 65_000  # pixels; the format holds little more
 _OVERSHOOT = 0.25  # the share by which resampling or sharpening may push an array's values past black or white
+_MOST_INK = 0.25  # the share of a transparent picture that writing may cover
+_LIGHT = 200  # of 255: lighter ink would hardly show on white
 _TOO_LARGE = f"the picture has over {MOST_PIXELS // 10**6} megapixels; scale it down"
 
 
@@ -82,7 +84,11 @@ def _picture_of(frame: Image.Image, is_last: bool) -> Picture:
     scale = full_length / max(pixels.shape[:2])
     if resolution is None or math.isclose(*resolution, rel_tol=_SQUARE):
         return Picture(pixels, scale, resolution[0] if resolution else None)
+    return _with_square_pixels(pixels, scale, resolution)
 
+
+def _with_square_pixels(pixels: Array, scale: float, resolution: tuple[float, float]) -> Picture:
+    """A picture with two resolutions, such as a fax, stretched to the higher one."""
     dpi = max(resolution)
     stretch = dpi / resolution[0], dpi / resolution[1]
     height, width = pixels.shape[:2]
@@ -106,7 +112,8 @@ def _decoded(frame: Image.Image, is_last: bool) -> Array:
 def _halved(image: Image.Image) -> Image.Image:
     """It goes band by band, so as to need no second copy at the full size."""
     image.load()
-    mode = "F" if _is_deep(image) else "RGBA" if image.has_transparency_data else "RGB"
+    colour_mode = "RGBA" if image.has_transparency_data else "RGB"
+    mode = "F" if _is_deep(image) else colour_mode
     half = Image.new(mode, ((image.width + 1) // 2, (image.height + 1) // 2))
     for top in range(0, half.height, _BAND):
         band = image.crop((0, 2 * top, image.width, min(2 * (top + _BAND), image.height)))
@@ -168,14 +175,20 @@ def pixels_of(image: Image.Image) -> Array:
         image = Image.fromarray((values.clip(0) * (255 / max(float(values.max()), 1e-9))).astype(np.uint8))
     if image.has_transparency_data:
         image = image.convert("RGBA")
-        pixels = np.asarray(image)[::3, ::3]
-        shown = pixels[pixels[..., 3] > 127, :3]
-        white_ink = 0 < len(shown) < pixels.size / 16 and shown.mean() > 200
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "black" if white_ink else "white"), image)
+        paper = Image.new("RGBA", image.size, "black" if _has_white_ink(image) else "white")
+        image = Image.alpha_composite(paper, image)
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def _has_white_ink(image: Image.Image) -> bool:
+    """Whether an RGBA picture is mostly transparent and the rest is light, as an export from a dark theme is."""
+    pixels = np.asarray(image)[::3, ::3].reshape(-1, 4)  # a sample is enough
+    opaque_colours = pixels[pixels[:, 3] > 127, :3]
+    return bool(0 < len(opaque_colours) < _MOST_INK * len(pixels) and opaque_colours.mean() > _LIGHT)
 
 
 def png_of(pixels: Array) -> bytes:
     """Grey or RGB bytes as a PNG."""
-    Image.fromarray(pixels).save(out := io.BytesIO(), "PNG")
+    out = io.BytesIO()
+    Image.fromarray(pixels).save(out, "PNG")
     return out.getvalue()
