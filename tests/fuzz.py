@@ -22,9 +22,10 @@ with atheris.instrument_imports(include=["ownhand"]):
     import numpy as np
 
     import ownhand
-    from ownhand.engines.neural import engine as neural
-    from ownhand.engines.spline.synthesis import assembly as spline
-    from ownhand.formats.files import text_of
+    from ownhand.engines.mixes import by_network, by_spline
+    from ownhand.engines.model import HandModel
+    from ownhand.engines.words import WordOptions
+    from ownhand.formats.encodings import text_of
     from ownhand.formats.samples import pages_of
     from ownhand.hand import file
     from ownhand.ink.geometry import despike
@@ -61,7 +62,8 @@ def xournal(data):
 
 def inside_xml(data, most, seed):
     """Most changes go inside one text or value, or repeat an element, so that the XML still parses."""
-    rng, spans = random.Random(seed), [*re.finditer(rb'(?<=>)[^<]+|(?<==")[^"<]*|<(\w+)[^<>]*(/>|>[^<]*</\1>)', data)]
+    rng = random.Random(seed)
+    spans = [*re.finditer(rb'(?<=>)[^<]+|(?<==")[^"<]*|<(\w+)[^<>]*(/>|>[^<]*</\1>)', data)]
     if not spans or rng.random() < 0.2:
         return atheris.Mutate(data, most)
     span = rng.choice(spans)
@@ -84,26 +86,28 @@ def members_of_a_hand():
 
 def hand(data):
     """The first bytes pick a member and a place in it for the rest, since a checksum stops blind damage."""
-    chosen, patch = list(MEMBERS)[int.from_bytes(data[:1]) % len(MEMBERS)], data[3:]
-    at = int.from_bytes(data[1:3]) % len(MEMBERS[chosen])
-    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-        for name, own in MEMBERS.items():
-            archive.writestr(name, own[:at] + patch + own[at + len(patch) :] if name == chosen else own)
-    _, samples, model = file.decode(out.getvalue())
-    if model is None or chosen.startswith("samples"):
-        from ownhand.engines.spline.fitting.fit import fit
-
-        model = fit(list(samples))
-    for engine in (spline.write, neural.write)[: 1 + chosen.endswith(("rows.npy", "codes.npy"))]:
-        for word in engine(model, ["little", "agé"], np.random.default_rng(0), 0.5, 1):
+    chosen = list(MEMBERS)[int.from_bytes(data[:1]) % len(MEMBERS)]
+    offset = int.from_bytes(data[1:3]) % len(MEMBERS[chosen])
+    patch = data[3:]
+    damaged = MEMBERS[chosen][:offset] + patch + MEMBERS[chosen][offset + len(patch) :]
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, content in (MEMBERS | {chosen: damaged}).items():
+            archive.writestr(name, content)
+    saved = file.decode(out.getvalue())
+    model = saved.model
+    if model is None or chosen.startswith("lines/"):
+        model = HandModel.fit(list(saved.lines))
+    engines = [by_spline, by_network] if chosen.startswith("model/neural/") else [by_spline]  # the network is slow
+    for engine in engines:
+        for word in engine(model, ["little", "agé"], WordOptions(np.random.default_rng(0), neatness=0.5)):
             assert np.isfinite(word.ink.points).all()
 
 
 def template(data):
     text = text_of(data)
     letter = Template(text)
-    for markup in (False, True):
-        filled = letter.filled(dict.fromkeys(letter.names, text[-9:]), markup)
+    filled = letter.filled(dict.fromkeys(letter.names, text[-9:])).joined()
     for paragraph in paragraphs_of(filled):
         assert "".join(piece.text for piece in pieces_of(paragraph)) == "".join(paragraph.text.split())
     assert all(Path(stem).name == stem for stem in file_stems([filled, text]))
@@ -114,7 +118,7 @@ if __name__ == "__main__":
     target, seeds = {
         "inkml": (pen_file, [INKML]),
         "xournal": (xournal, [XOURNAL, gzip.compress(XOURNAL)[:-9], b"PK\3\4"]),
-        "hand": (hand, [bytes([at, 0, 130, 127, 127]) for at in range(len(MEMBERS))]),
+        "hand": (hand, [bytes([index, 0, 130, 127, 127]) for index in range(len(MEMBERS))]),
         "template": (template, [TEMPLATE]),
     }[sys.argv[1]]
 

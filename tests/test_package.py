@@ -51,5 +51,11 @@ def test_a_missing_extra_says_how_to_install_it(tmp_path, module, words, extra):
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and f"[{extra}]" in done.stderr
 
 
-def test_every_public_name_is_there():
-    assert all(getattr(ownhand, name).__doc__ for name in ownhand.__all__)
+def has_written_docstring(thing):
+    """A dataclass or named tuple with none is given its signature instead, and that does not count."""
+    docstring = vars(thing).get("__doc__") if isinstance(thing, type) else thing.__doc__
+    return bool(docstring) and not docstring.startswith(f"{thing.__name__}(")
+
+
+def test_every_public_name_has_a_docstring():
+    assert [name for name in ownhand.__all__ if not has_written_docstring(getattr(ownhand, name))] == []

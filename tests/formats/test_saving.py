@@ -8,7 +8,7 @@ from ownhand.formats.saving import made_by_ownhand
 
 @pytest.mark.parametrize("ending", ["pdf", "svg", "png", "gif", "inkml", "xopp", "gcode", "hpgl"])
 def test_ownhand_knows_every_kind_of_file_that_it_writes(tmp_path, ending):
-    (path,) = ownhand.write("Hi", seed=1, paper="60x40mm").save(tmp_path / f"a.{ending}")
+    (path,) = ownhand.write("Hi", seed=1, paper="70x50mm", margin=15).save(tmp_path / f"a.{ending}")
     assert made_by_ownhand(path)
 
 

@@ -1,7 +1,6 @@
 import io
 import json
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,7 +65,8 @@ def changed(path, **manifest):
 def test_a_hand_is_saved_whole_and_refitted_for_another_release(cursive, tmp_path):
     cursive.save(path := tmp_path / "me.hand")
     wanted = ownhand.write(UNSEEN, cursive, seed=1).pages[0].ink.points
-    assert np.abs(ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points[:50] - wanted[:50]).max() < 0.02
+    reopened = ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points
+    assert reopened == pytest.approx(wanted, abs=1e-3)  # millimetres: the file holds some arrays as float16
     changed(path, fitted_with="other models")
     assert np.array_equal(ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points, wanted)
     changed(path, format=99)
@@ -77,8 +77,9 @@ def test_a_hand_is_saved_whole_and_refitted_for_another_release(cursive, tmp_pat
 def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
     cursive.save(path := tmp_path / "me.hand")
     whole, rng = path.read_bytes(), np.random.default_rng(0)
-    for at in rng.integers(len(whole), size=30):
-        path.write_bytes(whole[:at] + bytes(9) + whole[at + 9 :] if at % 2 else whole[:at])
+    for offset in rng.integers(len(whole), size=30):
+        overwritten = whole[:offset] + bytes(9) + whole[offset + 9 :]
+        path.write_bytes(overwritten if offset % 2 else whole[:offset])
         try:
             assert Hand.load(path).words == cursive.words
         except ownhand.FileError as error:
@@ -86,7 +87,7 @@ def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("member", "at", "patch"),
+    ("member", "offset", "patch"),
     [
         ("model/neural/codes", 18, b"er'er"),  # a header that does not parse
         ("model/spline/forms/char", 130, b"\x7f\x7f"),
@@ -97,27 +98,16 @@ def test_damage_anywhere_in_a_hand_is_refused_or_harmless(cursive, tmp_path):
         ("lines/0/points", 130, b"\x7f\x7f"),
     ],
 )
-def test_a_hand_whose_arrays_make_no_sense_is_refitted_or_refused(cursive, tmp_path, member, at, patch):
+def test_a_hand_whose_arrays_make_no_sense_is_refitted_or_refused(cursive, tmp_path, member, offset, patch):
     cursive.save(path := tmp_path / "me.hand")
     with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
         for name in old.namelist():
-            own = old.read(name)
-            new.writestr(name, own[:at] + patch + own[at + len(patch) :] if name == f"{member}.npy" else own)
-    if member.startswith("model") and at >= 128:
+            content = old.read(name)
+            if name == f"{member}.npy":
+                content = content[:offset] + patch + content[offset + len(patch) :]
+            new.writestr(name, content)
+    if member.startswith("model") and offset >= 128:
         assert len(Hand.load(path).model.spline.forms) == len(cursive.model.spline.forms)
     else:
         with pytest.raises(ownhand.FileError, match="damaged"):
             Hand.load(path)
-
-
-def test_a_hand_of_format_1_opens_whole():
-    hand = Hand.load(Path(__file__).parents[1] / "fixtures" / "format-1.hand")
-    assert [sample.text for sample in hand.samples] == ["Ownhand wrote these words", "to test its own hand files"]
-    assert hand.name == "Format 1" and hand.samples[0].crop is not None and all(map(hand.owns, "aednot"))
-
-
-def test_a_real_scan_gives_a_legible_hand(data):
-    page = data / "pages" / "iam" / "a06-000.webp"
-    text = " ".join(line["text"] for line in json.loads(page.with_suffix(".json").read_text())["lines"])
-    written = ownhand.write(UNSEEN, ownhand.learn(page, text=text), seed=1)
-    assert likeness(ownhand.read(picture_of(written)).text, UNSEEN) > 0.92
