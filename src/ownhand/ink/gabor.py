@@ -15,7 +15,8 @@ _NEAREST = 3  # steps between control points
 @cache
 def _filters(period: float) -> tuple[Array, Array]:
     """Eq. 2, with the sine and cosine multiplying the Gaussian. Neither filter responds to mere position."""
-    x = np.arange(-round(0.5 * period / LETTER_STEP), round(0.5 * period / LETTER_STEP) + 1) * LETTER_STEP
+    reach = round(0.5 * period / LETTER_STEP)
+    x = np.arange(-reach, reach + 1) * LETTER_STEP
     window = np.exp(-2 * x**2 / period**2)
     window /= window.sum()
     wave = np.cos(2 * np.pi * x / period)
@@ -27,8 +28,10 @@ def responses(stroke: Array, period: float) -> tuple[Array, Array]:
     sine, cosine = _filters(period)
     reach = len(sine) // 2
     outward = np.arange(reach, 0, -1)[:, None]
-    first, last = stroke[0] - stroke[min(1, len(stroke) - 1)], stroke[-1] - stroke[max(len(stroke) - 2, 0)]
-    padded = np.vstack([stroke[0] + outward * first, stroke, stroke[-1] + outward[::-1] * last])
+    # The stroke is carried straight on past its ends, so that they show no bend.
+    step_back = stroke[0] - stroke[min(1, len(stroke) - 1)]
+    step_on = stroke[-1] - stroke[max(len(stroke) - 2, 0)]
+    padded = np.vstack([stroke[0] + outward * step_back, stroke, stroke[-1] + outward[::-1] * step_on])
     windows = padded[np.arange(len(stroke))[:, None] + np.arange(len(sine))]
     return sine @ windows, cosine @ windows
 
@@ -37,16 +40,21 @@ def peaks(stroke: Array, period: float) -> list[int]:
     """The indices of the strongest responses at one scale, strongest first."""
     strength = np.hypot(*responses(stroke, period)[1].T)
     inner = strength[1:-1]
-    found = np.flatnonzero((inner > strength[:-2]) & (inner >= strength[2:]) & (inner > _FAINTEST * period)) + 1
-    return [index for index in found[np.argsort(-strength[found])].tolist() if 2 <= index < len(stroke) - 2]
+    is_peak = (inner > strength[:-2]) & (inner >= strength[2:])
+    found = np.flatnonzero(is_peak & (inner > _FAINTEST * period)) + 1
+    strongest_first = found[np.argsort(-strength[found])].tolist()
+    return [index for index in strongest_first if 2 <= index < len(stroke) - 2]
 
 
 def main_points(stroke: Array) -> list[int]:
     """The ends and the peaks of the largest scale that has any.
 
-    Head, body and tail part at the second and last but one.
+    The second of them ends the letter's head, and the last but one begins its tail.
     """
-    inner = next((found for period in SCALES if (found := peaks(stroke, period))), [])
+    for period in SCALES:
+        inner = peaks(stroke, period)
+        if inner:
+            break
     return sorted({0, *inner, len(stroke) - 1})
 
 

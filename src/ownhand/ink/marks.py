@@ -4,15 +4,15 @@ import numpy as np
 
 from ownhand.ink.strokes import Array, Ink
 
-_THIN = 30  # a stroke's spread along its axis over that across it, above which it is flatter than any word
+_THIN = 30  # a stroke's deviation along its axis over that across it, above which it is flatter than any word
 _STRAIGHT = 1.3  # a stroke's length over its diagonal, below which it holds no letters
 _HAIRLINE = 100  # as _THIN, for a stroke that is flatter than a whole line of writing, however it trembles
 _SIMPLE = 1.65  # a stroke's length over its diagonal, up to that of a V
-_TINY = 1 / 40  # of the page's extent
+_TINY = 1 / 40  # of the page's extent: 7 mm on A4, and no tick is larger
 _SPECK = 1 / 150  # of the page's extent: 2 mm on A4, so that a lonely mark is no letter, whatever its shape
 _STREWN = 1 / 3  # the share of a page's strokes that are lonely ticks, far above that of dots in writing
 _NEIGHBOURS = 3  # strokes that lie near almost any letter
-_NEAR = 4.0  # in a stroke's own diagonals
+_NEAR = 4.0  # in diagonals of the stroke itself
 
 
 def lengths_of(page: Ink) -> Array:
@@ -20,9 +20,10 @@ def lengths_of(page: Ink) -> Array:
     return np.add.reduceat(page.steps, page.starts)
 
 
-def _sizes(page: Ink) -> Array:
+def _diagonals(page: Ink) -> Array:
+    """The diagonal of each stroke's box."""
     boxes = page.boxes
-    return boxes[:, 2:] - boxes[:, :2]
+    return np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T)
 
 
 def are_flat(page: Ink) -> Array:
@@ -35,8 +36,9 @@ def are_flat(page: Ink) -> Array:
     x, y = (values - np.repeat(means(values), counts) for values in page.points.astype(float).T)
     xx, xy, yy = means(x * x), means(x * y), means(y * y)
     half_difference = np.hypot((xx - yy) / 2, xy)
-    along, across = (xx + yy) / 2 + half_difference, (xx + yy) / 2 - half_difference  # the covariance's eigenvalues
-    straight = lengths_of(page) < _STRAIGHT * np.hypot(*_sizes(page).T)
+    along = (xx + yy) / 2 + half_difference  # these two are the eigenvalues of the covariance
+    across = (xx + yy) / 2 - half_difference
+    straight = lengths_of(page) < _STRAIGHT * _diagonals(page)
     return (xx > yy) & (along > np.where(straight, _THIN, _HAIRLINE) ** 2 * across)
 
 
@@ -47,7 +49,8 @@ def are_scattered(page: Ink) -> Array:
     """
     from scipy.spatial import KDTree
 
-    lengths, diagonals = lengths_of(page), np.hypot(*_sizes(page).T)
+    lengths = lengths_of(page)
+    diagonals = _diagonals(page)
     if not lengths.any():
         return np.zeros(len(page), bool)
     boxes = page.boxes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ownhand.ink.pens import Marks, Pen, marks_of
 from ownhand.ink.strokes import Ink
 
-A4_LENGTH = 297  # what the longer side of a page of unknown size is taken to be
+A4_LENGTH = 297  # millimetres: what the longer side of a page of unknown size is taken to be
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +44,14 @@ class Page:
 
     @property
     def ink(self) -> Ink:
+        """The strokes of all the words. Letters count within each word."""
         return Ink.chain([word.ink for line in self.lines for word in line.words])
 
     @property
     def marks(self) -> list[Marks]:
         """All that the pens leave on the paper."""
-        inks: dict[Pen, list[Ink]] = {}
-        for word in (word for line in self.lines for word in line.words):
-            inks.setdefault(word.pen or self.pen, []).append(word.ink)
-        return [marks for pen, own in inks.items() for marks in marks_of(Ink.chain(own), pen)]
+        inks_of_pen: dict[Pen, list[Ink]] = {}
+        for line in self.lines:
+            for word in line.words:
+                inks_of_pen.setdefault(word.pen or self.pen, []).append(word.ink)
+        return [marks for pen, inks in inks_of_pen.items() for marks in marks_of(Ink.chain(inks), pen)]
