@@ -1,28 +1,29 @@
+import json
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ownhand
-from ownhand.cutting.alignment import divide
-from ownhand.cutting.cuts import cut
-from ownhand.ink import Ink
-from ownhand.ink.geometry import level, resample
+from ownhand import models
 from ownhand.reading.ctc import ALPHABET, CtcOutput
 from ownhand.reading.decode import decode
 from ownhand.reading.lexicon import lexicon, lexicon_for
+from ownhand.reading.recogniser import picture_of, recognise
 from ownhand.reading.transcript import as_transcribed
 
 
-def frames(text, doubts=None):
+def frames(text, doubts=None, alphabet=ALPHABET):
     """Frames that plainly say `text`, except that each character in `doubts` might be another."""
-    odds = np.full((2 * len(text) + 1, len(ALPHABET)), 1e-6)
+    odds = np.full((2 * len(text) + 1, len(alphabet)), 1e-6)
     odds[::2, 0] = 1
-    for at, char in enumerate(text):
-        odds[2 * at + 1, ALPHABET.index(char)] = 1
+    for index, char in enumerate(text):
+        odds[2 * index + 1, alphabet.index(char)] = 1
         if char in (doubts or {}):
-            odds[2 * at + 1, ALPHABET.index(doubts[char])] = 0.7
-    return CtcOutput(np.log(odds / odds.sum(1, keepdims=True)), 1 / len(odds))
+            odds[2 * index + 1, alphabet.index(doubts[char])] = 0.7
+    return CtcOutput(np.log(odds / odds.sum(1, keepdims=True)), 1 / len(odds), alphabet)
 
 
 def said(line, language="en"):
@@ -74,22 +75,20 @@ def test_a_transcript_of_something_else_is_refused():
         as_transcribed([frames("the quick brown fox jumps over")], "Four score and seven years ago our fathers")
 
 
-def test_points_are_divided_where_the_fit_changes():
-    fit = -3.0 * (np.arange(2)[:, None] != (np.arange(10) >= 4))
-    assert divide(fit, np.arange(11), np.zeros((2, 11)), "ao").tolist() == [0] * 4 + [1] * 6
+@given(st.permutations("αβγab1 "), st.text("αβγab1 ", min_size=1, max_size=12))
+def test_frames_are_read_in_the_alphabet_that_they_carry(classes, text):
+    line = frames(text, alphabet="\0" + "".join(classes))
+    assert line.text == said(line) == " ".join(text.split())
+    assert line.align(text).max() < 0.01
 
 
-@pytest.mark.parametrize("hand", ["neat", "flowing"])
-def test_cuts_give_points_their_true_letters_and_late_dots_too(hand):
-    text = "little kittens joining in the fight"
-    words = ownhand.write(text, hand, seed=1).pages[0].lines[0].words
-    firsts = np.cumsum([0, *map(len, text.split())])
-    truth, ink = (
-        np.concatenate([w.ink.letters + at for w, at in zip(words, firsts)]),
-        level(Ink.chain([w.ink for w in words])),
-    )
-    found, confidence = cut(resample(ink, 0.07), text)
-    truth = truth[np.linalg.norm(found.points[:, None] - ink.points, axis=2).argmin(1)]
-    dots = ((found.ends - found.starts) < 6)[found.stroke_of_point]
-    assert (found.letters == truth).mean() > 0.9 and confidence.mean() > 0.8
-    assert dots.any() and (found.letters == truth)[dots].all()
+def test_a_model_set_is_read_in_its_own_alphabet(tmp_path):
+    ink = ownhand.write("garden chairs", "neat", seed=1).pages[0].ink
+    folder = shutil.copytree(models.current().folder, tmp_path / "models")
+    manifest = json.loads((folder / "manifest.json").read_text("utf-8"))
+    settings = manifest["models"]["recogniser"]["settings"]
+    settings["alphabet"] = settings["alphabet"].replace("a", "α")
+    (folder / "manifest.json").write_text(json.dumps(manifest), "utf-8")
+    with models.use_models(folder):
+        line = recognise(picture_of(ink))
+    assert said(line, None) == "gαrden chαirs"

@@ -1,1 +1,1 @@
-"""From ink to text, and from text to the letter that each point belongs to."""
+"""From a page to its text: the recogniser, decoding with a lexicon, and matching a transcript."""

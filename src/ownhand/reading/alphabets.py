@@ -9,10 +9,15 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from string import ascii_lowercase, ascii_uppercase
 
-_PAIRS = list(zip(ascii_uppercase, ascii_lowercase))
-_ORDERS = [ascii_lowercase, ascii_uppercase, "".join(a + b for a, b in _PAIRS), "".join(b + a for a, b in _PAIRS)]
-_ORDERS += [ascii_uppercase + ascii_lowercase, ascii_lowercase + ascii_uppercase]
-_ORDERS = [order + digits for order in _ORDERS for digits in ("0123456789", "1234567890")]
+_LETTER_ORDERS = [
+    ascii_lowercase,
+    ascii_uppercase,
+    "".join(letter.upper() + letter for letter in ascii_lowercase),  # AaBbCc
+    "".join(letter + letter.upper() for letter in ascii_lowercase),
+    ascii_uppercase + ascii_lowercase,
+    ascii_lowercase + ascii_uppercase,
+]
+_ORDERS = [letters + digits for letters in _LETTER_ORDERS for digits in ("0123456789", "1234567890")]
 _LENGTHS = range(4, 71)  # characters in a line that may be a stretch
 _LEAST_LIKENESS = 0.7  # share of characters that a reading and a stretch have in common
 _LONG = 7  # characters in order; words and dates have fewer, as `first` has three and `2023` two

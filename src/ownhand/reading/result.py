@@ -1,4 +1,4 @@
-"""A page's seen lines as words with boxes, and as strokes with their text."""
+"""A page's recognised lines as words with boxes, and as strokes with their text."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -12,12 +12,18 @@ from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
 from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import lexicon_for
-from ownhand.reading.page import PhotoLine, RecognisedLine
+from ownhand.reading.lines import PhotoLine, RecognisedLine
 
 Lines = list[tuple[RecognisedLine, list[Decoded]]]
 
+_INK_MARGIN = 0.04  # of the longer side of pen ink, which comes with no paper around it
+_ABOVE_BASELINE = 80  # the percentage of a line's points that is taken to lie above its baseline
+_MM_PER_INCH = 25.4
+_QUARTER_TURN = ((0, -1), (1, 0))
+
 
 def decoded(lines: list[RecognisedLine], language: str) -> Lines:
+    """Each line with its words. A line that has none is left out."""
     lexicon = lexicon_for(language, [line.ctc for line in lines])
     return [(line, words) for line in lines if (words := decode(line.ctc, lexicon))]
 
@@ -26,22 +32,22 @@ def _extent(page: Ink | Picture) -> Array:
     """The corners (2, 2) of a picture, or of pen ink with a margin."""
     if isinstance(page, Picture):
         return np.array([[0, 0], page.pixels.shape[1::-1]]) * page.scale
-    margin = 0.04 * max(float(np.ptp(page.points, axis=0).max()), 1e-3)
+    margin = _INK_MARGIN * max(float(np.ptp(page.points, axis=0).max()), 1e-3)
     return np.array([page.points.min(0) - margin, page.points.max(0) + margin], float)
 
 
-def _turns(lines: Lines) -> int:
-    dx, dy = sum(
-        (line.line_path.middle[-1] - line.line_path.middle[0] for line, _ in lines if isinstance(line, PhotoLine)),
-        np.zeros(2),
-    )
+def _quarter_turns(lines: Lines) -> int:
+    """How many quarter turns clockwise the writing lies at in its picture; 0 for pen ink."""
+    paths = [line.line_path.middle for line, _ in lines if isinstance(line, PhotoLine)]
+    dx, dy = sum((path[-1] - path[0] for path in paths), np.zeros(2))
     return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
 
 
 def boxed(page: Ink | Picture, lines: Lines) -> ReadPage:
-    """Positions are in the pen's units, or in the pixels of the file, square or not."""
+    """The words with their boxes. Positions are in the pen's units, or in the pixels of the file, square or not."""
     extent = _extent(page)
-    digits, stretch = (3, (1.0, 1.0)) if isinstance(page, Ink) else (0, page.stretch)
+    digits = 3 if isinstance(page, Ink) else 0
+    stretch = (1.0, 1.0) if isinstance(page, Ink) else page.stretch
 
     def placed(points: Array) -> tuple[Point, ...]:
         return tuple((x, y) for x, y in (np.clip(points, *extent) / stretch).round(digits).tolist())
@@ -57,22 +63,34 @@ def boxed(page: Ink | Picture, lines: Lines) -> ReadPage:
             ReadWord(word.text, box(line.outline(word.start, word.end)), round(word.confidence, 3)) for word in words
         )
         read.append(ReadLine(boxed_words, placed(baseline), placed(np.vstack([top, bottom[::-1]]))))
-    return ReadPage(box(extent), "ink" if isinstance(page, Ink) else "pixel", _turns(lines), tuple(read))
+    return ReadPage(box(extent), "ink" if isinstance(page, Ink) else "pixel", _quarter_turns(lines), tuple(read))
 
 
 def stroked(page: Ink | Picture, lines: Lines) -> Page:
     """The page's own strokes, traced if it is a picture, the right way up and in millimetres."""
-    extent, turn = _extent(page), np.linalg.matrix_power([[0, -1], [1, 0]], _turns(lines))
+    extent = _extent(page)
+    turn = np.linalg.matrix_power(_QUARTER_TURN, _quarter_turns(lines))
     corners = extent @ turn
-    scale = 25.4 / page.dpi if isinstance(page, Picture) and page.dpi else A4_LENGTH / np.ptp(extent, axis=0).max()
-    out = []
+    if isinstance(page, Picture) and page.dpi:
+        scale = _MM_PER_INCH / page.dpi
+    else:
+        scale = A4_LENGTH / np.ptp(extent, axis=0).max()
+
+    page_lines = []
     for line, words in lines:
         ink, along = line.ink_on_page()
         if len(ink):
-            ink = ink.at((ink.points @ turn - corners.min(0)) * scale)
-            middles = np.add.reduceat(along, ink.starts) / (ink.ends - ink.starts)
-            owner = np.searchsorted([(a.end + b.start) / 2 for a, b in pairwise(words)], middles)[ink.stroke_of_point]
-            own = tuple(Word(word.text, ink.only(owner == index)) for index, word in enumerate(words))
-            out.append(Line(" ".join(word.text for word in words), own, float(np.percentile(ink.points[:, 1], 80))))
+            upright = ink.at((ink.points @ turn - corners.min(0)) * scale)
+            page_lines.append(_line_of_words(upright, along, words))
     width, height = (np.ptp(corners, axis=0) * scale).round(1).tolist()
-    return Page(width, height, tuple(out), Ink.of([]), replace(PENS["ballpoint"], colour=(0, 0, 0)))
+    return Page(width, height, tuple(page_lines), Ink.of([]), replace(PENS["ballpoint"], colour=(0, 0, 0)))
+
+
+def _line_of_words(ink: Ink, along: Array, words: list[Decoded]) -> Line:
+    """Each stroke goes to the word that its middle lies in. `along` is each point's share of the way along the line."""
+    stroke_middles = np.add.reduceat(along, ink.starts) / (ink.ends - ink.starts)
+    word_borders = [(before.end + after.start) / 2 for before, after in pairwise(words)]
+    word_of_point = np.searchsorted(word_borders, stroke_middles)[ink.stroke_of_point]
+    inked_words = tuple(Word(word.text, ink.only(word_of_point == index)) for index, word in enumerate(words))
+    baseline = float(np.percentile(ink.points[:, 1], _ABOVE_BASELINE))
+    return Line(" ".join(word.text for word in words), inked_words, baseline)
