@@ -86,7 +86,7 @@ def test_a_model_set_is_read_in_its_own_alphabet(tmp_path):
     ink = ownhand.write("garden chairs", "neat", seed=1).pages[0].ink
     folder = shutil.copytree(models.current().folder, tmp_path / "models")
     manifest = json.loads((folder / "manifest.json").read_text("utf-8"))
-    settings = manifest["models"]["recogniser"]["settings"]
+    settings = next(model["settings"] for model in manifest["models"].values() if "alphabet" in model["settings"])
     settings["alphabet"] = settings["alphabet"].replace("a", "α")
     (folder / "manifest.json").write_text(json.dumps(manifest), "utf-8")
     with models.use_models(folder):

@@ -14,22 +14,24 @@ _MOST_AT_ONCE = 1100**2  # pixels, which take the network about 250 MB
 _TILE = 896  # pixels a side, without the overlap
 _OVERLAP = 64  # pixels that a tile sees past each edge: over two line heights, so that marks meet across it
 _FAINTEST = 0.1  # of full contrast; a tile with nothing darker is bare paper
+_LEAST_CONTRAST = 0.12  # darkness that is taken for full ink on a paler page, whose grain must not be made black
+_INK_DEPTH = 1.8  # below paper, which is 1 to the network; black would be 2 below
 
 
-def belief_in_writing(darkness: Array) -> Array:
-    """For each pixel of `darkness`, inside a border, the belief that it lies on the core of a line."""
-    contrast = max(float(np.percentile(darkness, 99.7)), 0.12)
+def writing_heatmap(darkness: Array) -> Array:
+    """For each pixel of `darkness`, inside a border, the probability that it lies on the core of a line."""
+    contrast = max(float(np.percentile(darkness, 99.7)), _LEAST_CONTRAST)
     padded = np.pad(darkness, [(BORDER, BORDER + -side % _STRIDE) for side in darkness.shape])
     padded /= contrast
     if padded.size <= _MOST_AT_ONCE:
         return _detected(padded)
-    belief = np.zeros(padded.shape, np.float16)
+    heatmap = np.zeros(padded.shape, np.float16)
     for (rows, seen_rows), (columns, seen_columns) in product(*map(_spans, padded.shape)):
         tile = padded[seen_rows, seen_columns]
         if tile.max() > _FAINTEST:
             inner = _detected(tile)[rows.start - seen_rows.start :, columns.start - seen_columns.start :]
-            belief[rows, columns] = inner[:_TILE, :_TILE]
-    return belief
+            heatmap[rows, columns] = inner[:_TILE, :_TILE]
+    return heatmap
 
 
 def _spans(length: int) -> Iterator[tuple[slice, slice]]:
@@ -39,5 +41,5 @@ def _spans(length: int) -> Iterator[tuple[slice, slice]]:
 
 
 def _detected(darkness: Array) -> Array:
-    picture = np.broadcast_to(1 - 1.8 * np.minimum(darkness, 1), (1, 3, *darkness.shape)).astype(np.float32)
+    picture = np.broadcast_to(1 - _INK_DEPTH * np.minimum(darkness, 1), (1, 3, *darkness.shape)).astype(np.float32)
     return detector().run(None, {"x": picture})[0][0, 0]

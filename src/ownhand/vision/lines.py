@@ -1,20 +1,39 @@
-"""Finding the lines of writing on a clean page."""
+"""Finding the lines of writing on a clean page. The thresholds were chosen by trial."""
 
 import cv2
 import numpy as np
 
 from ownhand.ink import Array
 from ownhand.ink.rows import Fragment, rows_of, tilt_of, turning
-from ownhand.vision.detector import BORDER, belief_in_writing
+from ownhand.vision.detector import BORDER, writing_heatmap
+from ownhand.vision.paper import rescaled
+from ownhand.vision.single_line import only_line
 from ownhand.vision.strips import LinePath
 
 _FIRST_LOOK = 800  # pixels along the longer side; enough for most pages
 _CROP = 200  # pixels: a picture no higher than this may be a single line, and need no detector
-_CLOSEST_LOOK = 1920
+_CROP_SHAPE = 5  # so may one that is this many times as wide as it is high
+_MOST_ENLARGED = 1.5  # times, at the first look
+_CLOSEST_LOOK = 1920  # pixels along a page's longer side, at the second look
 _MOST_LOOKED_AT = 16e6  # pixels, which bounds memory
 _BEST_CORE = 11.0  # pixels: the thickness of its marks at which the detector does best
 _CORE_TO_HEIGHT = 2.3  # the detector marks only the core of a line
 _LEAST_CORE = 0.7  # of the best: thinner marks call for a closer look
+_MOST_CORE = 2.5  # of the best: thicker marks call for a look from further off
+_UNSEEN_CORE = 0.5  # of the best, which is assumed if the first look finds nothing
+
+_ON_A_LINE = 0.25  # the detector's probability above which a pixel is part of a mark
+_SURE_MARK = 0.45  # the least mean probability of a mark that is writing
+_LARGEST_SPECK = 12  # pixels of a mark's area
+_ELONGATED = 3  # a mark's longer side over its shorter, above which its length is measured along its diagonal
+_POINTS_PER_MARK = 1500  # at most; enough to fit a curve to
+
+_CURVE_LENGTHS = (3, 9, 16)  # line heights of length, past each of which a line's polynomial gains a degree
+_END_MARGIN = 0.45  # line heights added at each end, since the detector's marks stop short of the ink
+_PATH_POINTS = 24  # enough for a cubic
+
+_CROPPED_EDGE = 0.22  # of a picture's height: a line whose middle is as near as this to its edge may be cut through
+_CROPPED_LINE = 0.45  # of that height, which the one whole line of a tight crop exceeds
 
 IDEAL_LINES = _FIRST_LOOK / (_BEST_CORE * _CORE_TO_HEIGHT)
 """The length, in line heights, of a page whose lines are found at the first look."""
@@ -27,94 +46,95 @@ def find_lines(darkness: Array, page_length: float | None = None) -> list[LinePa
 
     `page_length` is the length in pixels of an ordinary page of this writing, if the picture holds more than that.
     """
-    if darkness.shape[0] <= max(_CROP, darkness.shape[1] / 5) and (whole := only_line(darkness)):
-        return [whole]
-    page_length = page_length or max(darkness.shape)
-    largest_scale = np.sqrt(_MOST_LOOKED_AT / darkness.size)
-    scale = min(_FIRST_LOOK / page_length, 1.5, largest_scale)
-    runs, upright = _runs(darkness, scale)
-    core = np.median([run.height for run in runs]) / _CORE_TO_HEIGHT * scale if runs else 0.5 * _BEST_CORE
-    if not upright or not _LEAST_CORE < core / _BEST_CORE < 2.5:
-        scale = min(scale * _BEST_CORE / core, _CLOSEST_LOOK / page_length, largest_scale)
-        runs, _ = _runs(darkness if upright else np.rot90(darkness), scale)
-    if not runs:
-        return [whole] if (whole := only_line(darkness)) else []
-    line_paths = [_course([runs[index] for index in row]) for row in rows_of(runs)]
-    if upright:
-        return _without_cropped(line_paths, darkness.shape[0])
-    return [LinePath(np.c_[darkness.shape[1] - 1 - c.middle[:, 1], c.middle[:, 0]], c.height) for c in line_paths]
+    height, width = darkness.shape
+    if height <= max(_CROP, width / _CROP_SHAPE):
+        whole = only_line(darkness)
+        if whole:
+            return [whole]
 
-
-def _without_cropped(line_paths: list[LinePath], height: int) -> list[LinePath]:
-    """A tight crop of one line shows parts of its neighbours, cut through by its edges."""
-    middles = [line_path.middle[:, 1].mean() for line_path in line_paths]
-    whole = [line_path for line_path, y in zip(line_paths, middles) if min(y, height - y) > 0.22 * height]
-    return whole if len(whole) == 1 and whole[0].height > 0.45 * height else line_paths
+    fragments, is_upright = _fragments_at_best_scale(darkness, page_length or max(height, width))
+    if not fragments:
+        whole = only_line(darkness)
+        return [whole] if whole else []
+    line_paths = [_path_through([fragments[index] for index in row]) for row in rows_of(fragments)]
+    if is_upright:
+        return _without_cropped(line_paths, height)
+    return [_turned_back(line_path, width) for line_path in line_paths]
 
 
 def find_lines_upside_down(darkness: Array, page_length: float | None = None) -> list[LinePath]:
     """The lines in reading order, if the page is the other way up."""
     corner = np.array(darkness.shape[::-1]) - 1
-    return [
-        LinePath(corner - line_path.middle, line_path.height)
-        for line_path in find_lines(darkness[::-1, ::-1], page_length)
-    ]
+    line_paths = find_lines(darkness[::-1, ::-1], page_length)
+    return [LinePath(corner - line_path.middle, line_path.height) for line_path in line_paths]
 
 
-def only_line(darkness: Array) -> LinePath | None:
-    """The course of a picture that holds one word or line and nothing else, which the detector is poor at."""
-    ink = (darkness > max(0.27 * np.percentile(darkness[::2, ::2], 99.8), 0.08)).astype(np.uint8)
-    height, width = ink.shape
-    dashes_closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 7)))
-    rules = cv2.morphologyEx(
-        dashes_closed, cv2.MORPH_OPEN, np.ones((1, max(width // 6, 3 * height) | 1)), borderValue=0
-    )
-    ink[(rules > 0) & (cv2.morphologyEx(rules, cv2.MORPH_OPEN, np.ones((7, 1))) == 0)] = 0
-    boxes = cv2.connectedComponentsWithStats(ink)[2][1:]
-    boxes = boxes[boxes[:, 4] > 3]
-    if not len(boxes):
-        return None
-    top, bottom = boxes[:, 1].min(), (boxes[:, 1] + boxes[:, 3]).max()
-    left, right = boxes[:, 0].min(), (boxes[:, 0] + boxes[:, 2]).max()
-    tall = float(np.quantile(boxes[:, 3], 0.7, weights=boxes[:, 4], method="inverted_cdf"))
-    if tall < max(0.22 * (bottom - top), 5) or right - left < 0.6 * (bottom - top):
-        return None
-    if (boxes[:, 3] > max((bottom - top) / 80, 6)).sum() > 6 * (right - left) / (bottom - top) + 12:
-        return None  # a frame around a page is as tall as a line's letters are, but a page has far more marks
-    profile = cv2.GaussianBlur(ink.sum(1, dtype=np.float32)[:, None], (0, 0), tall / 7)[:, 0]
-    walls = np.minimum(np.maximum.accumulate(profile), np.maximum.accumulate(profile[::-1])[::-1])
-    if (walls - 1.5 * profile).max() > 0.12 * profile.max():
-        return None
-    middle, high = (top + bottom - 1) / 2, float(bottom - top)
-    return LinePath(np.array([[left - high / 8, middle], [right + high / 8, middle]]), high * 1.08)
+def _fragments_at_best_scale(darkness: Array, page_length: float) -> tuple[list[Fragment], bool]:
+    """The detector's marks, and whether the page is upright. If it is not, they lie in `np.rot90(darkness)`.
+
+    A second look is taken if the first finds the writing on its side, or of a size that the detector is poor at.
+    """
+    largest_scale = np.sqrt(_MOST_LOOKED_AT / darkness.size)
+    scale = min(_FIRST_LOOK / page_length, _MOST_ENLARGED, largest_scale)
+    fragments, is_upright = _fragments(darkness, scale)
+    if fragments:
+        core = np.median([fragment.height for fragment in fragments]) / _CORE_TO_HEIGHT * scale
+    else:
+        core = _UNSEEN_CORE * _BEST_CORE
+    if not is_upright or not _LEAST_CORE < core / _BEST_CORE < _MOST_CORE:
+        scale = min(scale * _BEST_CORE / core, _CLOSEST_LOOK / page_length, largest_scale)
+        fragments, _ = _fragments(darkness if is_upright else np.rot90(darkness), scale)
+    return fragments, is_upright
 
 
-def _runs(darkness: Array, scale: float) -> tuple[list[Fragment], bool]:
-    """The detector's marks in page pixels, and whether they run across the page rather than down it."""
-    size = max(round(darkness.shape[1] * scale), 1), max(round(darkness.shape[0] * scale), 1)
-    belief = belief_in_writing(cv2.resize(darkness, size, interpolation=cv2.INTER_AREA))
-    _, marks, boxes, _ = cv2.connectedComponentsWithStats((belief > 0.25).astype(np.uint8), connectivity=4)
-    runs, across = [], 0
-    for index, (left, top, width, height, area) in enumerate(boxes.tolist()):
+def _fragments(darkness: Array, scale: float) -> tuple[list[Fragment], bool]:
+    """The detector's marks at one scale, in page pixels, and whether they run across the page rather than down it."""
+    heatmap = writing_heatmap(rescaled(darkness, scale))
+    is_marked = (heatmap > _ON_A_LINE).astype(np.uint8)
+    _, mark_of_pixel, boxes, _ = cv2.connectedComponentsWithStats(is_marked, connectivity=4)
+    fragments = []
+    width_less_height = 0
+    for mark, (left, top, width, height, area) in enumerate(boxes[1:].tolist(), 1):  # 0 is the paper
         window = np.s_[top : top + height, left : left + width]
-        own = marks[window] == index
-        if index and area > 12 and belief[window][own].mean() > 0.45:
-            points = (np.argwhere(own)[:, ::-1] + np.array([left, top]) - BORDER + 0.5) / scale - 0.5
-            thickness = area / float(np.hypot(width, height) if max(width, height) > 3 * min(width, height) else width)
-            runs.append(Fragment(points[:: 1 + area // 1500], _CORE_TO_HEIGHT * thickness / scale))
-            across += width - height
-    return runs, across >= 0
+        in_mark = mark_of_pixel[window] == mark
+        if area <= _LARGEST_SPECK or heatmap[window][in_mark].mean() <= _SURE_MARK:
+            continue
+        pixels = np.argwhere(in_mark)[:, ::-1] + np.array([left, top]) - BORDER
+        points = (pixels[:: 1 + area // _POINTS_PER_MARK] + 0.5) / scale - 0.5
+        is_elongated = max(width, height) > _ELONGATED * min(width, height)
+        thickness = area / float(np.hypot(width, height) if is_elongated else width)
+        fragments.append(Fragment(points, _CORE_TO_HEIGHT * thickness / scale))
+        width_less_height += width - height
+    return fragments, width_less_height >= 0
 
 
-def _course(row: list[Fragment]) -> LinePath:
-    """A smooth curve through one line's runs, which follows a curled page."""
-    points = np.vstack([run.points for run in row])
-    height = float(np.average([run.height for run in row], weights=[run.right - run.left + 1 for run in row]))
+def _path_through(row: list[Fragment]) -> LinePath:
+    """A smooth curve through one line's fragments, which follows a curled page."""
+    points = np.vstack([fragment.points for fragment in row])
+    widths = [fragment.right - fragment.left + 1 for fragment in row]
+    height = float(np.average([fragment.height for fragment in row], weights=widths))
     turn = turning(tilt_of([Fragment(points, height)]))
     x, y = (points @ turn).T
-    degree = int(np.searchsorted([3, 9, 16], np.ptp(x) / height))
-    along = np.linspace(x.min() - 0.45 * height, x.max() + 0.45 * height, 24)
-    curve = (
-        np.polynomial.Polynomial.fit(x, y, degree)(np.clip(along, x.min(), x.max())) if degree else y.mean() + 0 * along
-    )
-    return LinePath(np.c_[along, curve] @ turn.T, height)
+
+    path_x = np.linspace(x.min() - _END_MARGIN * height, x.max() + _END_MARGIN * height, _PATH_POINTS)
+    degree = int(np.searchsorted(_CURVE_LENGTHS, np.ptp(x) / height))
+    if degree:
+        curve = np.polynomial.Polynomial.fit(x, y, degree)
+        path_y = curve(np.clip(path_x, x.min(), x.max()))  # level past the ends, where a polynomial would swing
+    else:
+        path_y = np.full(_PATH_POINTS, y.mean())
+    return LinePath(np.c_[path_x, path_y] @ turn.T, height)
+
+
+def _turned_back(line_path: LinePath, width: int) -> LinePath:
+    """A path in `np.rot90` of a picture `width` pixels wide, as it lies in the picture itself."""
+    x, y = line_path.middle.T
+    return LinePath(np.c_[width - 1 - y, x], line_path.height)
+
+
+def _without_cropped(line_paths: list[LinePath], height: int) -> list[LinePath]:
+    """A tight crop of one line shows parts of its neighbours, cut through by its edges. They are left out."""
+    middles = [line_path.middle[:, 1].mean() for line_path in line_paths]
+    whole = [line_path for line_path, y in zip(line_paths, middles) if min(y, height - y) > _CROPPED_EDGE * height]
+    is_tight_crop = len(whole) == 1 and whole[0].height > _CROPPED_LINE * height
+    return whole if is_tight_crop else line_paths

@@ -1,4 +1,4 @@
-"""The course of a line across a page, and the straightened strip along it."""
+"""The path of a line across a page, and the straightened strip along it."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,15 @@ from ownhand.vision.tracing import tracer
 
 _LONGEST_REMAP = 32_000  # pixels; OpenCV counts them in 16 bits
 _KERNEL_REACH = 4  # pixels around a place that interpolation may read
+
+# Fitting a strip to the tracer. The numbers were chosen by trial.
+_CORES_IN_LINE = 3.4  # a line's height, in core heights
+_CENTRE_LINE = 0.5  # the probability above which a pixel is measured as part of the writing
+_FEWEST_PIXELS = 50  # of centre line; so few do not tell the size of the writing
+_CORE_ALLOWANCE = 1.15  # times the tracer's core height that the writing is scaled to
+_LOOP_REACH = 0.42  # of the strip's height from its middle, within which long loops must lie
+_RESCALING_RANGE = (0.5, 2)  # beyond this, the measurement is more likely wrong than the line's height
+_COLUMNS_PER_HEIGHT = 4  # in each line height of length; enough to follow a curled page
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +40,16 @@ class LinePath:
 def _frame(line_path: LinePath, step: float) -> tuple[Array, Array]:
     """Points about `step` apart along `line_path`, and the unit vector down the page at each."""
     path = resample(Ink.of([line_path.middle]), step)
-    return path.points, headings(path, max(int(line_path.height / step), 1))[:, ::-1] * np.array([-1, 1], np.float32)
+    tangents = headings(path, max(int(line_path.height / step), 1))
+    return path.points, tangents[:, ::-1] * np.array([-1, 1], np.float32)
 
 
 def on_page(line_path: LinePath, along: Array, down: Array) -> Array:
-    """The page pixels (n, 2) that lie a share `along` the course, and `down` pixels below it."""
-    frame = np.hstack(_frame(line_path, line_path.height / 4))
+    """The page pixels (n, 2) that lie a share `along` the path, and `down` pixels below it."""
+    frame = np.hstack(_frame(line_path, line_path.height / _COLUMNS_PER_HEIGHT))
     found = np.stack([np.interp(along, np.linspace(0, 1, len(frame)), column) for column in frame.T], 1)
-    return found[:, :2] + down[:, None] * found[:, 2:]
+    middles, normals = np.hsplit(found, 2)
+    return middles + down[:, None] * normals
 
 
 def sampled(image: Array, x: Array, y: Array, interpolation: int, border: int = cv2.BORDER_CONSTANT) -> Array:
@@ -51,7 +62,8 @@ def sampled(image: Array, x: Array, y: Array, interpolation: int, border: int = 
         return np.concatenate([sampled(image, *half, interpolation, border) for half in halves], axis)
     left = int(np.clip(x.min() - _KERNEL_REACH, 0, image.shape[1] - 1))
     top = int(np.clip(y.min() - _KERNEL_REACH, 0, image.shape[0] - 1))
-    right, bottom = max(int(x.max()), left) + _KERNEL_REACH, max(int(y.max()), top) + _KERNEL_REACH
+    right = max(int(x.max()), left) + _KERNEL_REACH
+    bottom = max(int(y.max()), top) + _KERNEL_REACH
     return cv2.remap(image[top:bottom, left:right], x - left, y - top, interpolation, borderMode=border)
 
 
@@ -61,9 +73,11 @@ def strip_of(darkness: Array, line_path: LinePath, span: float, height: int) -> 
     step = span / (height * finer)
     path, normals = _frame(line_path, step)
     down = ((np.arange(height * finer) - (height * finer - 1) / 2) * step)[:, None].astype(np.float32)
-    x, y = path[:, 0] + down * normals[:, 0], path[:, 1] + down * normals[:, 1]
+    x = path[:, 0] + down * normals[:, 0]
+    y = path[:, 1] + down * normals[:, 1]
     band = sampled(darkness, x, y, cv2.INTER_CUBIC)
-    return np.clip(cv2.resize(band, (max(band.shape[1] // finer, 1), height), interpolation=cv2.INTER_AREA), 0, 1)
+    width = max(band.shape[1] // finer, 1)
+    return np.clip(cv2.resize(band, (width, height), interpolation=cv2.INTER_AREA), 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +91,10 @@ class Tracing:
     span: float  # the strip's height, in page pixels
 
     def columns(self) -> Array:
-        """Evenly spaced columns of the strip (n, 5): each one's x, and on the page its y = 0 and one pixel down it."""
-        along = np.linspace(0, 1, max(round(4 * self.line_path.length / self.line_path.height), 1) + 1)
+        """Evenly spaced columns of the strip (n, 5): x, then its top and one pixel's step down it on the page."""
+        along = np.linspace(
+            0, 1, max(round(_COLUMNS_PER_HEIGHT * self.line_path.length / self.line_path.height), 1) + 1
+        )
         pixel = self.span / tracer.HEIGHT
         first_row, second_row = (
             on_page(self.line_path, along, np.full(len(along), (row + 0.5) * pixel - self.span / 2)) for row in (0, 1)
@@ -87,17 +103,32 @@ class Tracing:
 
 
 def traced(darkness: Array, line_path: LinePath) -> Tracing:
-    span = line_path.height * tracer.HEIGHT / tracer.CORE_HEIGHT / 3.4  # a line is about 3.4 spreads high
-    rows, _ = np.nonzero(tracer.planes_of(strip_of(darkness, line_path, span, tracer.HEIGHT))[0] > 0.5)
-    if len(rows) > 50:
-        across = line_path.middle[-1] - line_path.middle[0]
-        down = np.array([-across[1], across[0]]) / np.hypot(*across)
-        line_path = LinePath(
-            line_path.middle + down * (np.median(rows) - tracer.HEIGHT / 2) * span / tracer.HEIGHT, line_path.height
-        )
-        reach = np.percentile(np.abs(rows - np.median(rows)), 99.5) / (0.42 * tracer.HEIGHT)  # long loops must fit too
-        span *= float(np.clip(max(core_height_of(rows) / tracer.CORE_HEIGHT / 1.15, reach), 0.5, 2))
+    """The strokes of the line along `line_path` in a page of `darkness`."""
+    line_path, span = _fitted_to_tracer(darkness, line_path)
     strip = strip_of(darkness, line_path, span, tracer.HEIGHT)
     ink = tracer.trace(strip)
-    along, down = ink.points[:, 0] / max(strip.shape[1] - 1, 1), (ink.points[:, 1] + 0.5) / tracer.HEIGHT - 0.5
-    return Tracing(ink, strip, ink.at(on_page(line_path, along, down * span)), line_path, span)
+    along = ink.points[:, 0] / max(strip.shape[1] - 1, 1)
+    down = ((ink.points[:, 1] + 0.5) / tracer.HEIGHT - 0.5) * span
+    return Tracing(ink, strip, ink.at(on_page(line_path, along, down)), line_path, span)
+
+
+def _fitted_to_tracer(darkness: Array, line_path: LinePath) -> tuple[LinePath, float]:
+    """The path, and the strip's height in page pixels, that show the writing centred and at the tracer's best size.
+
+    A first run of the tracer, on a strip that is guessed from the line's height, measures the writing.
+    """
+    span = line_path.height * tracer.HEIGHT / tracer.CORE_HEIGHT / _CORES_IN_LINE
+    heatmap = tracer.planes_of(strip_of(darkness, line_path, span, tracer.HEIGHT))[0]
+    rows, _ = np.nonzero(heatmap > _CENTRE_LINE)
+    if len(rows) <= _FEWEST_PIXELS:
+        return line_path, span
+
+    middle_row = np.median(rows)
+    chord = line_path.middle[-1] - line_path.middle[0]
+    down = np.array([-chord[1], chord[0]]) / np.hypot(*chord)
+    shift = down * (middle_row - tracer.HEIGHT / 2) * span / tracer.HEIGHT
+
+    scale_for_core = core_height_of(rows) / tracer.CORE_HEIGHT / _CORE_ALLOWANCE
+    scale_for_loops = np.percentile(np.abs(rows - middle_row), 99.5) / (_LOOP_REACH * tracer.HEIGHT)
+    scale = float(np.clip(max(scale_for_core, scale_for_loops), *_RESCALING_RANGE))
+    return LinePath(line_path.middle + shift, line_path.height), span * scale

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array
+from ownhand.ink.rows import weighted_quantile
 from ownhand.vision.lines import IDEAL_LINES, MOST_LINES, find_lines
 from ownhand.vision.paper import LONGEST_SIDE, darkness_of
 from ownhand.vision.strips import LinePath
@@ -24,10 +25,10 @@ _FEWEST_MARKS = 30  # a few words
 _MANY_MARKS = 300  # a paragraph, which in a large picture is worth a look however much ink a heading holds
 _SURELY_FOUND = 70  # line heights in a page's length, up to which the detector tells the lines apart
 _PATCH = 16  # line heights along a side of the patch that is looked at closely: room for a few words
-_LINES_TRIED = 3
+_LINES_TRIED = 3  # the longest, which are read to see whether they hold words
 
 Legibility = Callable[[Array, LinePath], bool]
-"""Whether words can be read along a course in a picture of darkness."""
+"""Whether words can be read along a path in a picture of darkness."""
 
 
 class Survey(NamedTuple):
@@ -44,10 +45,10 @@ class Survey(NamedTuple):
         lengths = np.array([line_path.length for line_path in self.line_paths]) / heights
         if lengths.sum() < _LEAST_WRITING:
             return None
-        return float(np.quantile(heights, 0.5, weights=lengths, method="inverted_cdf"))
+        return weighted_quantile(heights, lengths)
 
     def holds_words(self, is_legible: Legibility) -> bool:
-        """Seen closely, the grain of a desk has lines too."""
+        """Whether any of the longest lines can be read, either way up. Seen closely, a desk's grain has lines too."""
         longest = sorted(self.line_paths, key=lambda line_path: -line_path.length / line_path.height)[:_LINES_TRIED]
         return any(is_legible(self.darkness, way) for line_path in longest for way in (line_path, line_path.reversed()))
 
@@ -82,27 +83,41 @@ def _overlooked_height(pixels: Array, found: Survey, is_legible: Legibility) -> 
     longer = max(pixels.shape[:2])
     if longer < _SURELY_FOUND * _LEAST_LINE:
         return None
-    threshold = max(_INKED * float(np.percentile(found.darkness[::5, ::5], 99.8)), _LEAST_INKED)
-    inked = (found.darkness > threshold).view(np.uint8)
-    boxes, centres = cv2.connectedComponentsWithStats(inked)[2:]
-    sizes, areas = boxes[1:, 2:4].min(1), boxes[1:, 4]
-    largest = min(found.page_length / _SURELY_FOUND, (found.line_height or np.inf) / _LINES_IN_BLOCK) / _MARKS_IN_LINE
-    visible = sizes >= _LEAST_MARK
-    small = visible & (sizes < largest)
-    hold_the_ink = areas[small].sum() > _LEAST_SHARE * areas[visible].sum()
-    fill_a_paragraph = longer > LONGEST_SIDE and small.sum() >= _MANY_MARKS
-    if not (fill_a_paragraph or (hold_the_ink and small.sum() >= _FEWEST_MARKS)):
+    marks = _small_marks(found, is_large_picture=longer > LONGEST_SIDE)
+    if marks is None:
         return None
 
+    centres, typical_size = marks
     enlargement = longer / max(found.darkness.shape)
-    size = float(np.quantile(sizes[small], 0.5, weights=areas[small], method="inverted_cdf"))
-    guessed_height = _MARKS_IN_LINE * size * enlargement
-    side, page_length = round(_PATCH * guessed_height), IDEAL_LINES * guessed_height
-    places = centres[1:][small] * enlargement
-    cells, counts = np.unique(places // (side / 2), axis=0, return_counts=True)
-    left, top = np.maximum((cells[counts.argmax()] - 0.5) * side / 2, 0).astype(int)
-    patch = _look(np.ascontiguousarray(pixels[top : top + side, left : left + side]), page_length)
+    guessed_height = _MARKS_IN_LINE * typical_size * enlargement
+    page_length = IDEAL_LINES * guessed_height
+    patch = _look(_densest_patch(pixels, centres * enlargement, round(_PATCH * guessed_height)), page_length)
     if patch.line_height is None or not patch.holds_words(is_legible):
         return None
     height = patch.line_height * page_length / patch.page_length
     return height if found.page_length * enlargement > _SURELY_FOUND * height else None
+
+
+def _small_marks(found: Survey, is_large_picture: bool) -> tuple[Array, float] | None:
+    """The centres (n, 2) and the typical size of the marks that are too small for the lines found; None if few are."""
+    threshold = max(_INKED * float(np.percentile(found.darkness[::5, ::5], 99.8)), _LEAST_INKED)
+    inked = (found.darkness > threshold).view(np.uint8)
+    boxes, centres = cv2.connectedComponentsWithStats(inked)[2:]
+    _, _, widths, heights, areas = boxes[1:].T  # the first is the paper
+    sizes = np.minimum(widths, heights)
+
+    tallest_missed_line = min(found.page_length / _SURELY_FOUND, (found.line_height or np.inf) / _LINES_IN_BLOCK)
+    is_visible = sizes >= _LEAST_MARK
+    is_small = is_visible & (sizes < tallest_missed_line / _MARKS_IN_LINE)
+    hold_the_ink = areas[is_small].sum() > _LEAST_SHARE * areas[is_visible].sum() and is_small.sum() >= _FEWEST_MARKS
+    fill_a_paragraph = is_large_picture and is_small.sum() >= _MANY_MARKS
+    if not (hold_the_ink or fill_a_paragraph):
+        return None
+    return centres[1:][is_small], weighted_quantile(sizes[is_small], areas[is_small])
+
+
+def _densest_patch(pixels: Array, places: Array, side: int) -> Array:
+    """The square of `side` pixels around the cell that holds the most `places`, in a grid of half that side."""
+    cells, counts = np.unique(places // (side / 2), axis=0, return_counts=True)
+    left, top = np.maximum((cells[counts.argmax()] - 0.5) * side / 2, 0).astype(int)
+    return np.ascontiguousarray(pixels[top : top + side, left : left + side])

@@ -10,7 +10,12 @@ from ownhand.ink import Array
 
 _SPUR = 1.6  # pixels: a dead end this short comes from thinning, not from the pen
 _BRIDGE = 2.2  # pixels: junctions this close are one crossing
-_FAINT = 0.5  # a separate mark whose best belief is below this is dirt
+_FAINT = 0.5  # a separate mark whose highest probability is below this is dirt
+
+# A valley in the heatmap is left out of the ink, which keeps the eye of a narrow loop open.
+_VALLEY_WIDTH = 5  # samples across, at most
+_VALLEY_DEPTH = 0.12  # probability below that of its sides, at least
+_VALLEY_TOP = 0.55  # a dip that stays above this probability is still ink
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,79 +35,110 @@ class Edge:
 
 
 def degrees(edges: list[Edge]) -> Counter[int]:
+    """How many ends of edges meet at each node."""
     return Counter(node for edge in edges for node in (edge.start, edge.end))
 
 
-def graph_of(belief: Array, least: float, fine: int) -> list[Edge]:
-    """The ridges of `belief`, which is sampled `fine` times for each pixel, as edges in pixels."""
+def graph_of(heatmap: Array, least: float, fine: int) -> list[Edge]:
+    """The ridges of `heatmap` that are higher than `least`, as edges in pixels. It has `fine` samples to a pixel."""
     from skimage.morphology import skeletonize
 
-    count, marks = cv2.connectedComponents((belief > least).astype(np.uint8))
-    sure = np.bincount(marks[belief > _FAINT], minlength=count) > 0
-    valleys = (belief < cv2.morphologyEx(belief, cv2.MORPH_CLOSE, np.ones((5, 5))) - 0.12) & (belief < 0.55)
-    thin = skeletonize(sure[marks.astype(np.intp)] & ~valleys)  # valleys keep the eyes of narrow loops open
-    edges = [Edge(e.start, e.end, (e.points + 0.5) / fine - 0.5) for e in _edges(thin)]
+    count, mark_of_sample = cv2.connectedComponents((heatmap > least).astype(np.uint8))
+    is_sure_mark = np.bincount(mark_of_sample[heatmap > _FAINT], minlength=count) > 0
+    filled = cv2.morphologyEx(heatmap, cv2.MORPH_CLOSE, np.ones((_VALLEY_WIDTH, _VALLEY_WIDTH)))
+    is_valley = (heatmap < filled - _VALLEY_DEPTH) & (heatmap < _VALLEY_TOP)
+    skeleton = skeletonize(is_sure_mark[mark_of_sample.astype(np.intp)] & ~is_valley)
+    edges = [Edge(edge.start, edge.end, (edge.points + 0.5) / fine - 0.5) for edge in _edges(skeleton)]
     return _without_bridges(_without_spurs(edges))
 
 
-def _edges(thin: Array) -> list[Edge]:
-    padded = np.pad(thin, 1)
-    width, pixels = padded.shape[1], np.flatnonzero(padded).tolist()
-    on = set(pixels)
-    links = {}
-    for pixel in pixels:
-        links[pixel] = [pixel + step for step in (1, -1, width, -width) if pixel + step in on]
-        for dx, dy in ((1, width), (1, -width), (-1, width), (-1, -width)):
-            if pixel + dx + dy in on and pixel + dx not in on and pixel + dy not in on:
-                links[pixel].append(pixel + dx + dy)
-    paths = [[pixel] for pixel in pixels if not links[pixel]]
+def _edges(skeleton: Array) -> list[Edge]:
+    """The paths of a skeleton one pixel wide. A node's number is its pixel's index in the padded picture."""
+    padded = np.pad(skeleton, 1)
+    width = padded.shape[1]
+    pixels = np.flatnonzero(padded).tolist()
+    links = _links(pixels, width)
+    paths = [[pixel] for pixel in pixels if not links[pixel]]  # dots
     nodes = {pixel for pixel in pixels if len(links[pixel]) != 2}
     for start in sorted(nodes) + pixels:  # what is left after the nodes is closed loops, opened at the top
         while links[start]:
-            path = [start]
-            while len(path) == 1 or (path[-1] not in nodes and path[-1] != start):
-                path.append(links[path[-1]].pop())
-                links[path[-1]].remove(path[-2])
-            paths.append(path)
-    return [Edge(path[0], path[-1], np.stack(np.divmod(path, width)[::-1], 1) - 1.0) for path in paths]
+            paths.append(_take_path(start, links, nodes))
+
+    edges = []
+    for path in paths:
+        y, x = np.divmod(path, width)
+        edges.append(Edge(path[0], path[-1], np.stack([x, y], 1) - 1.0))
+    return edges
+
+
+def _links(pixels: list[int], width: int) -> dict[int, list[int]]:
+    """Each pixel's neighbours. A diagonal one counts only if no pixel lies beside both, or they would make a loop."""
+    inked = set(pixels)
+    links = {}
+    for pixel in pixels:
+        links[pixel] = [pixel + step for step in (1, -1, width, -width) if pixel + step in inked]
+        for dx, dy in ((1, width), (1, -width), (-1, width), (-1, -width)):
+            if pixel + dx + dy in inked and pixel + dx not in inked and pixel + dy not in inked:
+                links[pixel].append(pixel + dx + dy)
+    return links
+
+
+def _take_path(start: int, links: dict[int, list[int]], nodes: set[int]) -> list[int]:
+    """The pixels from `start` to the next node, or back to `start`. The links that it follows are removed."""
+    path = [start]
+    while True:
+        pixel = links[path[-1]].pop()
+        links[pixel].remove(path[-1])
+        path.append(pixel)
+        if pixel in nodes or pixel == start:
+            return path
 
 
 def _without_spurs(edges: list[Edge]) -> list[Edge]:
-    degree, kept = degrees(edges), []
+    """`edges` less the tiny dead ends and loops that hang from junctions."""
+    degree = degrees(edges)
+    kept = []
     for edge in sorted(edges, key=lambda edge: edge.length):
-        low, high = sorted((edge.start, edge.end), key=degree.__getitem__)
-        if degree[high] > 2 and (degree[low] == 1 or low == high) and edge.length < _SPUR * (1 + (low == high)):
-            degree.subtract((low, high))
+        tip, base = sorted((edge.start, edge.end), key=degree.__getitem__)
+        is_loop = tip == base
+        longest = 2 * _SPUR if is_loop else _SPUR  # a loop goes out and back
+        if degree[base] > 2 and (degree[tip] == 1 or is_loop) and edge.length < longest:
+            degree.subtract((tip, base))
         else:
             kept.append(edge)
     return _fused(kept)
 
 
 def _fused(edges: list[Edge]) -> list[Edge]:
-    """Edges that meet only each other made into one."""
-    at = defaultdict(list)
+    """`edges`, with any two that meet only each other made into one."""
+    edges_of_node = defaultdict(list)
     for edge in edges:
-        at[edge.start].append(edge)
-        at[edge.end].append(edge)
-    for node, met in list(at.items()):
+        edges_of_node[edge.start].append(edge)
+        edges_of_node[edge.end].append(edge)
+    for node, met in list(edges_of_node.items()):
         if len(met) == 2 and met[0] is not met[1]:
-            first = met[0] if met[0].end == node else met[0].reversed()
-            second = met[1] if met[1].start == node else met[1].reversed()
-            whole = Edge(first.start, second.end, np.vstack([first.points, second.points[1:]]))
-            for far, part in zip((whole.start, whole.end), at.pop(node)):
-                at[far][at[far].index(part)] = whole
-    return list(dict.fromkeys(edge for met in at.values() for edge in met))
+            arriving = met[0] if met[0].end == node else met[0].reversed()
+            leaving = met[1] if met[1].start == node else met[1].reversed()
+            whole = Edge(arriving.start, leaving.end, np.vstack([arriving.points, leaving.points[1:]]))
+            for far_node, part in zip((whole.start, whole.end), edges_of_node.pop(node)):
+                far_edges = edges_of_node[far_node]
+                far_edges[far_edges.index(part)] = whole
+    return list(dict.fromkeys(edge for met in edges_of_node.values() for edge in met))
 
 
 def _without_bridges(edges: list[Edge]) -> list[Edge]:
-    degree, merged, kept = degrees(edges), dict[int, int](), []
+    """Thinning turns a crossing into two junctions with a short edge between. This makes them one node again."""
+    degree = degrees(edges)
+    merged_into: dict[int, int] = {}
 
     def root(node: int) -> int:
-        return root(merged[node]) if node in merged else node
+        return root(merged_into[node]) if node in merged_into else node
 
+    kept = []
     for edge in edges:
-        if min(degree[edge.start], degree[edge.end]) < 3 or edge.length >= _BRIDGE:
+        is_bridge = min(degree[edge.start], degree[edge.end]) >= 3 and edge.length < _BRIDGE
+        if not is_bridge:
             kept.append(edge)
         elif root(edge.start) != root(edge.end):
-            merged[root(edge.start)] = root(edge.end)
+            merged_into[root(edge.start)] = root(edge.end)
     return [Edge(root(edge.start), root(edge.end), edge.points) for edge in kept]

@@ -9,89 +9,129 @@ from ownhand.ink import Array
 from ownhand.vision.tracing.skeleton import Edge, degrees
 
 _REACH = 7  # points of an edge that give its direction at a junction
-_TWICE = 0.3  # the mean belief above which an edge was retraced
-_LIFT = 2.1  # what a lift costs, against 1 for a right-angled turn
+_RETRACED = 0.3  # the mean of the tracer's retracing plane along an edge, above which the pen covered it twice
 _LONGEST_SHARED = 7.0  # pixels: two strokes that cross at a shallow angle share an edge up to this long
+_MOST_ENDS = 8  # that are paired at a junction; more make a blot, where any way through will do
+
+# Costs at a junction, against 1 for a right-angled turn. They were chosen by trial.
+_LIFT = 2.1  # a little more than turning straight back
+_AGAINST_FLOW = 1.2  # for joining two edges that the pen surely left by, or surely came by
 
 End = tuple[int, bool]  # an edge's index, and whether this is its start
+Links = dict[End, End]  # the end that the pen runs on into, both ways round
+
+
+def walk(edges: list[Edge], heading: Array, retraced: Array) -> list[Array]:
+    """Strokes that cover `edges`, from left to right. `heading` (2, h, w) and `retraced` (h, w) are the tracer's."""
+    edges, links = _with_retraces(edges, retraced)
+    two_way = {index for index, _ in links}
+    ends_of_node = defaultdict(list)
+    for index, edge in enumerate(edges):
+        for end, node in (((index, True), edge.start), ((index, False), edge.end)):
+            if end not in links:
+                ends_of_node[node].append(end)
+    for ends in ends_of_node.values():
+        links |= _cheapest_pairs(ends[:_MOST_ENDS], _pairing_costs(ends, edges, heading, two_way))[1]
+
+    strokes = [path if _flow(path, heading).sum() >= 0 else path[::-1] for path in _paths(edges, links)]
+    return sorted(strokes, key=lambda stroke: stroke[:, 0].min())
 
 
 def _sample(plane: Array, points: Array) -> Array:
-    x, y = np.clip(np.rint(points).astype(int), 0, np.array(plane.shape[:-3:-1]) - 1).T
+    """The values of `plane` (..., h, w) at the pixels nearest to `points`."""
+    height, width = plane.shape[-2:]
+    x, y = np.clip(np.rint(points).astype(int), 0, [width - 1, height - 1]).T
     return plane[..., y, x]
 
 
 def _flow(points: Array, heading: Array) -> Array:
-    """For each step, how far the tracer believes the pen moved with it rather than against it."""
+    """Each step's dot product with the tracer's heading: positive where the pen moved that way."""
     return (np.diff(points, axis=0) * _sample(heading, points[:-1]).T).sum(1)
 
 
-def walk(edges: list[Edge], heading: Array, twice: Array) -> list[Array]:
-    """Strokes that cover `edges`, from left to right. `heading` (2, h, w) and `twice` are the tracer's planes."""
-    edges, links = _with_retraces(edges, twice)
-    doubled = {index for index, _ in links}
-    at = defaultdict(list)
-    for index, edge in enumerate(edges):
-        for end, node in (((index, True), edge.start), ((index, False), edge.end)):
-            if end not in links:
-                at[node].append(end)
-    for ends in at.values():
-        links |= _paired(ends, edges, heading, doubled)
-    strokes, left = [], set(range(len(edges)))
-    everywhere = [(index, side) for index in range(len(edges)) for side in (True, False)]
-    for first in sorted(everywhere, key=links.__contains__):  # free ends first; the rest are closed loops
-        parts, onward = [], first
-        while onward[0] in left:
-            index, forward = onward
-            left.remove(index)
-            parts.append(edges[index].points[:: 1 if forward else -1])
-            onward = links.get((index, not forward), onward)
+def _points_from(end: End, edges: list[Edge]) -> Array:
+    """An edge's points, beginning at `end`."""
+    index, is_start = end
+    return edges[index].points if is_start else edges[index].points[::-1]
+
+
+def _paths(edges: list[Edge], links: Links) -> list[Array]:
+    """The points of each chain of linked edges."""
+    all_ends = [(index, is_start) for index in range(len(edges)) for is_start in (True, False)]
+    free_ends_first = sorted(all_ends, key=lambda end: end in links)  # what they leave is closed loops
+    unwalked = set(range(len(edges)))
+    paths = []
+    for end in free_ends_first:
+        parts = []
+        while end[0] in unwalked:
+            index, is_start = end
+            unwalked.remove(index)
+            parts.append(_points_from(end, edges))
+            end = links.get((index, not is_start), end)
         if parts:
-            stroke = np.vstack(parts)
-            strokes.append(stroke if _flow(stroke, heading).sum() >= 0 else stroke[::-1])
-    return sorted(strokes, key=lambda stroke: stroke[:, 0].min())
+            paths.append(np.vstack(parts))
+    return paths
 
 
-def _with_retraces(edges: list[Edge], twice: Array) -> tuple[list[Edge], dict[End, End]]:
-    """A second copy of each edge that the pen covered twice, and the turns at the tips of those that are dead ends."""
-    degree, out, turns = degrees(edges), list(edges), dict[End, End]()
-    beliefs = [float(_sample(twice, edge.points).mean()) for edge in edges]
-    for index in np.argsort(beliefs)[::-1].tolist():
+def _with_retraces(edges: list[Edge], retraced: Array) -> tuple[list[Edge], Links]:
+    """`edges` and a second copy of each that the pen covered twice, and the turns at the tips of dead ends.
+
+    A copy is made only between two nodes of odd degree, where it saves the pen a lift.
+    """
+    degree = degrees(edges)
+    all_edges = list(edges)
+    turns: Links = {}
+    scores = [float(_sample(retraced, edge.points).mean()) for edge in edges]
+    for index in np.argsort(scores)[::-1].tolist():
         edge = edges[index]
         low, high = sorted((degree[edge.start], degree[edge.end]))
-        shared = low > 1 and edge.length < _LONGEST_SHARED
-        if low % 2 and high % 2 and high > 1 and edge.start != edge.end and (beliefs[index] > _TWICE or shared):
+        saves_a_lift = low % 2 == 1 and high % 2 == 1 and high > 1 and edge.start != edge.end
+        is_shared = low > 1 and edge.length < _LONGEST_SHARED
+        if saves_a_lift and (scores[index] > _RETRACED or is_shared):
             if low == 1:
-                tip = degree[edge.start] == 1
-                turns |= {(index, tip): (len(out), tip), (len(out), tip): (index, tip)}
-            out.append(edge)
+                tip_is_start = degree[edge.start] == 1
+                tip = (index, tip_is_start)
+                tip_of_copy = (len(all_edges), tip_is_start)
+                turns |= {tip: tip_of_copy, tip_of_copy: tip}
+            all_edges.append(edge)
             degree.update((edge.start, edge.end))
-    return out, turns
+    return all_edges, turns
 
 
-def _paired(ends: list[End], edges: list[Edge], heading: Array, doubled: set[int]) -> dict[End, End]:
-    """Which edges run on into which at one junction: the straightest, and one in with one out."""
-    away, leaving = {}, {}
+def _pairing_costs(
+    ends: list[End], edges: list[Edge], heading: Array, two_way: set[int]
+) -> dict[tuple[End, End], float]:
+    """What it costs, beyond a lift, to run from one end into another at a junction.
+
+    It is least for a straight way through, in by one edge and out by the other. Edges in `two_way` may be either.
+    """
+    directions = {}
+    outflows = {}  # from -1 if the pen surely came by that edge, to 1 if it surely left by it
     for end in ends:
-        points = edges[end[0]].points[:: 1 if end[1] else -1]
+        points = _points_from(end, edges)
         chord = points[min(_REACH, len(points) - 1)] - points[0]
-        away[end] = chord / max(np.hypot(*chord), 1e-9)
+        directions[end] = chord / max(np.hypot(*chord), 1e-9)
         flow = _flow(points[: 2 * _REACH], heading)
-        leaving[end] = 0.0 if end[0] in doubled or not len(flow) else float(np.clip(2 * flow.mean(), -1, 1))
-    costs = {
-        (a, b): 1 + away[a] @ away[b] + 1.2 * leaving[a] * leaving[b] - _LIFT
-        for a, b in combinations(ends, 2)
-        if a[0] == b[0] or edges[a[0]] is not edges[b[0]]
-    }
+        is_known = end[0] not in two_way and len(flow) > 0
+        outflows[end] = float(np.clip(2 * flow.mean(), -1, 1)) if is_known else 0.0  # a step is about half a pixel
 
-    def best(rest: list[End]) -> tuple[float, dict[End, End]]:
-        if len(rest) < 2:
-            return 0.0, {}
-        options = [best(rest[1:])]
-        for other in rest[1:]:
-            if costs.get((rest[0], other), 0) < 0:
-                cost, pairs = best([end for end in rest[1:] if end != other])
-                options.append((cost + costs[rest[0], other], pairs | {rest[0]: other, other: rest[0]}))
-        return min(options, key=lambda option: option[0])
+    costs = {}
+    for first, second in combinations(ends, 2):
+        are_copies = first[0] != second[0] and edges[first[0]] is edges[second[0]]
+        if not are_copies:
+            turn = 1 + directions[first] @ directions[second]
+            costs[first, second] = turn + _AGAINST_FLOW * outflows[first] * outflows[second] - _LIFT
+    return costs
 
-    return best(ends[:8])[1]  # more than eight ends make a blot, where any way through will do
+
+def _cheapest_pairs(ends: list[End], costs: dict[tuple[End, End], float]) -> tuple[float, Links]:
+    """The least total cost of pairing some of `ends`, and those pairs. Every way is tried."""
+    if len(ends) < 2:
+        return 0.0, {}
+    first, *rest = ends
+    options = [_cheapest_pairs(rest, costs)]  # the pen lifts at the first
+    for other in rest:
+        if costs.get((first, other), 0) < 0:
+            cost, pairs = _cheapest_pairs([end for end in rest if end != other], costs)
+            options.append((cost + costs[first, other], pairs | {first: other, other: first}))
+    return min(options, key=lambda option: option[0])
