@@ -109,7 +109,8 @@ def template(data):
     letter = Template(text)
     filled = letter.filled(dict.fromkeys(letter.names, text[-9:])).joined()
     for paragraph in paragraphs_of(filled):
-        assert "".join(piece.text for piece in pieces_of(paragraph)) == "".join(paragraph.text.split())
+        written = "".join(piece.text for piece in pieces_of(paragraph))
+        assert written == paragraph.marker + "".join(paragraph.text.split())
     assert all(Path(stem).name == stem for stem in file_stems([filled, text]))
 
 

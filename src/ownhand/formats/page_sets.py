@@ -142,7 +142,8 @@ def _comment(text: bytes, kind: str) -> bytes:
     if kind == "gif":
         return b"!\xfe" + bytes([len(text)]) + text + b"\0"
     if kind == "hpgl":  # it has no comments, so the text is a move of the raised pen, as its producer's name is
-        coordinates = [*text, *[0] * (len(text) % 2), 0, 0]
+        in_pairs = text + b"\0" if len(text) % 2 else text
+        coordinates = [*in_pairs, 0, 0]
         return b"PU%s;\n" % ",".join(map(str, coordinates)).encode()
     return _COMMENTS[kind] % text
 
