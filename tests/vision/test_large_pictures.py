@@ -9,6 +9,7 @@ from PIL import Image
 import ownhand
 from ownhand.formats.pictures.image import Picture
 from ownhand.reading import recogniser
+from ownhand.reading.page import recognise_page
 from ownhand.vision import survey
 from ownhand.vision.strips import sampled
 
@@ -53,7 +54,7 @@ def test_a_textured_desk_is_not_taken_for_small_writing(note, monkeypatch):
     desk.paste(tiled(note[1], 1, 1, 2), (500, 500))
     look, sizes = survey._look, []
     monkeypatch.setattr(survey, "_look", lambda pixels, length: sizes.append(pixels.shape) or look(pixels, length))
-    see(Picture(np.asarray(desk)))
+    recognise_page(Picture(np.asarray(desk)))
     assert sizes.count((2100, 2800, 3)) == 1
 
 

@@ -9,6 +9,7 @@ import ownhand
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Ink
 from ownhand.ink.geometry import resample
+from ownhand.reading.page import recognise_page
 from ownhand.vision.tracing.skeleton import graph_of
 from ownhand.vision.tracing.walk import walk
 
@@ -42,7 +43,7 @@ def test_a_page_may_lie_any_way_up(note, angle):
 @pytest.mark.parametrize(("ruling", "pen"), [("lined", "pencil"), ("grid", "ballpoint"), ("none", "marker")])
 def test_tracing_recovers_the_centre_line_and_leaves_the_rules(note, ruling, pen):
     document = ownhand.write(note[0], "school", seed=1, paper="110x60mm", ruling=ruling, pen=pen)
-    lines = see(Picture(np.asarray(picture_of(document))))
+    lines = recognise_page(Picture(np.asarray(picture_of(document))))
     traced = Ink.chain([line.ink_on_page()[0] for line in lines]).points * 25.4 / 200
     truth = resample(document.pages[0].ink, 0.05).points
     assert np.percentile(KDTree(truth).query(traced)[0], 97) < 0.25
