@@ -145,9 +145,9 @@ def test_import_rename_export_delete_and_undo(page, tmp_path):
     page.click("nav >> text=Hands")
     page.set_input_files("#import", Path(__file__).parents[1] / "fixtures" / "format-1.hand")
     card = page.locator("#hand-list .card", has=page.get_by_alt_text("A line in Format 1"))
-    with page.expect_response("**/api/hands"):
-        card.get_by_label("Name").fill("Renamed")
-        page.keyboard.press("Enter")
+    card.get_by_label("Name").fill("Renamed")
+    page.keyboard.press("Enter")
+    expect(card.get_by_text("Export")).to_have_attribute("download", "Renamed.hand")
     with page.expect_download() as download:
         card.get_by_text("Export").click()
     assert ownhand.Hand.load(download.value.path()).name == "Renamed"
