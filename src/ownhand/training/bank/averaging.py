@@ -20,6 +20,7 @@ from ownhand.scripts import LATIN
 LEAST_WRITERS = 6  # behind any form, so that none is one person's ink
 _SAMPLES_EACH = 8  # of one character by one writer
 _MOST_CLUSTERS = 9  # of samples with the same strokes and joins
+_SAMPLES_FOR_A_CLUSTER = 12  # on average, at least: its odd third is left out, and LEAST_WRITERS must remain
 _MOST_AVERAGED = 40  # samples; more only blur the form
 _POINTS_IN_A_STROKE = 2, 64  # the fewest and the most
 _WITHIN_WRITER = 0.6  # one writer's letters vary this much, against those of a cluster's many writers
@@ -70,7 +71,7 @@ def _clusters_of_kind(samples: list[WrittenLetter], rng: np.random.Generator) ->
     counts = np.clip(np.median(stroke_lengths, 0), *_POINTS_IN_A_STROKE).astype(int).tolist()
     outlines = np.stack([outline_of(sample.letter.ink, counts) for sample in samples])
     vectors = outlines.reshape(len(samples), -1).astype(float)
-    wanted = min(int(np.sqrt(len(samples) / 9)) + 1, _MOST_CLUSTERS)
+    wanted = min(int(np.sqrt(len(samples) / 9)) + 1, _MOST_CLUSTERS, max(len(samples) // _SAMPLES_FOR_A_CLUSTER, 1))
     with warnings.catch_warnings(action="ignore"):  # an empty cluster is simply no form
         labels = kmeans2(vectors, wanted, 20, minit="++", seed=rng)[1]
 
