@@ -11,7 +11,7 @@ from fontTools.ttLib import TTFont
 from lxml import etree
 
 import ownhand
-from ownhand.font.glyphs import joining_of
+from ownhand.font.joining import joining_of
 from ownhand.scripts import LATIN
 
 NAME = 'Zoë\'s "best" <hand>'

@@ -1,42 +1,41 @@
 """The glyphs of a hand, as centre lines in x-heights.
 
-A font cannot bend letters to meet, so every join is made at one of two fixed heights: a letter has a glyph for
-each height that it may be entered at, and for being left or not.
+A letter has a glyph for each level that it may be entered at and left at, and each of those has its alternates.
 """
 
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.engines.spline.forms.form import End, Form
-from ownhand.engines.spline.forms.joins import kind_of
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.spline.synthesis.advances import CLIMB, SNUG
 from ownhand.engines.spline.synthesis.sampling import sample_shapes, trim_loose_ends
+from ownhand.font.joining import SLOPES, Joining, Level
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
 from ownhand.scripts import LATIN
 
 ALTERNATES = 3
-_NEATNESS = 0.6
+_NEATNESS = 0.6  # on the scale of `write`'s option
 _LOOSE_END = 2.0  # the cost of a stroke that led to a neighbour, in a glyph that has none
-_REUSED = 1.5  # and of making another alternate from the same form
 _STEP_SIGMA = 0.25  # x-heights between a form's tip and the height that it must meet at
-_SLOPES = (0, 0.6, 0.15)  # radians at which a low and a high join climb where the glyphs meet
+_REUSED = 1.5  # the cost of making another alternate from the same form
+_LEAST_ADVANCE = 0.2  # x-heights
+_LONGEST_SPAN = 0.2  # x-heights of a join that are made to follow its slope
+_POINT_SPACING = 0.06  # x-heights
 
 
 @dataclass(frozen=True, eq=False)
 class Glyph:
-    """`entry` and `exit` are 0 where the pen lifts, 1 for a low join and 2 for a high one.
-
-    `form` is upright with its origin at x = 0, and `ink` is the same at the hand's slant.
-    """
+    """`form` is upright with its origin at x = 0, and `ink` is the same at the hand's slant."""
 
     char: str
     alternate: int
-    entry: int
-    exit: int
+    entry: Level
+    exit: Level
     form: Form
     advance: float
     ink: Ink
@@ -45,75 +44,52 @@ class Glyph:
     def name(self) -> str:
         return name_of(self.char, self.alternate, self.entry, self.exit)
 
-
-def name_of(char: str, alternate: int = 0, entry: int = 0, exit: int = 0) -> str:
-    return f"uni{ord(char):04X}" + f".a{alternate}_{entry}{exit}" * bool(alternate or entry or exit)
-
-
-@dataclass(frozen=True)
-class Joining:
-    """For each letter, the `followers` that it joins on to and the `level` that it leaves at; and each level's y."""
-
-    followers: dict[str, str]
-    level: dict[str, int]
-    heights: tuple[float, float, float]
-
-    def entries(self, char: str) -> list[int]:
-        return [
-            0,
-            *sorted({self.level[first] for first, own in self.followers.items() if LATIN.base_of(char) in set(own)}),
-        ]
-
-    def exits(self, char: str) -> list[int]:
-        base = LATIN.base_of(char) or char
-        return [0, self.level[base]] if self.followers.get(base) else [0]
+    @property
+    def is_joined(self) -> bool:
+        return self.entry != Level.LIFTED or self.exit != Level.LIFTED
 
 
-def joining_of(model: SplineModel) -> Joining:
-    """A pair is joined if the writer joins it more often than not."""
-    tails = {}
-    for char in LATIN.small_letters:
-        if forms := [form for form in model.forms_of(char) if form.tail]:
-            weights = [np.exp(-form.cost) * form.tail**2 for form in forms]
-            tails[char] = float(np.average([form.controls.points[form.tip, 1] for form in forms], weights=weights))
-    heads = [char for char in LATIN.small_letters if any(form.head for form in model.forms_of(char))]
-    followers = {a: "".join(b for b in heads if model.joins.odds[kind_of(a), kind_of(b)] > 0.5) for a in tails}
-    low = float(np.median([y for char, y in tails.items() if char not in LATIN.high_exits] or [-0.3]))
-    level = {char: 1 + (y < low - 0.25) for char, y in tails.items()}
-    high = float(np.median([y for char, y in tails.items() if level[char] == 2] or [-0.8]))
-    return Joining(followers, level, (0, low, high))
+class _Plan(NamedTuple):
+    """A glyph that is wanted, and the form that it will be made from."""
+
+    form: Form
+    alternate: int
+    entry: Level
+    exit: Level
 
 
-def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Glyph]:
-    """Every glyph, with each character's plain one first."""
-    wanted = [
-        (form, alternate, entry, exit)
-        for char in characters
-        for entry, exit in product(
-            *((joining.entries(char), joining.exits(char)) if joins(model, char) else ([0], [0]))
-        )
-        for alternate, form in enumerate(_best(model.forms_of(char), entry, exit, joining)[: alternates_of(char)])
-    ]
-    forms = [form for form, *_ in wanted]
-    entries, exits = np.array([ends for _, _, *ends in wanted]).T
-    shapes = sample_shapes(forms, np.random.default_rng(0), _NEATNESS)
-    shapes = trim_loose_ends(shapes, forms, entries == 0, exits == 0)
-    parts = np.split(shapes.points, shapes.heads[1:])
-    return [
-        _glyph(form.at(part), alternate, entry, exit, joining, model)
-        for part, (form, alternate, entry, exit) in zip(parts, wanted)
-    ]
+def name_of(char: str, alternate: int = 0, entry: Level = Level.LIFTED, exit: Level = Level.LIFTED) -> str:
+    name = f"uni{ord(char):04X}"
+    return f"{name}.a{alternate}_{entry:d}{exit:d}" if alternate or entry or exit else name
 
 
 def alternates_of(char: str) -> int:
     """Vietnamese letters, rare capitals and rare signs have one glyph each, which keeps a font near 500 kB at most."""
-    is_frequent = char <= "ÿ" or (char <= "ț" and char.islower()) or char in "‘’“”–—"
+    is_european_small = char <= LATIN.last_european and char.islower()
+    is_frequent = char <= LATIN.last_western or is_european_small or char in LATIN.prose_signs
     return ALTERNATES if is_frequent else 1
 
 
-def joins(model: SplineModel, char: str) -> bool:
-    """Whether `char` has joining glyphs: the small letters of Western European languages do."""
-    return char <= "ÿ" and char.islower() and LATIN.base_of(char) is not None and bool(model.forms_of(char))
+def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Glyph]:
+    """Every glyph, with each character's plain one first."""
+    plans = [plan for char in characters for plan in _plan_glyphs(char, model.forms_of(char), joining)]
+    forms = [plan.form for plan in plans]
+    lifted_before = np.array([plan.entry == Level.LIFTED for plan in plans])
+    lifted_after = np.array([plan.exit == Level.LIFTED for plan in plans])
+    shapes = sample_shapes(forms, np.random.default_rng(0), _NEATNESS)
+    shapes = trim_loose_ends(shapes, forms, lifted_before, lifted_after)
+    return [
+        _make_glyph(plan, plan.form.at(points), joining, model.metrics.slant)
+        for plan, points in zip(plans, np.split(shapes.points, shapes.heads[1:]))
+    ]
+
+
+def _plan_glyphs(char: str, forms: list[Form], joining: Joining) -> list[_Plan]:
+    return [
+        _Plan(form, alternate, entry, exit)
+        for entry, exit in product(joining.entries(char), joining.exits(char))
+        for alternate, form in enumerate(_best(forms, entry, exit, joining)[: alternates_of(char)])
+    ]
 
 
 def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Form]:
@@ -124,8 +100,8 @@ def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Fo
         for level, end, at in ((entry, form.head, 0), (exit, form.tail, form.tip)):
             if level:
                 dx, dy = np.diff(form.controls.points[max(at - 1, 0) :][:2], axis=0).sum(0)
-                total += (100, 0.8, 0)[end] + (np.arctan2(-dy, dx) - _SLOPES[level]) ** 2
-                total += ((form.controls.points[at, 1] - joining.heights[level]) / _STEP_SIGMA) ** 2 / 2
+                total += (100, 0.8, 0)[end] + (np.arctan2(-dy, dx) - SLOPES[Level(level)]) ** 2
+                total += ((form.controls.points[at, 1] - joining.heights[Level(level)]) / _STEP_SIGMA) ** 2 / 2
             else:
                 total += _LOOSE_END * (end == End.JOINED) * (1.5 if at == 0 else 1)
         return total
@@ -137,33 +113,41 @@ def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Fo
     return chosen
 
 
-def _bent(points: Array, flexibility: Array, tip: int, side: int, height: float, slope: float) -> Array:
-    """The head (`side` -1) or tail (1) that ends at point `tip`, bent to reach `height` at `slope`."""
-    rise, index = height - points[tip, 1], np.arange(len(flexibility))
-    body = np.flatnonzero((flexibility == 0) & (side * (tip - index) > 0))
-    reach = np.abs(body - tip).min() if len(body) else max(len(flexibility) // 2, 1)
-    unit = np.where((side * (tip - index) >= 0) & (np.abs(tip - index) < reach), flexibility, 0)
-    unit[tip] = 1
-    points = points + np.outer(unit, [side * (CLIMB * abs(rise) - SNUG), rise])
-    if reach > 1:
-        span = min(float(np.hypot(*(points[tip] - points[tip - side]))), 0.2)
-        points[tip - side] = points[tip] - side * span * np.array([np.cos(slope), -np.sin(slope)])
-    return points
+def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float) -> Glyph:
+    """The glyph of `form`, which is a sample of the plan's form."""
+    is_entered = plan.entry != Level.LIFTED
+    is_left = plan.exit != Level.LIFTED
+    points = form.controls.points.copy()
+    if is_entered:
+        points = _bend(points, form.flexibility, 0, -1, joining.heights[plan.entry], SLOPES[plan.entry])
+    if is_left:
+        points = _bend(points, form.flexibility, form.tip, 1, joining.heights[plan.exit], SLOPES[plan.exit])
 
+    left = points[0, 0] if is_entered else form.sides[0] - max(form.before, 0)
+    right = points[form.tip, 0] if is_left else form.sides[1] + max(form.after, 0)
+    if right < left + _LEAST_ADVANCE:
+        if is_left:  # a tail that ends behind its head is drawn on
+            points[form.tip, 0] += left + _LEAST_ADVANCE - right
+        right = left + _LEAST_ADVANCE
 
-def _glyph(form: Form, alternate: int, entry: int, exit: int, joining: Joining, model: SplineModel) -> Glyph:
-    points = form.controls.points
-    if entry:
-        points = _bent(points, form.flexibility, 0, -1, joining.heights[entry], _SLOPES[entry])
-    if exit:
-        points = _bent(points, form.flexibility, form.tip, 1, joining.heights[exit], _SLOPES[exit])
-    left = points[0, 0] if entry else form.sides[0] - max(form.before, 0)
-    right = points[form.tip, 0] if exit else form.sides[1] + max(form.after, 0)
-    if right < left + 0.2:  # a tail that ends behind its head is drawn on
-        points = points.copy()
-        points[form.tip, 0] += bool(exit) * (left + 0.2 - right)
-        right = left + 0.2
     form = form.at(points - [left, 0])
-    ink = splines.curves(form.controls, 0.06)
-    slanted = lean(ink.points, model.metrics.slant) - [model.metrics.slant / 2, 0]  # about the middle of the x-height
-    return Glyph(form.char, alternate, entry, exit, form, float(right - left), ink.at(slanted))
+    ink = splines.curves(form.controls, _POINT_SPACING)
+    slanted = lean(ink.points, slant) - [slant / 2, 0]  # about the middle of the x-height
+    return Glyph(form.char, plan.alternate, plan.entry, plan.exit, form, float(right - left), ink.at(slanted))
+
+
+def _bend(points: Array, flexibility: Array, tip: int, side: int, height: float, slope: float) -> Array:
+    """The head (`side` -1) or tail (1) that ends at point `tip`, bent to reach `height` at `slope`."""
+    inward = side * (tip - np.arange(len(flexibility)))  # each point's steps from the tip, toward the body
+    to_body = inward[(flexibility == 0) & (inward > 0)]
+    reach = to_body.min() if len(to_body) else max(len(flexibility) // 2, 1)
+    shares = np.where((inward >= 0) & (inward < reach), flexibility, 0)
+    shares[tip] = 1
+    rise = height - points[tip, 1]
+    run = side * (CLIMB * abs(rise) - SNUG)
+    points = points + np.outer(shares, [run, rise])
+    if reach > 1:
+        neighbour = tip - side
+        span = min(float(np.hypot(*(points[tip] - points[neighbour]))), _LONGEST_SPAN)
+        points[neighbour] = points[tip] - side * span * np.array([np.cos(slope), -np.sin(slope)])
+    return points

@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 import pathops
@@ -20,6 +21,17 @@ from ownhand.ink import Ink
 from ownhand.scripts.text import EQUIVALENTS, accents_of
 
 _MADE = 3_850_000_000  # seconds after 1904. A fixed date, so that the same hand gives the same bytes
+_MISSING_BOX = np.array([[0.2, 0], [1.1, 0], [1.1, 1.7], [0.2, 1.7], [0.2, 0]])  # in x-heights
+_MISSING_ADVANCE = 1.3  # x-heights
+# Bits of the OS/2 table's fsSelection.
+_BOLD = 0x20
+_REGULAR = 0x40
+_USE_TYPO_METRICS = 0x80
+
+
+class _Drawing(NamedTuple):
+    outline: pathops.Path
+    advance: int
 
 
 def postscript_name(family: str) -> str:
@@ -30,39 +42,65 @@ def postscript_name(family: str) -> str:
 
 def encode(face: Face, kind: str) -> bytes:
     """`kind` is ttf, otf or woff2."""
-    box = Ink.of([np.array([[0.2, 0], [1.1, 0], [1.1, 1.7], [0.2, 1.7], [0.2, 0]]) * face.x_height])
-    drawings = {".notdef": (outline_of(box, face.pen), round(1.3 * face.x_height))}
-    drawings |= {name_of(" ", alternate): (pathops.Path(), face.space) for alternate in range(ALTERNATES)}
-    for glyph in sorted(face.glyphs, key=_class_of):
-        drawings[glyph.name] = outline_of(face.placed(glyph), face.pen), round(glyph.advance * face.x_height)
+    drawings = _drawings(face)
+    style = "Bold" if face.bold else "Regular"
+    postscript = f"{postscript_name(face.name)}-{style}"
     builder = FontBuilder(EM, isTTF=kind != "otf")
     builder.font.recalcTimestamp = False
     builder.updateHead(created=_MADE, modified=_MADE, macStyle=int(face.bold))
     builder.setupGlyphOrder(list(drawings))
     builder.setupCharacterMap(_character_map(face))
-    style = "Bold" if face.bold else "Regular"
-    postscript = f"{postscript_name(face.name)}-{style}"
+    _add_outlines(builder, drawings, postscript)
+    names = {
+        "familyName": face.name,
+        "styleName": style,
+        "fullName": f"{face.name} {style}",
+        "psName": postscript,
+        "uniqueFontIdentifier": f"Ownhand:{postscript}",
+        "version": "Version 1.000",
+        "manufacturer": "Ownhand",
+    }
+    builder.setupNameTable(names, mac=False)
+    builder.addOpenTypeFeatures(features(face.glyphs, face.joining, face.x_height))
+    _add_metrics(builder, face, cap_height=drawings[name_of("H")].outline.bounds[3])
+    builder.font.flavor = "woff2" if kind == "woff2" else None
+    file = io.BytesIO()
+    builder.save(file)
+    return file.getvalue()
+
+
+def _drawings(face: Face) -> dict[str, _Drawing]:
+    """Every glyph by its name, in the font's order."""
+    box = outline_of(Ink.of([_MISSING_BOX * face.x_height]), face.pen)
+    drawings = {".notdef": _Drawing(box, round(_MISSING_ADVANCE * face.x_height))}
+    for alternate in range(ALTERNATES):
+        drawings[name_of(" ", alternate)] = _Drawing(pathops.Path(), face.space)
+    for glyph in sorted(face.glyphs, key=_class_of):
+        drawings[glyph.name] = _Drawing(outline_of(face.placed(glyph), face.pen), round(glyph.advance * face.x_height))
+    return drawings
+
+
+def _add_outlines(builder: FontBuilder, drawings: dict[str, _Drawing], postscript: str) -> None:
+    """The glyf or CFF table, and each glyph's advance and left side bearing."""
     if builder.isTTF:
-        builder.setupGlyf({name: _quadratic(path) for name, (path, _) in drawings.items()})
-        lefts = [getattr(builder.font["glyf"][name], "xMin", 0) for name in drawings]
+        builder.setupGlyf({name: _quadratic(drawing.outline) for name, drawing in drawings.items()})
+        bearings = {name: getattr(builder.font["glyf"][name], "xMin", 0) for name in drawings}
     else:
         builder.setupCFF(postscript, {}, {name: _cubic(*drawing) for name, drawing in drawings.items()}, {})
-        lefts = [int(np.floor(path.bounds[0])) for path, _ in drawings.values()]
-    builder.setupHorizontalMetrics(
-        {name: (advance, left) for (name, (_, advance)), left in zip(drawings.items(), lefts)}
-    )
+        bearings = {name: int(np.floor(drawing.outline.bounds[0])) for name, drawing in drawings.items()}
+    builder.setupHorizontalMetrics({name: (drawing.advance, bearings[name]) for name, drawing in drawings.items()})
+
+
+def _add_metrics(builder: FontBuilder, face: Face, cap_height: float) -> None:
+    """The hhea, OS/2 and post tables."""
     # Letters with two marks may reach into the line above, as in most fonts, or every text would be spaced for them.
     top, bottom = _extent(face, [glyph for glyph in face.glyphs if len(accents_of(glyph.char)) < 2])
     clip_top, clip_bottom = _extent(face, face.glyphs)
     builder.setupHorizontalHeader(ascent=top, descent=bottom)
-    names = {"familyName": face.name, "styleName": style, "fullName": f"{face.name} {style}", "psName": postscript}
-    made = {"uniqueFontIdentifier": f"Ownhand:{postscript}", "version": "Version 1.000", "manufacturer": "Ownhand"}
-    builder.setupNameTable(names | made, mac=False)
-    builder.addOpenTypeFeatures(features(face.glyphs, face.joining, face.x_height))
     builder.setupOS2(
         version=4,
         fsType=0,  # may be embedded
-        fsSelection=0x80 | (0x20 if face.bold else 0x40),
+        fsSelection=_USE_TYPO_METRICS | (_BOLD if face.bold else _REGULAR),
         usWeightClass=700 if face.bold else 400,
         achVendID="OWNH",
         sTypoAscender=top,
@@ -70,7 +108,7 @@ def encode(face: Face, kind: str) -> bytes:
         usWinAscent=clip_top,
         usWinDescent=-clip_bottom,
         sxHeight=round(face.x_height),
-        sCapHeight=round(drawings[name_of("H")][0].bounds[3]),
+        sCapHeight=round(cap_height),
         ulCodePageRange1=0b1_1001_0011,  # Latin 1, Latin 2, Turkish, Baltic and Vietnamese
         yStrikeoutSize=round(face.pen),
         yStrikeoutPosition=round(face.x_height / 2),
@@ -78,9 +116,6 @@ def encode(face: Face, kind: str) -> bytes:
     builder.setupPost(
         keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.x_height / 8)
     )
-    builder.font.flavor = "woff2" if kind == "woff2" else None
-    builder.save(out := io.BytesIO())
-    return out.getvalue()
 
 
 def _class_of(glyph: Glyph) -> tuple[int, ...]:
@@ -106,10 +141,12 @@ def _extent(face: Face, glyphs: list[Glyph]) -> tuple[int, int]:
 
 
 def _quadratic(path: pathops.Path) -> object:
-    path.draw(pen := TTGlyphPen(None))
+    pen = TTGlyphPen(None)
+    path.draw(pen)
     return pen.glyph(dropImpliedOnCurves=True)
 
 
 def _cubic(path: pathops.Path, advance: int) -> object:
-    path.draw(Qu2CuPen(pen := T2CharStringPen(advance, None), max_err=3, reverse_direction=True))
+    pen = T2CharStringPen(advance, None)
+    path.draw(Qu2CuPen(pen, max_err=3, reverse_direction=True))
     return pen.getCharString()

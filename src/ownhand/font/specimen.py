@@ -22,6 +22,8 @@ PROSE = (
 )
 CHARACTERS = (string.ascii_lowercase, string.ascii_uppercase, "0123456789 àéîöüçñßæœø €£$ &@#%+-=()?!")
 _SIZE = 30  # points
+_PITCH = 1.45 * EM  # font units between baselines
+_DPI = 120
 
 Point = tuple[float, float]
 
@@ -49,32 +51,36 @@ h1, p {{ font: 2rem hand; color: #182a7a; overflow-wrap: anywhere }}
 
 def picture(ttf: bytes) -> bytes:
     """The prose with features on, then off, then the characters, as a PNG."""
-    font, canvas, rows = uharfbuzz.Font(uharfbuzz.Face(ttf)), canvas_on(out := io.BytesIO()), []
-    for lines, on in ((PROSE, True), (PROSE, False), (CHARACTERS, True)):
-        for line in (*lines, ""):
-            text = uharfbuzz.Buffer()
-            text.add_str(line + " ")
-            text.guess_segment_properties()
-            uharfbuzz.shape(font, text, {"calt": on, "kern": on})
-            rows.append(
-                (
-                    [glyph.codepoint for glyph in text.glyph_infos],
-                    np.cumsum([EM, *(p.x_advance for p in text.glyph_positions)]),
-                )
-            )
-    pitch = 1.45 * EM
-    canvas.setPageSize(
-        ((max(places[-1] for _, places in rows) + EM) * _SIZE / EM, (len(rows) + 0.5) * pitch * _SIZE / EM)
-    )
+    font = uharfbuzz.Font(uharfbuzz.Face(ttf))
+    rows = []
+    for lines, with_features in ((PROSE, True), (PROSE, False), (CHARACTERS, True)):
+        rows += [_shape(font, line, with_features) for line in (*lines, "")]
+    width = max(places[-1] for _, places in rows) + EM
+    height = (len(rows) + 0.5) * _PITCH
+
+    pdf = io.BytesIO()
+    canvas = canvas_on(pdf)
+    canvas.setPageSize((width * _SIZE / EM, height * _SIZE / EM))
     canvas.scale(_SIZE / EM, _SIZE / EM)
     canvas.setFillColorRGB(0.09, 0.16, 0.48)
     for row, (glyphs, places) in enumerate(rows):
-        for glyph, x in zip(glyphs, places.tolist()):
+        baseline = (len(rows) - row - 0.7) * _PITCH
+        for glyph, x in zip(glyphs, places):
             pen = _PathPen(canvas.beginPath())
-            font.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, (len(rows) - row - 0.7) * pitch)))
+            font.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, baseline)))
             canvas.drawPath(pen.path, stroke=0, fill=1, fillMode=1)
     canvas.save()
-    return png.of_pdf(out.getvalue(), 120, transparent=False)
+    return png.of_pdf(pdf.getvalue(), _DPI, transparent=False)
+
+
+def _shape(font: uharfbuzz.Font, line: str, with_features: bool) -> tuple[list[int], list[int]]:
+    """The glyph ids of `line`, and the x of each and of the line's end, in font units after a margin of one em."""
+    text = uharfbuzz.Buffer()
+    text.add_str(line + " ")
+    text.guess_segment_properties()
+    uharfbuzz.shape(font, text, {"calt": with_features, "kern": with_features})
+    advances = [position.x_advance for position in text.glyph_positions]
+    return [glyph.codepoint for glyph in text.glyph_infos], np.cumsum([EM, *advances]).tolist()
 
 
 class _PathPen(BasePen):

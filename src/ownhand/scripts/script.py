@@ -54,6 +54,12 @@ class Script:
     """Groups that only their company tells apart."""
 
     prompts: Prompts
+    last_western: str
+    """The last character of the block that Western European languages use. A font joins the small letters up to it."""
+    last_european: str
+    """The same for the rest of Europe. A font varies the small letters up to it."""
+    prose_signs: str
+    """Signs beyond those blocks that prose uses often."""
 
     # Characters that are built from the plain ones
     accents: dict[str, Accent]
