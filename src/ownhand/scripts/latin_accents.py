@@ -49,9 +49,10 @@ def _accented_letters() -> dict[str, Accented]:
     """The candidates that Unicode decomposes into a letter and accents that we can draw."""
     letters = {}
     for char in _CANDIDATES:
-        base, *marks = unicodedata.normalize("NFD", char)
+        decomposed = unicodedata.normalize("NFD", char)
+        base, marks = decomposed[0], decomposed[1:]
         if marks and all(mark in ACCENTS for mark in marks):
-            letters[char] = Accented(base, _WRITTEN_MARKS.get(char, "".join(marks)))
+            letters[char] = Accented(base, _WRITTEN_MARKS.get(char, marks))
     return letters
 
 
