@@ -11,7 +11,9 @@ import numpy as np
 
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.model import SplineModel
+from ownhand.engines.spline.synthesis import costs
 from ownhand.engines.spline.synthesis.advances import CLIMB, SNUG
+from ownhand.engines.spline.synthesis.costs import Candidates, Tips
 from ownhand.engines.spline.synthesis.sampling import sample_shapes, trim_loose_ends
 from ownhand.font.joining import SLOPES, Joining, Level
 from ownhand.ink import Array, Ink, splines
@@ -20,8 +22,7 @@ from ownhand.scripts import LATIN
 
 ALTERNATES = 3
 _NEATNESS = 0.6  # on the scale of `write`'s option
-_LOOSE_END = 2.0  # the cost of a stroke that led to a neighbour, in a glyph that has none
-_STEP_SIGMA = 0.25  # x-heights between a form's tip and the height that it must meet at
+_CLOSED_END = 100  # the cost of joining where a form has no stroke for it: a glyph is needed even if none has
 _REUSED = 1.5  # the cost of making another alternate from the same form
 _LEAST_ADVANCE = 0.2  # x-heights
 _LONGEST_SPAN = 0.2  # x-heights of a join that are made to follow its slope
@@ -85,32 +86,40 @@ def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Gly
 
 
 def _plan_glyphs(char: str, forms: list[Form], joining: Joining) -> list[_Plan]:
-    return [
-        _Plan(form, alternate, entry, exit)
-        for entry, exit in product(joining.entries(char), joining.exits(char))
-        for alternate, form in enumerate(_best(forms, entry, exit, joining)[: alternates_of(char)])
-    ]
+    """For each way in and out of `char`, its cheapest forms. One may be used again if the rest cost much more."""
+    candidates = Candidates.of(forms)
+    plans = []
+    for entry, exit in product(joining.entries(char), joining.exits(char)):
+        totals = _glyph_costs(candidates, entry, exit, joining)
+        for alternate in range(alternates_of(char)):
+            best = int(totals.argmin())
+            plans.append(_Plan(forms[best], alternate, entry, exit))
+            totals[best] += _REUSED
+    return plans
 
 
-def _best(forms: list[Form], entry: int, exit: int, joining: Joining) -> list[Form]:
-    usual = np.percentile([form.sides[1] for form in forms], 25)
+def _glyph_costs(forms: Candidates, entry: Level, exit: Level, joining: Joining) -> Array:
+    """The engine's cost for each form inside a word, between neighbours that meet it at those levels."""
+    previous = _neighbour_at(entry, joining)
+    following = _neighbour_at(exit, joining)
+    if entry == Level.LIFTED:
+        entering = costs.lift_costs(previous, forms.heads)
+    else:
+        entering = costs.join_costs(previous, forms.heads, _CLOSED_END)
+    if exit == Level.LIFTED:
+        leaving = costs.lift_costs(forms.tails, following)
+    else:
+        leaving = costs.join_costs(forms.tails, following, _CLOSED_END)
+    # Every long tail counts, even one that led to a neighbour, since a glyph brings its width into every word.
+    return forms.costs + costs.width_costs(forms) + entering.ravel() + leaving.ravel()
 
-    def cost(form: Form) -> float:
-        total = form.cost + 5 * max(form.sides[1] - usual - 0.3, 0)  # a flourish would come inside words too
-        for level, end, at in ((entry, form.head, 0), (exit, form.tail, form.tip)):
-            if level:
-                dx, dy = np.diff(form.controls.points[max(at - 1, 0) :][:2], axis=0).sum(0)
-                total += (100, 0.8, 0)[end] + (np.arctan2(-dy, dx) - SLOPES[Level(level)]) ** 2
-                total += ((form.controls.points[at, 1] - joining.heights[Level(level)]) / _STEP_SIGMA) ** 2 / 2
-            else:
-                total += _LOOSE_END * (end == End.JOINED) * (1.5 if at == 0 else 1)
-        return total
 
-    costs, chosen = np.array([cost(form) for form in forms]), []
-    for _ in range(ALTERNATES):
-        chosen.append(forms[best := int(costs.argmin())])
-        costs[best] += _REUSED
-    return chosen
+def _neighbour_at(level: Level, joining: Joining) -> Tips:
+    """The tip that any neighbouring glyph offers at `level`."""
+    if level == Level.LIFTED:
+        return Tips(ends=np.array([End.CLOSED]), heights=np.zeros(1), headings=np.zeros(1))
+    heading = -SLOPES[level]  # y runs downward
+    return Tips(ends=np.array([End.JOINED]), heights=np.array([joining.heights[level]]), headings=np.array([heading]))
 
 
 def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float) -> Glyph:

@@ -73,10 +73,15 @@ def closing_costs(forms: Candidates) -> Array:
     return _LOOSE_EDGE * forms.tails.were_joined
 
 
+def width_costs(forms: Candidates) -> Array:
+    """For each form, the cost of reaching further right than the plain forms of its character."""
+    excess = forms.right_sides - np.percentile(forms.right_sides, _PLAIN_PERCENTILE) - _FREE_WIDTH
+    return _FLOURISH * np.maximum(excess, 0)
+
+
 def flourish_costs(forms: Candidates) -> Array:
     """For each form, the cost of having a letter follow it. A long tail that led nowhere belongs at a word's end."""
-    excess = forms.right_sides - np.percentile(forms.right_sides, _PLAIN_PERCENTILE) - _FREE_WIDTH
-    return np.where(forms.tails.were_joined, 0, _FLOURISH * np.maximum(excess, 0))
+    return np.where(forms.tails.were_joined, 0, width_costs(forms))
 
 
 def lift_costs(tails: Tips, heads: Tips) -> Array:
