@@ -19,7 +19,7 @@ from ownhand import Ink
 from ownhand.ink.geometry import despike, headings, level, resample, smooth
 from ownhand.ink.raster import distance_to
 from ownhand.learning.lines import label_lines, lines_in
-from ownhand.letters.likeness import compared, traits_of
+from ownhand.letters.likeness import compare_traits, traits_of
 from ownhand.training import spoil
 from ownhand.vision.tracing import tracer
 
@@ -97,7 +97,7 @@ def compare() -> None:
         for number, (_, others) in enumerate(writers):
             asked = [samples(source(row)) for row in [row for row in others if len(row["text"]) >= 20][:6]]
             firsts = [
-                own and np.argmin([d for d, _ in compared(traits_of(own), hands)]) == number
+                own and np.argmin([d for d, _ in compare_traits(traits_of(own), hands)]) == number
                 for own in [*asked, [one for own in asked for one in own]]
             ]
             alone += map(bool, firsts[:-1])

@@ -90,10 +90,6 @@ def _shipped_sets() -> dict[str, ModelSet]:
     return {model_set.hash: model_set for model_set in map(ModelSet.load, SHIPPED)}
 
 
-def _file_hashes(manifest: Manifest) -> dict[str, str]:
-    return {file: sha for record in manifest.models.values() for file, sha in record.files.items()}
-
-
 def _lacks_models(set_hash: str) -> bool:
     """Runs on a worker."""
     return set_hash not in _received and set_hash not in _shipped_sets()
@@ -103,7 +99,7 @@ def _receive_models(set_hash: str, manifest: Manifest, contents: dict[str, bytes
     """On a worker: keeps a set, if its files match its manifest and its manifest matches its hash."""
     sent = _SentModels(Path(set_hash), manifest, contents)
     hashes = {file: hashlib.sha256(data).hexdigest() for file, data in contents.items()}
-    if sent.hash != set_hash or hashes != _file_hashes(manifest):
+    if sent.hash != set_hash or hashes != manifest.file_hashes:
         raise FileError(f"the model set was damaged on its way to a worker; check the network, {_GO_ON}")
     _received[set_hash] = sent
     for oldest in list(_received)[:-_KEPT_SETS]:
@@ -165,7 +161,7 @@ class _Cluster:
         if not lacking:
             return
         manifest = self.model_set.manifest
-        contents = {file: self.model_set.read(file) for file in _file_hashes(manifest)}
+        contents = {file: self.model_set.read(file) for file in manifest.file_hashes}
         receive = partial(_receive_models, self.model_set.hash, manifest, contents)
         for _, error in self._ask_workers(receive, lacking).values():
             if error:

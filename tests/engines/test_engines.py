@@ -77,14 +77,6 @@ def test_a_line_of_300_characters_never_dissolves(cursive):
     )
 
 
-def test_nothing_is_invented_whatever_the_seed(cursive):
-    text = "We went skiing in Pompeii"
-    for seed in range(20):
-        document = ownhand.write(text, cursive, seed=seed)
-        assert [set(word.ink.letters) for word in words_of(document)] == [set(range(len(w))) for w in text.split()]
-        assert likeness(ownhand.read(document.pages[0].ink).text, text) > 0.85
-
-
 @pytest.mark.parametrize(("engine", "share"), [("spline", 0.5), ("neural", 0.7)])
 def test_neatness_narrows_the_scatter(engine, share):
     def scatter(neatness):

@@ -14,7 +14,7 @@ from ownhand.formats.transcripts import transcript_of
 from ownhand.hand import store
 from ownhand.hand.hand import Hand
 from ownhand.learning.lines import label_lines, lines_in
-from ownhand.letters.likeness import Traits, compared, traits_of
+from ownhand.letters.likeness import Traits, compare_traits, traits_of
 from ownhand.progress import Progress, counted
 from ownhand.vision.sheet import SENTENCES
 
@@ -72,7 +72,7 @@ def compare(
     if not candidates:
         raise OptionError("the candidates must be a list of one or more hands or samples")
     traits = _traits(sample, encoding)
-    results = compared(traits, [_traits(other, encoding) for other in counted(candidates, "Comparing", progress)])
+    results = compare_traits(traits, [_traits(other, encoding) for other in counted(candidates, "Comparing", progress)])
     names = [candidate.name if isinstance(candidate, Hand) else name_of(candidate) for candidate in candidates]
     ranked = [
         Likeness(index, names[index], distance, tuple(differences))

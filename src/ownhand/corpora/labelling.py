@@ -6,11 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from ownhand.cutting.cuts import cut
-from ownhand.ink import Ink
 from ownhand.ink.geometry import level
 from ownhand.letters.line import LabelledLine, evenly_sampled
-from ownhand.vision.lines import only_line
-from ownhand.vision.strips import traced
+from ownhand.vision.single_line import only_line
+from ownhand.vision.tracing.line import traced
 
 _SHORTEST_LINE = 6  # characters; a shorter crop gives no sure size
 _LEAST_POINTS = 100  # of a tracing; fewer are specks
@@ -43,6 +42,6 @@ def split_words(line: LabelledLine) -> list[LabelledLine]:
         ink = line.ink.only((letters >= first) & (letters < end))
         if len(ink.points) >= _LEAST_WORD_POINTS:
             points = ink.points - np.array([ink.points[:, 0].min(), 0], np.float32)
-            ink = Ink(points, ink.ends, np.asarray(ink.letters) - first)
+            ink = replace(ink, points=points, letters=np.asarray(ink.letters) - first)
             words.append(replace(line, text=text, ink=ink, confidence=line.confidence[first:end]))
     return words

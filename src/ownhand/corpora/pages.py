@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from ownhand.corpora.corpus import CorpusPage, Split, Unit, evenly, has_editor_marks
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.errors import FileError, OwnhandError, naming
-from ownhand.formats.samples import ENDINGS, pages_of
+from ownhand.formats.samples import ENDINGS, PEN_ENDINGS, pages_of
 from ownhand.letters.line import LabelledLine, Medium, Origin
-from ownhand.reading.page import PenLine, recognise_page
+from ownhand.reading.lines import PenLine
+from ownhand.reading.page import recognise_page
 from ownhand.reading.transcript import as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.strips import strip_of
@@ -22,7 +23,6 @@ log = logging.getLogger(__name__)
 
 _CROP_HEIGHT = 64  # pixels, as in the tables of lines
 _LINES_ON_A_PAGE = 8  # for turning a limit on lines into one on pages
-_PEN_ENDINGS = (".inkml", ".xml", ".svg", ".xopp", ".xoj", ".rm", ".rmdoc")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PageCorpus:
     @property
     def media(self) -> frozenset[Medium]:
         endings = {page.path.suffix.lower() for pages in self.splits.values() for page in pages}
-        return frozenset(Medium.PEN if ending in _PEN_ENDINGS else Medium.PHOTO for ending in endings)
+        return frozenset(Medium.PEN if ending in PEN_ENDINGS else Medium.PHOTO for ending in endings)
 
     @property
     def files(self) -> list[Path]:
@@ -49,7 +49,7 @@ class PageCorpus:
     def lines(self, split: Split, most: int | None = None) -> list[LabelledLine]:
         pages = evenly(self.splits[split], most and most // _LINES_ON_A_PAGE + 1)
         lines = []
-        for page, found in zip(pages, map_with_models(partial(_matched_lines, self.name), pages, batch=2)):
+        for page, found in zip(pages, map_on_all_cores(partial(_matched_lines, self.name), pages, batch=2)):
             if isinstance(found, OwnhandError):
                 log.warning("%s is passed over: %s", page.path, found)
             else:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from ownhand import models
-from ownhand.models import ModelSet
 from ownhand.workers import cores, parallel_map
 
 Item = TypeVar("Item")
@@ -14,14 +12,13 @@ Result = TypeVar("Result")
 _BATCHES_EACH = 2  # fewer would not repay the start of a worker
 
 
-def map_with_models(work: Callable[[Item], Result], items: Sequence[Item], batch: int = 50) -> list[Result]:
+def map_on_all_cores(work: Callable[[Item], Result], items: Sequence[Item], batch: int = 50) -> list[Result]:
     """`work` of each item, in order. The workers use the model set that is current here."""
     batches = [items[start : start + batch] for start in range(0, len(items), batch)]
     workers = min(cores(), len(batches) // _BATCHES_EACH)
-    results = parallel_map(partial(_run_batch, work, models.current()), batches, workers)
+    results = parallel_map(partial(_run_batch, work), batches, workers)
     return [result for done in results for result in done]
 
 
-def _run_batch(work: Callable[[Item], Result], model_set: ModelSet, items: Sequence[Item]) -> list[Result]:
-    with models.use_models(model_set):
-        return [work(item) for item in items]
+def _run_batch(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    return [work(item) for item in items]

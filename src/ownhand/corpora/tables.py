@@ -10,12 +10,12 @@ import numpy as np
 from PIL import Image
 
 from ownhand.corpora.corpus import CorpusPage, Split, Unit, evenly, group_by, has_editor_marks, subset
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.errors import FileError, needing
 from ownhand.ink import Array, Ink
 from ownhand.letters.line import LabelledLine, Medium, Origin
-from ownhand.vision.lines import only_line
 from ownhand.vision.paper import darkness_of
+from ownhand.vision.single_line import only_line
 
 _MOSTLY = 0.9  # share of a table's rows that decides its unit
 _LABELS = ["writer", "split", "text"]
@@ -69,7 +69,7 @@ class Table:
         records = (record for batch in chosen.to_batches(2000) for record in batch.to_pylist())
         if self.medium == Medium.PEN:
             return [self._line(record) for record in records]
-        return map_with_models(partial(Table._line, self), list(records), batch=200)
+        return map_on_all_cores(partial(Table._line, self), list(records), batch=200)
 
     def _read(self, columns: list[str]) -> Any:
         with needing("train"):

@@ -12,7 +12,7 @@ from ownhand.engines.neural.engine import NeuralEngine
 from ownhand.engines.neural.model import NeuralModel
 from ownhand.engines.spline.engine import SplineEngine
 from ownhand.engines.spline.model import SplineModel
-from ownhand.letters.measuring import measure_lines
+from ownhand.letters.measuring import MeasuredLines, measure_lines
 from ownhand.letters.metrics import StyleMetrics
 
 if TYPE_CHECKING:
@@ -42,7 +42,10 @@ class HandModel:
 
     @classmethod
     def fit(cls, lines: list[LabelledLine], progress: Progress | None = None) -> HandModel:
-        measured = measure_lines(lines)
+        return cls.fit_measured(measure_lines(lines), progress)
+
+    @classmethod
+    def fit_measured(cls, measured: MeasuredLines, progress: Progress | None = None) -> HandModel:
         spline = SplineEngine().fit(measured, progress)
         return cls(spline, NeuralEngine(spline).fit(measured, progress))
 

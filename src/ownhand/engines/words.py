@@ -33,10 +33,11 @@ def split_into_words(ink: Ink, lengths: Sequence[int] | Array) -> list[Ink]:
     letter_of_point = np.asarray(ink.letters)
     word_of_point = np.repeat(np.arange(len(lengths)), lengths)[letter_of_point]
     letters = (letter_of_point - first_letters(lengths)[word_of_point]).astype(np.int16)
+    renumbered = replace(ink, letters=letters)
     point_edges = np.searchsorted(word_of_point, np.arange(len(lengths) + 1)).tolist()
     stroke_edges = np.searchsorted(ink.ends, point_edges, "right").tolist()
     return [
-        Ink(ink.points[start:end], ink.ends[first:last] - start, letters[start:end])
+        renumbered.taken(slice(start, end), ink.ends[first:last] - start)
         for start, end, first, last in zip(point_edges, point_edges[1:], stroke_edges, stroke_edges[1:])
     ]
 
@@ -49,5 +50,5 @@ def in_a_row(parts: list[WrittenWord], lengths: list[int], gap: float) -> Writte
     advances = np.array([part.width + gap for part in parts])
     part_of_point = np.repeat(np.arange(len(parts)), [len(part.ink.points) for part in parts])
     ink.points[:, 0] += (np.cumsum(advances) - advances)[part_of_point]
-    letters = np.concatenate([np.asarray(part.ink.letters) for part in parts]) + first_letters(lengths)[part_of_point]
+    letters = np.asarray(ink.letters) + first_letters(lengths)[part_of_point]
     return WrittenWord(replace(ink, letters=letters), float(advances.sum() - gap))

@@ -5,7 +5,7 @@ import numpy as np
 from ownhand.corpora.corpus import group_by
 from ownhand.corpora.labelling import cut_line
 from ownhand.corpora.normalising import row_of_characters
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.cutting.cuts import cut
 from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
 
@@ -14,7 +14,7 @@ _ROW = 20  # single characters
 
 def cut_quality(lines: list[LabelledLine]) -> dict[str, dict[str, float]]:
     """For each corpus's levelled lines: the share of letters that are sure enough to learn, and the mean confidence."""
-    results = list(zip(lines, map_with_models(cut_line, lines)))
+    results = list(zip(lines, map_on_all_cores(cut_line, lines)))
     quality = {}
     for corpus in group_by(results, lambda result: result[0].origin.name):
         confidence = np.concatenate([done.confidence if done else np.zeros(len(line.text)) for line, done in corpus])

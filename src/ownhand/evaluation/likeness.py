@@ -7,12 +7,11 @@ import numpy as np
 from ownhand.api.writing import write
 from ownhand.corpora.corpus import by_writer, evenly, group_by
 from ownhand.corpora.labelling import cut_line
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.evaluation.reading import character_error_rate, read_line
 from ownhand.hand.hand import Hand
-from ownhand.ink import Ink
 from ownhand.ink.geometry import level
-from ownhand.letters.likeness import Traits, compared, traits_of
+from ownhand.letters.likeness import Traits, compare_traits, traits_of
 from ownhand.letters.line import LabelledLine, Origin
 
 _SAMPLE_WORDS = 80  # that a hand is learned from, or half of the writer's if that is fewer
@@ -47,8 +46,7 @@ def _trial(lines: list[LabelledLine]) -> _Trial | None:
     written = []
     for line in real:
         page = write(line.text, hand, seed=1, wrap=False, skip_unknown=True).pages[0]
-        ink = level(Ink(page.ink.points, page.ink.ends))
-        written.append(cut_line(LabelledLine(page.text, line.origin, ink)))
+        written.append(cut_line(LabelledLine(page.text, line.origin, level(page.ink))))
     return _Trial(lines[0].origin, traits_of(gallery), real, [line for line in written if line])
 
 
@@ -56,7 +54,7 @@ def _scores(lines_by_trial: list[list[LabelledLine]], galleries: list[Traits]) -
     identified, distances = [], []
     for writer, lines in enumerate(lines_by_trial):
         for line in lines:
-            to_each = np.array([distance for distance, _ in compared(traits_of([line]), galleries)])
+            to_each = np.array([distance for distance, _ in compare_traits(traits_of([line]), galleries)])
             identified.append(to_each.argmin() == writer)
             distances.append(to_each[writer])
     every_line = [line for lines in lines_by_trial for line in lines]
@@ -74,7 +72,7 @@ def likeness_of_writing(lines: list[LabelledLine]) -> dict[str, dict[str, dict[s
     corpus. The real lines' figures show what can be reached.
     """
     writers = [written for written in by_writer(lines) if len(written) >= _LEAST_LINES]
-    trials = [trial for trial in map_with_models(_trial, writers, batch=2) if trial and trial.written]
+    trials = [trial for trial in map_on_all_cores(_trial, writers, batch=2) if trial and trial.written]
     results = {}
     for corpus in group_by(trials, lambda trial: trial.origin.name):
         galleries = [trial.gallery for trial in corpus]

@@ -10,7 +10,7 @@ from ownhand.corpora import Corpus, Unit, find_corpora
 from ownhand.corpora.corpus import evenly, group_by
 from ownhand.corpora.labelling import trace_line
 from ownhand.corpora.normalising import levelled_lines, placed_characters
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.errors import FileError, as_path, check_type, one_of, within
 from ownhand.evaluation.cuts import cut_accuracy, cut_quality
 from ownhand.evaluation.likeness import likeness_of_writing
@@ -68,7 +68,7 @@ class _HeldOut:
 
 
 def _as_ink(lines: list[LabelledLine]) -> list[LabelledLine]:
-    traced = map_with_models(trace_line, [line for line in lines if line.crop is not None])
+    traced = map_on_all_cores(trace_line, [line for line in lines if line.crop is not None])
     return [line for line in lines if line.crop is None] + [line for line in traced if line]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ownhand.api.reading import read
 from ownhand.corpora.corpus import CorpusPage, group_by
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.errors import SampleError
 from ownhand.ink import Array
 from ownhand.letters.line import LabelledLine
@@ -58,7 +58,7 @@ def read_line(line: LabelledLine) -> str:
 
 def line_error_rates(lines: list[LabelledLine]) -> dict[str, dict[str, float]]:
     """The CER of each corpus's lines."""
-    results = list(zip(lines, map_with_models(read_line, lines)))
+    results = list(zip(lines, map_on_all_cores(read_line, lines)))
     rates = {}
     for corpus in group_by(results, lambda result: result[0].origin.name):
         rate = character_error_rate([line.text for line, _ in corpus], [reading for _, reading in corpus])
@@ -78,6 +78,6 @@ def page_error_rates(pages: dict[str, list[CorpusPage]]) -> dict[str, dict[str, 
     rates = {}
     for name, corpus in pages.items():
         if corpus:
-            rate = character_error_rate([page.text for page in corpus], map_with_models(_read_page, corpus, batch=2))
+            rate = character_error_rate([page.text for page in corpus], map_on_all_cores(_read_page, corpus, batch=2))
             rates[name] = {"pages": len(corpus), "CER, %": rate}
     return rates

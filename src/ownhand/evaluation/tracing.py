@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 from ownhand.corpora import simulation
 from ownhand.corpora.corpus import group_by
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.ink.geometry import headings, resample, smooth
 from ownhand.ink.raster import distance_to
 from ownhand.letters.line import LabelledLine
@@ -40,7 +40,7 @@ def _trace_drawn_line(numbered: tuple[int, LabelledLine]) -> list[list[bool]]:
 
 def tracing_accuracy(pen_lines: list[LabelledLine]) -> dict[str, dict[str, float]]:
     """Levelled pen lines are drawn with a random pen, on plain or ruled paper, as a photo. Then they are traced."""
-    results = list(zip(pen_lines, map_with_models(_trace_drawn_line, list(enumerate(pen_lines)), batch=20)))
+    results = list(zip(pen_lines, map_on_all_cores(_trace_drawn_line, list(enumerate(pen_lines)), batch=20)))
     accuracies = {}
     for corpus in group_by(results, lambda result: result[0].origin.name):
         passed = [np.concatenate(measure) for measure in zip(*(outcome for _, outcome in corpus))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ownhand.engines.mixes import ENGINES
+from ownhand.engines.model import HandModel
 from ownhand.engines.words import WordOptions, in_a_row
 from ownhand.errors import SampleError, TextError
 from ownhand.fixing.changes import PlannedWord
@@ -15,9 +16,9 @@ from ownhand.hand.hand import Hand
 from ownhand.ink import Ink
 from ownhand.learning.lines import label_line, levelled_line
 from ownhand.letters.line import LabelledLine
-from ownhand.letters.normalising import normalise
+from ownhand.letters.measuring import measure_lines
 from ownhand.progress import Progress
-from ownhand.reading.page import RecognisedLine
+from ownhand.reading.lines import RecognisedLine
 from ownhand.scripts.text import named
 
 _NEATNESS = 0.4  # of new words, which should be no tidier than their neighbours; chosen by trial
@@ -62,12 +63,13 @@ def edits_of(
             _, unclear = lines[index]
             raise SampleError(f"the line “{unclear.ctc.text}” is too unclear to change; use a sharper picture")
 
-    hand = Hand.fit("", list(labelled.values()), progress)
+    measured = measure_lines(list(labelled.values()))
+    hand = Hand("", (), HandModel.fit_measured(measured, progress))
     new_text = " ".join(word.new for plan in plans for word in plan if word.new)
     if unknown := sorted(set(new_text) - set(hand.characters + " ")):
         raise TextError(f"cannot write {named(unknown)}; choose another replacement")
 
-    normalised = dict(zip(labelled, normalise(list(labelled.values())).inks))
+    normalised = dict(zip(labelled, measured.inks))
     edits = {}
     for index in to_edit:
         page_index, line = lines[index]

@@ -10,7 +10,7 @@ from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
-from ownhand.reading.page import PenLine, RecognisedLine
+from ownhand.reading.lines import PenLine, RecognisedLine
 
 EditedLines = list[tuple[RecognisedLine, Edit | None, list[str]]]
 """Each line of a page, with its edit if it has one, and the words that it had."""

@@ -9,7 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from ownhand.engines.model import HandModel
-from ownhand.engines.spline.forms.composition import COMPOSED
 from ownhand.errors import FileError, OptionError, as_path, check_flags, check_type, naming
 from ownhand.formats import files, saving
 from ownhand.formats.files import PathLike
@@ -109,7 +108,7 @@ class Hand:
     @property
     def characters(self) -> str:
         """Every character that the hand can write, besides spaces."""
-        return LATIN.plain + COMPOSED
+        return LATIN.plain + LATIN.composed
 
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""

@@ -164,6 +164,6 @@ def _broken(sized: SizedPiece, room: float, forced: bool) -> tuple[SizedPiece, S
     rest_ink = sized.ink.only(letters >= cut)
     shift = float(rest_ink.points[:, 0].min())
     rest_points = rest_ink.points - np.array([shift, 0], np.float32)
-    rest_ink = Ink(rest_points, rest_ink.ends, np.asarray(rest_ink.letters) - cut)
+    rest_ink = replace(rest_ink, points=rest_points, letters=np.asarray(rest_ink.letters) - cut)
     rest_piece = replace(sized.piece, text=text[cut:], spaces=0, may_start_line=True)
     return head, SizedPiece(rest_piece, rest_ink, sized.width - shift, 0, sized.right - shift)

@@ -17,7 +17,8 @@ from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
 from ownhand.progress import Progress, counted
 from ownhand.reading.ctc import CtcOutput
-from ownhand.reading.page import NO_WRITING, PenLine, PhotoLine, RecognisedLine, recognise_page
+from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
+from ownhand.reading.page import NO_WRITING, recognise_page
 from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes

@@ -113,9 +113,6 @@ def compare_traits(sample: Traits, candidates: list[Traits]) -> list[tuple[float
     return results
 
 
-compared = compare_traits
-
-
 def _letter_distances(sample: Traits, candidate: Traits) -> dict[str, float]:
     """The mean log distance from the sample's shapes to the candidate's, for each letter that both have."""
     distances = {}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ownhand.ink import Ink
 from ownhand.letters.extraction import Letter, Pair, letters_in
 from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
 from ownhand.letters.metrics import MeasuredPen, StyleMetrics
@@ -16,12 +17,13 @@ _TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about 
 
 @dataclass(frozen=True, eq=False)
 class MeasuredLines:
-    """`letters` has those of each line that have ink. A dropped one is there with a confidence of 0.
+    """`inks` are the lines upright and in x-heights, and `letters` has those of each line that have ink.
 
-    `pairs` are the neighbours whose gap or join can be trusted.
+    A dropped letter is there with a confidence of 0. `pairs` are the neighbours whose gap or join can be trusted.
     """
 
     lines: list[LabelledLine]
+    inks: list[Ink]
     letters: list[list[Letter]]
     pairs: list[Pair]
     gaps: Gaps
@@ -54,7 +56,7 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
         x_height_mm=_true_x_height(lines, normalised.sizes) or usual.x_height_mm,
         pen=_usual_pen(lines, normalised.sizes),
     )
-    return MeasuredLines(lines, letters, pairs, gaps, metrics)
+    return MeasuredLines(lines, normalised.inks, letters, pairs, gaps, metrics)
 
 
 def _is_trusted(pair: Pair) -> bool:

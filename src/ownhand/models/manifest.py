@@ -60,6 +60,11 @@ class Manifest:
     models: dict[str, ModelRecord] = field(default_factory=dict)
     ancestors: dict[str, ModelRecord] = field(default_factory=dict)
 
+    @property
+    def file_hashes(self) -> dict[str, str]:
+        """The SHA-256 of every file in the set, by its path there."""
+        return {file: sha for record in self.models.values() for file, sha in record.files.items()}
+
     def lineage(self, name: str) -> list[ModelRecord]:
         """A model and all its ancestors. Their terms all apply to it."""
         known = self.ancestors | {record.id: record for record in self.models.values()}

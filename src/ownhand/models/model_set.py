@@ -55,7 +55,7 @@ class ModelSet:
 
     def read(self, file: str) -> bytes:
         """One of the set's files, checked against the manifest."""
-        hashes = {path: sha for record in self.manifest.models.values() for path, sha in record.files.items()}
+        hashes = self.manifest.file_hashes
         with naming(self.folder / file):
             if file not in hashes:
                 raise FileError("the model set lacks it; finish the set with `ownhand train all`")

@@ -9,7 +9,8 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level
 from ownhand.ink.lines import closed_up
 from ownhand.reading.ctc import CtcOutput
-from ownhand.vision.strips import LinePath, Tracing, on_page, traced
+from ownhand.vision.strips import LinePath, on_page
+from ownhand.vision.tracing.line import Tracing, traced
 
 _ABOVE_BASELINE = 85  # the percentage of a line's ink that lies above its baseline
 _BASELINE = 0.18  # line heights from the middle of a photographed line down to its baseline

@@ -11,7 +11,7 @@ from ownhand.corpora import Corpus, Split, Unit
 from ownhand.corpora.corpus import by_writer, evenly
 from ownhand.corpora.labelling import cut_line, trace_line
 from ownhand.corpora.normalising import levelled_lines, placed_characters
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.letters.line import LabelledLine, Medium
 from ownhand.models import ModelSet
 from ownhand.models.manifest import ModelRecord
@@ -99,7 +99,7 @@ class TrainingData:
             return levelled_lines(self._loaded(corpus, medium), corpus.unit)
 
         def trace() -> list[LabelledLine]:
-            return [line for line in map_with_models(trace_line, self._loaded(corpus, medium)) if line]
+            return [line for line in map_on_all_cores(trace_line, self._loaded(corpus, medium)) if line]
 
         if medium == Medium.PEN:
             return self._stage("levelling", corpus, [], level)
@@ -109,7 +109,7 @@ class TrainingData:
         def cut() -> list[LabelledLine]:
             writers = by_writer(self._levelled(corpus, medium))
             lines = [line for written in writers for line in evenly(written, for_each_writer)]
-            return [line for line in map_with_models(cut_line, lines) if line]
+            return [line for line in map_on_all_cores(cut_line, lines) if line]
 
         model_names = ["labeller"] if medium == Medium.PEN else ["labeller", "tracer"]
         return self._stage("cutting", corpus, model_names, cut, medium, for_each_writer)

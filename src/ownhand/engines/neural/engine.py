@@ -12,7 +12,6 @@ from ownhand.engines.neural.finishing import finish_words
 from ownhand.engines.neural.model import NeuralModel
 from ownhand.engines.neural.tokens import LetterTokens, best_references, codes_of, tokens_of
 from ownhand.engines.spline.engine import SplineEngine
-from ownhand.engines.spline.forms.composition import ACCENTED
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.words import WordOptions, WrittenWord, in_a_row
 from ownhand.letters.extraction import Letter, letters_in
@@ -23,7 +22,7 @@ from ownhand.scripts import LATIN
 _BATCH = 384  # words at a time
 _GAP_AROUND_SIGNS = 0.36  # x-heights, at least
 _RARE = 3  # samples of a character, or fewer
-_KNOWN = re.escape(LATIN.common + "’”" + ACCENTED)
+_KNOWN = re.escape(LATIN.common + "’”" + LATIN.accented)
 _PARTS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # a longer word is rare, and would hold up its batch
 _SENTENCE = (
     "The quick brown fox jumps over the lazy dog, and Five or Six big jet planes zoomed away at 10:45 on 23 May 1986."

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.engines.spline.forms.accents import loses_its_dot, marks_of, places_of
+from ownhand.engines.spline.forms.accents import places_of
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.words import POINT_SPACING, WordOptions, WrittenWord, split_into_words
 from ownhand.ink import Ink
@@ -40,10 +40,9 @@ def _with_drawn_dots(knots: Ink) -> Ink:
     """A single knot becomes a short stroke, or a fine pen would hardly show it."""
     is_dot = knots.ends - knots.starts == 1
     copies = 1 + is_dot[knots.stroke_of_point]
-    points = np.repeat(knots.points, copies, axis=0)
-    ends = np.cumsum(copies)[knots.ends - 1]
-    points[ends[is_dot] - 1] += _DOT
-    return Ink(points, ends, np.repeat(np.asarray(knots.letters), copies))
+    doubled = knots.taken(np.repeat(np.arange(len(copies)), copies), np.cumsum(copies)[knots.ends - 1])
+    doubled.points[doubled.ends[is_dot] - 1] += _DOT
+    return doubled
 
 
 def _stands_alone(word: str, index: int) -> bool:
@@ -68,12 +67,12 @@ def _with_accents(word: Ink, index: int, char: str, forms: SplineModel, rng: np.
     """`word` with the marks of `char` added to its letter `index`."""
     base = LATIN.base_of(char) or char
     in_letter = np.asarray(word.letters) == index
-    if loses_its_dot(base, marks_of(char)):
+    if LATIN.loses_its_dot(base, LATIN.marks_of(char)):
         letter = word.only(in_letter)
         keep = ~in_letter
         keep[in_letter] = ~floating(letter)[letter.stroke_of_point]
         word, in_letter = word.only(keep), in_letter[keep]
-    marks = [shapes[rng.integers(len(shapes))] for shapes in map(forms.forms_of, marks_of(char))]
+    marks = [shapes[rng.integers(len(shapes))] for shapes in map(forms.forms_of, LATIN.marks_of(char))]
     places = places_of(marks, word.points[in_letter], base)
     wander = rng.normal(0, _ACCENT_WANDER)
     added = Ink.chain([mark.ink.at(mark.ink.points + place + wander) for mark, place in zip(marks, places)])

@@ -29,11 +29,7 @@ def text_codes(text: str) -> Array:
 def example_of(line: LabelledLine) -> Example:
     """`line` is cut into letters."""
     knots = knots_of(line.ink)
-    nearest_points = [
-        start + np.square(stroke_knots[:, None] - stroke).sum(2).argmin(1)
-        for stroke_knots, stroke, start in zip(knots.strokes, line.ink.strokes, line.ink.starts)
-    ]
-    letters = np.asarray(line.ink.letters)[np.concatenate(nearest_points)]
+    letters = np.asarray(knots.letters)
     text = text_codes(line.text)
     is_delayed = letters < np.maximum.accumulate(letters)
     places = np.where(is_delayed, DELAYED, np.flatnonzero(text)[letters])

@@ -8,8 +8,8 @@ from scipy.cluster.vq import kmeans2
 
 from ownhand.corpora.corpus import group_by
 from ownhand.engines.spline.fitting.congealing import congeal
-from ownhand.engines.spline.fitting.correspondence import matched, outline_of
-from ownhand.engines.spline.fitting.styles import carried, centred, modes_of
+from ownhand.engines.spline.fitting.correspondence import align_to, outline_of
+from ownhand.engines.spline.fitting.styles import centred_controls, interpolate_moves, modes_of
 from ownhand.engines.spline.forms.form import Form, form_of
 from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import LETTER_STEP
@@ -46,8 +46,8 @@ def _aligned_strokes(outlines: Array, counts: list[int]) -> Array:
     for stroke in np.split(outlines, np.cumsum(counts)[:-1], axis=1):
         template = stroke[np.square(stroke - stroke.mean(0)).sum((1, 2)).argmin()]
         for _ in range(2):
-            template = matched(template, stroke).mean(0)
-        strokes.append(matched(template, stroke)[..., :2])
+            template = align_to(template, stroke).mean(0)
+        strokes.append(align_to(template, stroke)[..., :2])
     return np.concatenate(strokes, 1)
 
 
@@ -62,7 +62,7 @@ def _average(example: Letter, outlines: Array, counts: list[int]) -> Form:
 
     form = form_of(replace(example, ink=ink, place=(-1, -1)))
     deviations = _WITHIN_WRITER * (shapes - mean) / np.sqrt(len(shapes))
-    return replace(form, modes=modes_of(carried(deviations, mean, centred(form))))
+    return replace(form, modes=modes_of(interpolate_moves(deviations, mean, centred_controls(form))))
 
 
 def _clusters_of_kind(samples: list[WrittenLetter], rng: np.random.Generator) -> list[Cluster]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.engines.arrays import as_npz, fields_as_arrays
 from ownhand.engines.check import Checked, margins
 from ownhand.engines.mixes import by_network, by_spline
@@ -18,7 +18,7 @@ from ownhand.engines.neural.model import NeuralModel
 from ownhand.engines.neural.planning import AVERAGE_WRITER_FILE
 from ownhand.engines.neural.tokens import MOST_REFERENCES, LetterTokens, best_references
 from ownhand.engines.spline.fitting.bank import bank
-from ownhand.engines.spline.fitting.borrowing import borrowed, style_embedding_of
+from ownhand.engines.spline.fitting.borrowing import borrow_forms, style_embedding_of
 from ownhand.engines.spline.forms.proportions import Proportions
 from ownhand.engines.spline.model import Rejections, SplineModel
 from ownhand.engines.words import WordOptions, in_a_row
@@ -73,7 +73,7 @@ _WRITE = Checked((by_network, by_network, by_network, by_network, by_spline))
 
 def _settled(blended: LetterTokens, options: WordOptions) -> HandModel:
     """A model whose references are all our own ink. It has the bank's forms, for rare signs."""
-    forms = borrowed(Proportions(), StyleMetrics().letter_gap, style_embedding_of([]), 0, [])
+    forms = borrow_forms(Proportions(), StyleMetrics().letter_gap, style_embedding_of([]), 0, [])
     spline = SplineModel(forms, bank().joins)
     shuffled = options.rng.permutation(" ".join(_PAGE).split())
     written = LetterTokens.chain([])
@@ -117,7 +117,7 @@ def make(job: Job) -> Trained:
         (design, [writers[index] for index in group], int(rng.integers(2**63)))
         for design, group in zip(DESIGNS.values(), groups)
     ]
-    hands = map_with_models(_make_hand, orders, batch=1)
+    hands = map_on_all_cores(_make_hand, orders, batch=1)
     files = {file_of(name): as_npz(hand.to_arrays()) for name, hand in zip(DESIGNS, hands)}
 
     everyone = LetterTokens.chain([hand.neural.references for hand in hands])

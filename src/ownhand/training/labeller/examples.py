@@ -1,6 +1,6 @@
 """Lines for the labeller to learn from, in its own pixels, and their augmentation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -53,10 +53,7 @@ def character_rows(characters: list[LabelledLine], count: int, rng: np.random.Ge
 
 
 def _example_of_row(row: LabelledLine) -> Example:
-    view = view_of(row.ink, len(row.text))
-    coarse = resample(view, _STEP)
-    letter_of_stroke = np.asarray(view.letters)[view.starts]
-    return Example(row.text, replace(coarse, letters=letter_of_stroke[coarse.stroke_of_point]), CHARACTER_ROWS)
+    return Example(row.text, resample(view_of(row.ink, len(row.text)), _STEP), CHARACTER_ROWS)
 
 
 def augment(view: Ink, rng: np.random.Generator) -> Ink:

@@ -10,7 +10,7 @@ from torch.nn import functional
 from ownhand import models
 from ownhand.corpora.corpus import evenly, group_by
 from ownhand.corpora.labelling import cut_line
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.cutting.view import OTHER, classes_of, inputs_of, width_of
 from ownhand.errors import FileError
 from ownhand.evaluation.cuts import cut_quality
@@ -87,7 +87,7 @@ def _log_priors(examples: list[Example]) -> Array:
 
 def _aligned(examples: list[Example], log_priors: Array | None) -> list[Example]:
     """Those that can be aligned, less those that fit so badly for their corpus that their text must be wrong."""
-    results = [result for result in map_with_models(partial(align, log_priors), examples, batch=200) if result]
+    results = [result for result in map_on_all_cores(partial(align, log_priors), examples, batch=200) if result]
     kept = []
     for corpus in group_by(results, lambda result: result[0].origin.name):
         worst = 3 * np.median([fit for _, fit in corpus]) - 1  # nats for each point

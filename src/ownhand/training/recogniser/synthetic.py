@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.engines.neural.model import NeuralModel
 from ownhand.engines.neural.tokens import CODES, MOST_REFERENCES, LetterTokens
 from ownhand.engines.words import WordOptions, in_a_row
@@ -20,7 +20,7 @@ def synthetic_lines(writers: list[LetterTokens], count: int, seed: int) -> list[
     """About `count` levelled lines."""
     rng = np.random.default_rng(seed)
     hands = [(_blend(writers, rng), int(rng.integers(2**63))) for _ in range(count // _LINES_EACH + 1)]
-    return [line for lines in map_with_models(_write_lines, hands, batch=4) for line in lines]
+    return [line for lines in map_on_all_cores(_write_lines, hands, batch=4) for line in lines]
 
 
 def _blend(writers: list[LetterTokens], rng: np.random.Generator) -> LetterTokens:

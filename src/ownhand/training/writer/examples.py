@@ -1,6 +1,6 @@
 """Each writer's letters as tokens, for the neural writer to learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ownhand.corpora.corpus import by_writer, group_by
 from ownhand.corpora.labelling import split_words
 from ownhand.corpora.normalising import upright_characters
-from ownhand.corpora.parallel import map_with_models
+from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.cutting.labeller import confidence_in
 from ownhand.engines.neural.tokens import LetterTokens, tokens_of
 from ownhand.ink import Array, Ink
@@ -62,13 +62,13 @@ def _example_of_writer(lines: list[LabelledLine]) -> Example:
 
 
 def examples_of_writers(writers: list[list[LabelledLine]]) -> list[Example]:
-    return map_with_models(_example_of_writer, writers, batch=10)
+    return map_on_all_cores(_example_of_writer, writers, batch=10)
 
 
 def examples_of_characters(characters: list[LabelledLine], seed: int) -> list[Example]:
     """Numbers, codes and nonsense words, for the digits, capitals and signs that prose lacks."""
     writers = list(enumerate(upright_characters(characters)))
-    return map_with_models(partial(_example_of_characters, seed), writers, batch=10)
+    return map_on_all_cores(partial(_example_of_characters, seed), writers, batch=10)
 
 
 def _company(char: str, rng: np.random.Generator) -> str:
@@ -108,7 +108,7 @@ def _row_of_words(
 
     letter_of_point = np.repeat(np.arange(len(inks)), [len(ink.points) for ink in inks])
     row = level(Ink.chain(inks))
-    confidence = np.sqrt(confidence_in(Ink(row.points, row.ends, letter_of_point), text))  # no word helps it here
+    confidence = np.sqrt(confidence_in(replace(row, letters=letter_of_point), text))  # no word helps it here
     letters = [
         Letter(character.text, ink, confidence=float(confidence[index]), place=(0, index))
         for index, (character, ink) in enumerate(zip(characters, inks))

@@ -124,9 +124,6 @@ def borrow_forms(
     return forms
 
 
-borrowed = borrow_forms
-
-
 def _ends_of(form: Form) -> _Ends:
     entered = form.head == End.JOINED
     starts_high = bool(form.controls.points[0, 1] < HIGH_ENTRY)

@@ -60,9 +60,6 @@ def align_to(template: Array, outlines: Array) -> Array:
     return np.take_along_axis(outlines, paths[:, :, None], axis=1)
 
 
-matched = align_to
-
-
 def distances(these: Array, those: Array) -> Array:
     """How unlike each of `these` outlines is to each of `those`, in x-heights."""
     _, of_pairs = match(np.repeat(these, len(those), axis=0), np.tile(those, (len(these), 1, 1)))

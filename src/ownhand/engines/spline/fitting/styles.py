@@ -37,9 +37,6 @@ def interpolate_moves(moves: Array, places: Array, onto: Array) -> Array:
     return (weights / weights.sum(1, keepdims=True)) @ moves
 
 
-carried = interpolate_moves
-
-
 def modes_of(deviations: Array) -> Array:
     """The MODES principal components of deviations (k, n, 2), whose outer products sum to a covariance."""
     flat = np.pad(deviations.reshape(len(deviations), -1), ((0, MODES), (0, 0)))  # so that there are enough rows
@@ -51,9 +48,6 @@ def modes_of(deviations: Array) -> Array:
 def centred_controls(form: Form) -> Array:
     """The control points of `form` in the coordinates of its outline."""
     return form.controls.points - [form.ink.points[:, 0].mean(), 0]
-
-
-centred = centred_controls
 
 
 def fit_variation(forms: list[Form], outlines: Array, priors: list[Form]) -> list[Form]:

@@ -24,9 +24,6 @@ _FOOT = 0.08
 _WANDER = np.array([[[0.12, 0]], [[0, 0.07]]], np.float32)  # two modes that move a whole mark, across and down
 _SIDE_GAP = 0.15  # on each side of a form that is made from given strokes
 
-marks_of = LATIN.marks_of
-loses_its_dot = LATIN.loses_its_dot
-
 
 def form_from_strokes(char: str, strokes: Strokes) -> Form:
     """A form from given control points, with a little variation of size and slope."""

@@ -16,8 +16,6 @@ from ownhand.scripts.constructions import Box, Construction, Strokes
 
 FormsOf = Callable[[str], list[Form]]
 
-ACCENTED = LATIN.accented
-COMPOSED = LATIN.composed
 
 _MOST_FORMS = 3  # of a sign: enough that it does not repeat itself at once
 _JOINED_END = 6  # the cost of a stroke that led to a neighbour, in a part that has none
