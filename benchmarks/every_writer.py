@@ -26,11 +26,13 @@ from ownhand.engines.model import HandModel
 from ownhand.formats.samples import Source
 from ownhand.ink import Ink
 from ownhand.learning.lines import lines_in
+from ownhand.scripts import LATIN
 
 PEN_LINES = 14  # about 80 words, which is a short page
 SCANNED_LINES = 5  # fewer, since tracing a picture is slow
 SINGLES = 60  # words or characters, in a table that has one to a row
-FONT_EVERY = 10  # writers between builds of a TrueType font, which is slow; all build the single-line font
+FONT_EVERY = 25  # writers between builds of a font, which is slow
+COMPOSED_SHARE = 8  # each writer writes every plain character, and one in this many of the composed ones, in turn
 WORDS = "\"hello\" 'twas (jig), it's: 2½ “déjà” naïve; îlot? Việt! ışık „so“ »ja« a.b-c_d fizz@quay.ex 10⁻³"
 
 Samples = tuple[list, str | None]
@@ -113,29 +115,31 @@ def learned(sources: list, transcript: str | None) -> ownhand.Hand:
     return ownhand.learn(list(compress(sources, usable)), text="\n".join(lines))
 
 
-def exercise(hand: ownhand.Hand, with_truetype: bool) -> None:
+def exercise(hand: ownhand.Hand, number: int) -> None:
     """Raises if the hand, once saved and loaded, cannot write something."""
     HandModel.from_arrays(hand.model.to_arrays())  # raises if the model is unsound, which loading would hide by a refit
     with TemporaryDirectory() as folder:
         hand.save(path := Path(folder, "writer.hand"))
         hand = ownhand.Hand.load(path)
-    groups = [hand.characters[start : start + 6] for start in range(0, len(hand.characters), 6)]
+    characters = LATIN.plain + LATIN.composed[number % COMPOSED_SHARE :: COMPOSED_SHARE]
+    groups = [characters[start : start + 6] for start in range(0, len(characters), 6)]
     text = " ".join([WORDS, *groups])
     for engine in ("spline", "auto"):
         for page in ownhand.write(text, hand, engine=engine, seed=0).pages:
             if not np.isfinite(page.ink.points).all():
                 raise ValueError(f"the {engine} engine gave points that are not finite")
-    ownhand.make_font(hand).encode("ttf" if with_truetype else "svg")
+    if number % FONT_EVERY == 0:
+        ownhand.make_font(hand).encode("ttf")
 
 
-def outcome_of(writer: Writer, with_truetype: bool) -> str:
+def outcome_of(writer: Writer, number: int) -> str:
     try:
         sources, transcript = writer.samples()
         try:
             hand = learned(sources, transcript)
         except ownhand.OwnhandError as error:
             return f"refused\t{error}"
-        exercise(hand, with_truetype)
+        exercise(hand, number)
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)[-4:]
         places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
@@ -153,7 +157,7 @@ def main() -> int:
     done = {line.split("\t")[0] for line in arguments.log.read_text("utf-8").splitlines()}
     for number, writer in enumerate(writers_in(arguments.data)):
         if writer.name not in done and arguments.only in writer.name:
-            line = f"{writer.name}\t{outcome_of(writer, number % FONT_EVERY == 0)}"
+            line = f"{writer.name}\t{outcome_of(writer, number)}"
             with arguments.log.open("a", encoding="utf-8") as log:
                 print(line, file=log)
             if "\tFAILED\t" in line:

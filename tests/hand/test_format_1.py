@@ -96,7 +96,7 @@ def test_a_saved_built_in_hand_has_no_lines_and_keeps_its_model(fits):
 def test_a_hand_is_refitted_once_and_its_file_is_left_alone(fits, tmp_path):
     path = Path(shutil.copy(CORRECTED, tmp_path))
     first_time = written_by(path)
-    assert written_by(path) == pytest.approx(first_time, abs=1e-3)  # millimetres
+    assert np.array_equal(written_by(path), first_time)
     assert len(fits) == 1
     assert path.read_bytes() == CORRECTED.read_bytes()
 

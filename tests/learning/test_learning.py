@@ -66,7 +66,7 @@ def test_a_hand_is_saved_whole_and_refitted_for_another_release(cursive, tmp_pat
     cursive.save(path := tmp_path / "me.hand")
     wanted = ownhand.write(UNSEEN, cursive, seed=1).pages[0].ink.points
     reopened = ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points
-    assert reopened == pytest.approx(wanted, abs=1e-3)  # millimetres: the file holds some arrays as float16
+    assert np.array_equal(reopened, wanted)
     changed(path, fitted_with="other models")
     assert np.array_equal(ownhand.write(UNSEEN, path, seed=1).pages[0].ink.points, wanted)
     changed(path, format=99)

@@ -36,7 +36,7 @@ def sample_move(
     rho = MOST_CORRELATION * np.tanh(chosen[:, CORRELATION])
     noise = rng.standard_normal((len(chosen), 2), np.float32)
     noise[:, 1] = rho * noise[:, 0] + np.sqrt(1 - rho**2) * noise[:, 1]
-    sigmas = np.exp(chosen[:, LOG_SIGMA] - bias)
+    sigmas = (LEAST_SIGMA + np.exp(chosen[:, LOG_SIGMA])) * np.float32(np.exp(-bias))
     states = _sample_class(chosen[:, STATE_LOGITS] * (1 + sharpness) - penalties, rng)
     return chosen[:, MEAN] + noise * sigmas, states
 

@@ -9,6 +9,7 @@ from ownhand.engines.spline.fitting.filtering import legible_forms, plain_forms,
 from ownhand.engines.spline.fitting.styles import fit_variation
 from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import Joins, fit_joins
+from ownhand.engines.spline.forms.packing import pack, unpack
 from ownhand.engines.spline.model import Rejections, SplineModel
 from ownhand.letters.measuring import MeasuredLines
 from ownhand.progress import Progress, counted
@@ -36,6 +37,7 @@ def fit(lines: MeasuredLines, progress: Progress | None = None) -> SplineModel:
     style_embedding = style_embedding_of(nearest_in_bank)
     from_bank = borrow_forms(proportions, lines.metrics.letter_gap, style_embedding, joins.share, nearest_in_bank)
     forms = [*restore_dots(writers_forms), *accents, *from_bank]
+    forms = unpack(pack(forms))  # at the precision of a file, so that a saved hand writes just what this one does
     return SplineModel(forms, joins, lines.metrics, proportions, Rejections(misshapen, illegible))
 
 
