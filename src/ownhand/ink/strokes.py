@@ -115,7 +115,7 @@ class Ink:
         ends = np.cumsum(counts)
         return self.taken(np.arange(counts.sum()) + np.repeat(old_ends - ends, counts), ends)
 
-    def taken(self, index: Array, ends: Array) -> Ink:
+    def taken(self, index: Array | slice, ends: Array) -> Ink:
         """The points at `index`, which may repeat or reorder them, as strokes that finish at `ends`."""
         return Ink(self.points[index], ends, **{name: values[index] for name, values in self.channels.items()})
 
