@@ -1,7 +1,7 @@
 """Paragraphs into rows, and rows onto pages. Lengths are in millimetres."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ownhand.layout.drift import line_of
 from ownhand.layout.options import ALIGNMENTS
 from ownhand.layout.page_setup import EDGE, PageSetup
 from ownhand.layout.rows import PlacedPiece, Row, SizedPiece, WrittenPiece, sized_piece, wrapped
-from ownhand.layout.text import Paragraph, pieces_of
+from ownhand.layout.text import Paragraph, Piece, pieces_of
 
 PieceWriter = Callable[[list[str]], list[WrittenPiece]]
 
@@ -26,14 +26,75 @@ _ROUNDING = 1e-6  # mm; a baseline that is this far past the last still counts a
 _ADVICE = "use a smaller size or margin, or a larger paper or box"
 
 
+@dataclass(frozen=True, eq=False)
+class WrittenText:
+    """A text whose words are written but not yet sized or placed, so that it can be tried at many sizes.
+
+    If it is `unbroken`, each typed line stays one row, as an address must.
+    """
+
+    paragraphs: list[Paragraph]
+    pieces: list[list[tuple[Piece, WrittenPiece]]]
+    unbroken: bool
+
+    @classmethod
+    def of(cls, paragraphs: list[Paragraph], write: PieceWriter, unbroken: bool = False) -> "WrittenText":
+        """Writes all the pieces in one call, since the engines are faster in batches."""
+        pieces_by_paragraph = list(map(pieces_of, paragraphs))
+        numbered = enumerate(write([piece.text for pieces in pieces_by_paragraph for piece in pieces]))
+        written_pieces = [
+            [(replace(piece, number=number), written) for piece, (number, written) in zip(pieces, numbered)]
+            for pieces in pieces_by_paragraph
+        ]
+        return cls(paragraphs, written_pieces, unbroken)
+
+
+@dataclass(frozen=True)
+class Extent:
+    """The room that a text needs in one setup, once it is wrapped to that setup's width.
+
+    `height` is that of a box that would hold all of it. `fits` says that the setup's box is wide and high enough.
+    `splits_word` says that a word was wider than a whole row, and so was broken.
+    """
+
+    width: float
+    height: float
+    fits: bool
+    splits_word: bool
+
+
 def lay_out(paragraphs: list[Paragraph], write: PieceWriter, setup: PageSetup, seed: int) -> list[Page]:
+    """Writes the `paragraphs` and puts them on pages."""
+    return pages_of(WrittenText.of(paragraphs, write), setup, seed)
+
+
+def extent_of(text: WrittenText, setup: PageSetup) -> Extent:
+    """Measures without drawing. It never refuses a box for being too small."""
+    least_room = _LEAST_WIDTH * setup.x_height
+    rows = _rows(text, max(_room(setup), least_room), setup)
+    above, below = (setup.x_height * reach for reach in setup.reach)
+    spacing = _spacing(setup, above, below)
+    descent = sum(spacing + _headroom(row, above, spacing, setup) for row in rows) - spacing
+    width = max(least_room, *(row.right for row in rows))
+    height = EDGE + above + descent + below
+    fits = width <= _room(setup) + _ROUNDING and height <= setup.bottom - setup.top + _ROUNDING
+    splits_word = sum(len(row.pieces) for row in rows) > sum(map(len, text.pieces))
+    return Extent(width, height, fits, splits_word)
+
+
+def pages_of(text: WrittenText, setup: PageSetup, seed: int) -> list[Page]:
     """Each row drifts by its number and `seed`, so that a change to one leaves the others as they were."""
-    rows = _rows(paragraphs, write, setup)
+    room = _room(setup)
+    if room < _LEAST_WIDTH * setup.x_height:
+        raise OptionError(f"not one letter fits in the space; {_ADVICE}")
+    rows = _rows(text, room, setup)
+    excess = max(row.right for row in rows) - room
+    if text.unbroken and excess > _ROUNDING:
+        raise OptionError(f"a line that must stay whole is {np.ceil(excess):g} mm too long; {_ADVICE}")
     if not setup.options.wrap:
         setup = _widened(setup, rows)
     above, below = (setup.x_height * reach for reach in setup.reach)
-    natural_spacing = max(_LEAST_LINE_SPACING * setup.x_height, above + below)
-    spacing = setup.options.line_spacing or round(natural_spacing * 2) / 2  # to half a millimetre
+    spacing = _spacing(setup, above, below)
     first, last = _first_and_last_baselines(setup, above, below)
 
     pages: list[list[Line]] = [[]]
@@ -74,21 +135,22 @@ def _headroom(row: Row, above: float, spacing: float, setup: PageSetup) -> float
     return spacing if overhang > _MOST_OVERHANG * spacing else 0.0
 
 
-def _rows(paragraphs: list[Paragraph], write: PieceWriter, setup: PageSetup) -> list[Row]:
-    """Writes all the pieces in one call, since the engines are faster in batches, and wraps each paragraph."""
-    room = min(setup.right, setup.width - EDGE) - max(setup.left, EDGE) if setup.options.wrap else np.inf
-    if room < _LEAST_WIDTH * setup.x_height:
-        raise OptionError(f"not one letter fits in the space; {_ADVICE}")
-    pieces_by_paragraph = list(map(pieces_of, paragraphs))
-    numbered = enumerate(write([piece.text for pieces in pieces_by_paragraph for piece in pieces]))
+def _spacing(setup: PageSetup, above: float, below: float) -> float:
+    natural_spacing = max(_LEAST_LINE_SPACING * setup.x_height, above + below)
+    return setup.options.line_spacing or round(natural_spacing * 2) / 2  # to half a millimetre
+
+
+def _room(setup: PageSetup) -> float:
+    """The width that a row may take."""
+    return min(setup.right, setup.width - EDGE) - max(setup.left, EDGE) if setup.options.wrap else np.inf
+
+
+def _rows(text: WrittenText, room: float, setup: PageSetup) -> list[Row]:
     rows: list[Row] = []
-    for paragraph, pieces in zip(paragraphs, pieces_by_paragraph):
+    for paragraph, pieces in zip(text.paragraphs, text.pieces):
         x_height = setup.x_height * paragraph.scale
-        sized = [
-            sized_piece(replace(piece, number=number), written, x_height, setup)
-            for piece, (number, written) in zip(pieces, numbered)
-        ]
-        rows += _paragraph_rows(paragraph, sized, room, setup)
+        sized = [sized_piece(piece, written, x_height, setup) for piece, written in pieces]
+        rows += _paragraph_rows(paragraph, sized, np.inf if text.unbroken else room, setup)
     return rows
 
 
