@@ -11,24 +11,19 @@ import numpy as np
 from ownhand import models
 from ownhand.engines.mixes import ENGINES
 from ownhand.engines.words import WordOptions
-from ownhand.errors import OptionError, TextError, check_callback, check_type
+from ownhand.errors import OptionError, check_callback, check_type
 from ownhand.formats.files import PathLike
-from ownhand.formats.limits import MOST_CHARACTERS
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.ink.page import Page
-from ownhand.layout import text as texts
+from ownhand.layout.blocks.source import parsed
 from ownhand.layout.document import Document
 from ownhand.layout.draft import Draft
-from ownhand.layout.fields import filled, substituted
 from ownhand.layout.options import WRITE_OPTIONS, WriteOptions, refuse_unknown, taking
 from ownhand.layout.page_setup import PageSetup
 from ownhand.layout.pages import PieceWriter, lay_out
 from ownhand.layout.rows import WrittenPiece, with_jitter
-from ownhand.layout.text import Paragraph
-from ownhand.layout.unwritable import refusal, unwritable_as_is
 from ownhand.progress import Progress, counted
-from ownhand.scripts.text import clean
 
 if TYPE_CHECKING:
     from ownhand.formats.pictures.background import Background
@@ -76,7 +71,7 @@ def compose(
     """The work of `write`, once its arguments are checked and its files are open."""
     width, height = (backgrounds[0].width, backgrounds[0].height) if backgrounds else options.paper
     setup = PageSetup.of(options, hand.model, width, height)
-    paragraphs, skipped = _paragraphs(text, fields, hand, options.markup, options.skip_unknown)
+    paragraphs, skipped = parsed(text, fields, hand.characters, options.markup, options.skip_unknown)
 
     rng = np.random.default_rng(options.seed)
     word_options = WordOptions(rng, options.neatness, options.letter_spacing)
@@ -130,28 +125,3 @@ def _check_arguments(text: object, fields: object, draft: object, progress: obje
         raise OptionError("the fields must be a list of strings")
     check_type("draft", draft, Draft | None, "a Draft")
     check_callback("progress", progress)
-
-
-def _paragraphs(
-    text: str, fields: Sequence[str], hand: Hand, markup: bool, skip_unknown: bool
-) -> tuple[list[Paragraph], str]:
-    """The paragraphs to write, and the distinct characters that were skipped."""
-    source = substituted(text, fields)
-    if len(source) > MOST_CHARACTERS:
-        raise TextError(f"the text has over {MOST_CHARACTERS:,} characters; write it in parts")
-    if markup:
-        from ownhand.layout.markup import paragraphs_of
-
-        paragraphs = [line for paragraph in paragraphs_of(clean(text)) for line in filled(paragraph, fields)]
-    else:
-        paragraphs = texts.plain(clean(source))
-    # Parsing strips some control characters as if they were spaces, and an entity can spell a new character.
-    everything = "".join([clean(source), *(paragraph.text for paragraph in paragraphs)])
-    unknown = unwritable_as_is(everything, hand.characters)
-    if unknown and not skip_unknown:
-        raise refusal(unknown, source)
-    gaps = dict.fromkeys(map(ord, unknown), " ")
-    paragraphs = [replace(paragraph, text=paragraph.text.translate(gaps).rstrip()) for paragraph in paragraphs]
-    if not any(paragraph.text for paragraph in paragraphs):
-        raise TextError("there is nothing to write; give some text")
-    return paragraphs, unknown
