@@ -56,7 +56,7 @@ def test_the_sanitizer_accepts_it(font, cursive, tmp_path, kind):
     font.save(path := tmp_path / f"a.{kind}")
     assert ots.sanitize(str(path), str(tmp_path / "out"), capture_output=True).returncode == 0
     opened = TTFont(path)
-    assert path.stat().st_size < 500_000 and opened["name"].getDebugName(1) == NAME and opened["OS/2"].fsType == 0
+    assert path.stat().st_size < 600_000 and opened["name"].getDebugName(1) == NAME and opened["OS/2"].fsType == 0
     assert set(map(ord, cursive.characters)) <= set(opened.getBestCmap())
     assert -opened["OS/2"].usWinDescent <= opened["head"].yMin < opened["head"].yMax <= opened["OS/2"].usWinAscent
 

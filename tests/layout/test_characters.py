@@ -92,7 +92,7 @@ def test_meaning_is_kept(typed, expected):
 
 @pytest.mark.parametrize("markup", [False, True])
 @pytest.mark.parametrize(
-    "text", ["pay \u202e001", "2\u20623", "a\x1cb", "ab\x1f", "x\u0304", "1≠2", "a\0", "\ud800a", "①"]
+    "text", ["pay \u202e001", "2\u20623", "a\x1cb", "ab\x1f", "x\u0304", "1≇2", "a\0", "\ud800a", "①"]
 )
 def test_what_cannot_be_kept_is_refused(text, markup):
     with pytest.raises(TextError, match="cannot write"):

@@ -65,7 +65,7 @@ def name_of(char: str, alternate: int = 0, entry: Level = Level.LIFTED, exit: Le
 
 
 def alternates_of(char: str) -> int:
-    """Vietnamese letters, rare capitals and rare signs have one glyph each, which keeps a font near 500 kB at most."""
+    """Vietnamese letters, rare capitals and rare signs have one glyph each, which keeps a font near 600 kB at most."""
     is_european_small = char <= LATIN.last_european and char.islower()
     is_frequent = char <= LATIN.last_western or is_european_small or char in LATIN.prose_signs
     return ALTERNATES if is_frequent else 1

@@ -18,6 +18,7 @@ from ownhand.hand.locks import locked
 from ownhand.letters.line import LabelledLine
 from ownhand.progress import Progress
 from ownhand.scripts import LATIN
+from ownhand.scripts.repertoire import REPERTOIRE
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +109,7 @@ class Hand:
     @property
     def characters(self) -> str:
         """Every character that the hand can write, besides spaces."""
-        return LATIN.plain + LATIN.composed
+        return REPERTOIRE
 
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""

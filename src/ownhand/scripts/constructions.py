@@ -10,6 +10,13 @@ from typing import NamedTuple
 Strokes = Sequence[Sequence[tuple[float, float]]]
 """The B-spline control points of each stroke, with y downward from the baseline. A repeated point makes a corner."""
 
+Path = str
+"""Where the pen goes, such as `0,0 .7,1.9! 1.3,0 | .2,.7 1.1,.7` for an A.
+
+Each pair is an x and a height above the baseline, and a smooth curve runs through them. `!` marks a corner, and `|`
+lifts the pen. Small letters are 1 high, and capitals 1.9.
+"""
+
 
 class Placement(Enum):
     ABOVE = auto()
@@ -33,6 +40,26 @@ class Drawn(NamedTuple):
 
     strokes: Strokes
     tall: bool
+
+
+class Penned(NamedTuple):
+    """A shape that is written along `path`, in the hand's proportions. A `tall` sign grows with its capitals."""
+
+    path: Path
+    tall: bool = False
+
+
+class Printed(NamedTuple):
+    """The hand's Latin `letter` if that looks printed, and else the shape in `block_letters.py`. It joins nothing."""
+
+    letter: str
+    upside_down: bool = False
+
+
+class SmallCapital(NamedTuple):
+    """The capital `base`, as tall as an `x`."""
+
+    base: str
 
 
 class Same(NamedTuple):
@@ -124,8 +151,18 @@ class Accented(NamedTuple):
     marks: str
 
 
+class AccentedBefore(NamedTuple):
+    """The capital `base` with `mark` at its upper left, where Greek puts it."""
+
+    base: str
+    mark: str
+
+
 Construction = (
     Drawn
+    | Penned
+    | Printed
+    | SmallCapital
     | Same
     | Reshaped
     | RunTogether
@@ -138,4 +175,5 @@ Construction = (
     | Dotless
     | Fraction
     | Accented
+    | AccentedBefore
 )

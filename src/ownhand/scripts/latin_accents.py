@@ -26,13 +26,17 @@ ACCENTS = {
         [[(0, -0.38), (0.26, -0.01), (0.27, 0), (0.28, -0.01), (0.56, -0.42)]], Placement.ABOVE
     ),
     "\N{COMBINING TURNED COMMA ABOVE}": Accent([[(0.16, -0.42), (0, -0.22), (0.04, 0)]], Placement.ABOVE),
+    "\N{COMBINING VERTICAL LINE ABOVE}": Accent([[(0, 0), (0.07, -0.22), (0.18, -0.45)]], Placement.ABOVE),
+    "\N{COMBINING GREEK DIALYTIKA TONOS}": Accent(
+        [[(0, -0.12), (0.02, -0.02)], [(0.62, -0.14), (0.63, -0.04)], [(0.27, -0.12), (0.42, -0.55)]], Placement.ABOVE
+    ),
     "\N{COMBINING DOT BELOW}": Accent([[(0, 0.36), (0.05, 0.32)]], Placement.BELOW),
     "\N{COMBINING COMMA BELOW}": Accent([[(0.1, 0.2), (0.1, 0.4), (-0.05, 0.58)]], Placement.BELOW),
     "\N{COMBINING CEDILLA}": Accent(
         [[(0.16, 0), (0.07, 0.2), (0.07, 0.2), (0.34, 0.28), (0.26, 0.58), (-0.08, 0.56)]], Placement.BELOW
     ),
     "\N{COMBINING OGONEK}": Accent([[(0.3, 0), (0, 0.25), (0.08, 0.58), (0.4, 0.46)]], Placement.BELOW),
-    "\N{COMBINING HORN}": Accent([[(0, 0), (0.26, -0.02), (0.38, -0.24), (0.27, -0.44)]], Placement.SHOULDER),
+    "\N{COMBINING HORN}": Accent([[(0, 0), (0.3, -0.03), (0.5, -0.3), (0.42, -0.6), (0.22, -0.6)]], Placement.SHOULDER),
 }
 
 _CANDIDATES = [

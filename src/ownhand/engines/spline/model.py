@@ -49,7 +49,7 @@ class SplineModel:
     def forms_of(self, char: str) -> list[Form]:
         """The ways to write `char`; none if it cannot be written."""
         if char not in self._forms_by_char:
-            self._forms_by_char[char] = compose(char, self.forms_of, self.proportions, self.metrics.pen)
+            self._forms_by_char[char] = compose(char, self.forms_of, self.proportions, self.metrics)
         return self._forms_by_char[char]
 
     @cached_property

@@ -54,11 +54,7 @@ def remove_dot(form: Form) -> Form:
     is_dot = floating(form.controls)
     keep = ~is_dot[form.controls.stroke_of_point]
     return replace(
-        form,
-        controls=form.controls.only(keep),
-        flexibility=form.flexibility[keep],
-        modes=form.modes[:, keep],
-        pull=form.pull[keep],
+        form.only(keep),
         exit=_exit_without(is_dot, form.exit),
         head=End.CLOSED if is_dot[0] else form.head,
         tail=End.CLOSED if is_dot[form.exit] else form.tail,

@@ -9,10 +9,14 @@ import numpy as np
 
 from ownhand.engines.spline.forms.accents import add_marks, combine, form_from_strokes, remove_dot
 from ownhand.engines.spline.forms.form import End, Form
+from ownhand.engines.spline.forms.penning import pen_forms, side_gap
+from ownhand.engines.spline.forms.printing import printed_forms
 from ownhand.engines.spline.forms.proportions import Proportions
-from ownhand.letters.metrics import MeasuredPen
+from ownhand.letters.metrics import StyleMetrics
 from ownhand.scripts import LATIN, constructions
-from ownhand.scripts.constructions import Box, Construction, Strokes
+from ownhand.scripts.block_letters import BLOCK_LETTERS
+from ownhand.scripts.constructions import Box, Strokes
+from ownhand.scripts.repertoire import CONSTRUCTIONS
 
 FormsOf = Callable[[str], list[Form]]
 
@@ -35,20 +39,23 @@ _LEAST_CROSSED_SIZE = 0.4  # that a form is taken to have when it is crossed, so
 _BAR_OVERHANG = 0.42  # on each side of a stem
 _WIDEST_STEM = 0.5  # so that a bar crosses a loop, but not a bowl
 _BAR_RISE = 0.02  # from a bar's middle to its right end
+_SMALL_CAPITAL_WIDENING = 1.3  # since small letters are wider for their height than capitals are
+_BEFORE_CAPITAL = 0.3  # between a Greek capital and its accent
 _WIDEST_ENCLOSED = 0.8  # so that a letter stays clear of its frame
 
 
-def compose(char: str, forms_of: FormsOf, proportions: Proportions, pen: MeasuredPen | None) -> list[Form]:
+def compose(char: str, forms_of: FormsOf, proportions: Proportions, metrics: StyleMetrics) -> list[Form]:
     """The forms of `char`, or none if it cannot be built. `forms_of` gives those of its parts."""
     if char in LATIN.accents:
         return [form_from_strokes(char, LATIN.accents[char].strokes)]
-    if char not in LATIN.constructions:
+    if char not in CONSTRUCTIONS:
         return []
-    forms = _build(LATIN.constructions[char], forms_of, proportions, pen)
+    forms = _build(char, forms_of, proportions, metrics)
     return [replace(form, char=char) for form in forms]
 
 
-def _build(how: Construction, forms_of: FormsOf, proportions: Proportions, pen: MeasuredPen | None) -> list[Form]:
+def _build(char: str, forms_of: FormsOf, proportions: Proportions, metrics: StyleMetrics) -> list[Form]:
+    how = CONSTRUCTIONS[char]
     match how:
         # These keep their plain letter's ways in and out.
         case constructions.Same(other):
@@ -63,6 +70,14 @@ def _build(how: Construction, forms_of: FormsOf, proportions: Proportions, pen: 
         case constructions.Drawn(strokes, tall):
             form = form_from_strokes("", strokes)
             return [form.at(form.controls.points * proportions.capital) if tall else form]
+        case constructions.Penned(path, tall):
+            return pen_forms(char, path, tall, proportions, metrics.letter_gap)
+        case constructions.Printed():
+            return _printed(char, how, forms_of, proportions, metrics.letter_gap)
+        case constructions.SmallCapital(base):
+            return [_as_tall_as_an_x(form, _SMALL_CAPITAL_WIDENING) for form in forms_of(base)]
+        case constructions.AccentedBefore(base, mark):
+            return [_accent_before(form, accent) for form, accent in zip(forms_of(base), cycle(forms_of(mark)))]
         case constructions.Reshaped(base, widening, box):
             return [_reshape(form, widening, box) for form in _plainest(forms_of(base))]
         case constructions.Raised(base):
@@ -76,7 +91,7 @@ def _build(how: Construction, forms_of: FormsOf, proportions: Proportions, pen: 
             seconds = sorted(forms_of(second), key=lambda form: _cost_with_loose(form, form.head))[:_MOST_FORMS]
             return [_run_together(left, right, gap) for left, right in zip(firsts, cycle(seconds))]
         case constructions.Doubled(base):
-            gap = _DOUBLED_GAP + max(pen.width if pen else 0, _USUAL_PEN)
+            gap = _DOUBLED_GAP + max(metrics.pen.width if metrics.pen else 0, _USUAL_PEN)
             return [_set_clear_of(form, form, gap) for form in _plainest(forms_of(base))]
         case constructions.Enclosed(base, frame):
             return [_enclose(form, frame) for form in _plainest(forms_of(base))]
@@ -95,6 +110,35 @@ def _with_accents(base: str, marks: str, forms_of: FormsOf) -> list[Form]:
         is_own = body.own and all(accent.own for accent in accents)
         forms.append(replace(add_marks(body, *accents), own=is_own))
     return forms
+
+
+def _printed(
+    char: str, how: constructions.Printed, forms_of: FormsOf, proportions: Proportions, letter_gap: float
+) -> list[Form]:
+    forms = printed_forms(forms_of(how.letter), how.letter)
+    forms = forms or pen_forms(how.letter, BLOCK_LETTERS[how.letter], False, proportions, letter_gap)
+    if char.isupper():
+        height = LATIN.zones["H"].top * proportions.capital
+        box = Box(bottom=height, top=0) if how.upside_down else Box(bottom=0, top=height)
+        forms = [_reshape(form, 1, box) for form in forms]
+    elif how.letter in LATIN.short:
+        forms = [_as_tall_as_an_x(form, widening=1) for form in forms]
+    gap = side_gap(char, letter_gap)
+    return [replace(form, head=End.CLOSED, tail=End.CLOSED, before=gap, after=gap, own=False) for form in forms]
+
+
+def _as_tall_as_an_x(form: Form, widening: float) -> Form:
+    height = max(float(np.ptp(form.ink.points[:, 1])), _LEAST_SIZE)
+    return _reshape(form, widening / height, Box(bottom=0, top=1))
+
+
+def _accent_before(form: Form, accent: Form) -> Form:
+    """The capital `form` with `accent` to the left of its top."""
+    letter, mark = form.ink.points, accent.ink.points
+    top = letter[:, 1].min()
+    beside_mark = letter[letter[:, 1] < top + np.ptp(mark[:, 1])]
+    across = beside_mark[:, 0].min() - _BEFORE_CAPITAL - mark[:, 0].max()
+    return combine(form, accent, (across, top - mark[:, 1].min()))
 
 
 def _cost_with_loose(form: Form, *ends: int) -> float:

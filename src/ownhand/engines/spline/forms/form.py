@@ -133,6 +133,16 @@ class Form:
         """The same form with its control points moved to `points`."""
         return replace(self, controls=self.controls.at(points))
 
+    def only(self, keep: Array) -> Form:
+        """The same form with only the control points that the mask `keep` marks."""
+        return replace(
+            self,
+            controls=self.controls.only(keep),
+            flexibility=self.flexibility[keep],
+            modes=self.modes[:, keep],
+            pull=self.pull[keep],
+        )
+
 
 def form_of(letter: Letter) -> Form:
     """The spline through one written letter, with its left side at x = 0. It does not vary yet."""
