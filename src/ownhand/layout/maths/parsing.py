@@ -1,0 +1,265 @@
+"""LaTeX into a `Formula`, by way of latex2mathml's tree. Whatever cannot be written as it is meant is refused."""
+
+import string
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from latex2mathml import exceptions, walker
+
+from ownhand.errors import TextError, naming
+from ownhand.layout.maths import source, vocabulary
+from ownhand.layout.maths.grouping import bracketed, table_of, with_tall_brackets
+from ownhand.layout.maths.tree import (
+    Bracket,
+    Drawn,
+    Face,
+    Formula,
+    Fraction,
+    Marked,
+    Node,
+    Role,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Written,
+)
+from ownhand.scripts.text import clean
+
+_MOST_QUOTED = 40  # characters of a formula in a message
+_PRIMES = {r"\prime": 1, r"\dprime": 2, r"\trprime": 3, r"\qprime": 4}
+_BRACKETS = vocabulary.OPENING_BRACKETS + vocabulary.CLOSING_BRACKETS + vocabulary.BARS
+_MISSING_ARGUMENT = "a command or a script lacks its argument"
+_DOUBLE_SCRIPT = "a symbol has two powers or two indices; group them with braces"
+_PARSER_FAULTS: dict[type[Exception], str] = {
+    exceptions.DoubleSubscriptsError: _DOUBLE_SCRIPT,
+    exceptions.DoubleSuperscriptsError: _DOUBLE_SCRIPT,
+    exceptions.ExtraLeftOrMissingRightError: r"\left, \middle and \right do not match",
+    exceptions.LimitsMustFollowMathOperatorError: r"\limits must follow an operator",
+    exceptions.MissingEndError: _MISSING_ARGUMENT,
+    exceptions.MissingSuperScriptOrSubscriptError: _MISSING_ARGUMENT,
+    exceptions.NoAvailableTokensError: _MISSING_ARGUMENT,
+    StopIteration: _MISSING_ARGUMENT,
+}
+
+
+def parse_formula(latex: str, display: bool, characters: str) -> Formula:
+    """The formula for a hand that writes `characters`. `latex` has no dollar signs around it.
+
+    Raises a TextError that quotes the formula and names the fault.
+    """
+    with naming(f"the formula “{_shown(latex)}”"):
+        if len(latex) > source.MOST_CHARACTERS:
+            raise TextError(f"it has over {source.MOST_CHARACTERS:,} characters; write it in parts")
+        spelt, quoted = source.checked(clean(latex))
+        builder = _TreeBuilder(quoted, characters)
+        row = builder.whole(_walked(spelt) if spelt else [])
+        if not builder.has_ink:
+            raise TextError("there is nothing in it to write")
+        return Formula(latex, display, row, tuple(builder.texts))
+
+
+def _shown(latex: str) -> str:
+    """The start of a formula, safe to print on one line."""
+    start = "".join(char if char.isprintable() else " " for char in latex.strip()[:_MOST_QUOTED])
+    return start + "…" if len(latex.strip()) > _MOST_QUOTED else start
+
+
+def _walked(spelt: str) -> list[walker.Node]:
+    try:
+        return walker.walk(spelt)
+    except RecursionError as error:
+        raise source.too_deep() from error
+    except tuple(_PARSER_FAULTS) as error:
+        raise TextError(_PARSER_FAULTS[type(error)]) from error
+
+
+class _TreeBuilder:
+    """Converts latex2mathml's nodes, and collects the texts that the hand must write."""
+
+    def __init__(self, quoted: list[source.Quoted], characters: str) -> None:
+        self.texts: list[str] = []
+        self.has_ink = False
+        self._quoted = quoted
+        self._characters = characters
+        self._face = Face.PLAIN
+        self._depth = 0
+
+    def whole(self, nodes: Sequence[walker.Node]) -> Row:
+        """A formula with line breaks but no environment is set as aligned or gathered lines."""
+        tokens = {node.token for node in nodes}
+        if "\\\\" not in tokens:
+            return self._row(nodes)
+        return Row((table_of("aligned" if "&" in tokens else "gathered", "", nodes, self._row),))
+
+    def _row(self, nodes: Sequence[walker.Node]) -> Row:
+        items: list[Node] = []
+        for is_word, run in groupby(nodes, self._is_letter_of_word):
+            if is_word:
+                items.append(self._written("".join(node.token for node in run)))
+            else:
+                items += map(self._node, run)
+        return Row(with_tall_brackets(items))
+
+    def _is_letter_of_word(self, node: walker.Node) -> bool:
+        return self._face is Face.UPRIGHT and len(node.token) == 1 and node.token in string.ascii_letters
+
+    def _node(self, node: walker.Node) -> Node:
+        if not node.children:
+            return self._leaf(node)
+        is_level = node.token != "{}"  # the depth of braces is checked already
+        self._depth += is_level
+        if self._depth > source.MOST_DEPTH:
+            raise source.too_deep()
+        converted = self._branch(node, node.children)
+        self._depth -= is_level
+        return converted
+
+    def _branch(self, node: walker.Node, children: tuple[walker.Node, ...]) -> Node:
+        token = node.token
+        if token == "{}":
+            return self._row(children)
+        if token in ("_", "^", "_^"):
+            return self._scripts(node, children)
+        if token in vocabulary.FRACTIONS:
+            numerator, denominator = self._arguments(node, 2)
+            return Row((Fraction(numerator, denominator),), vocabulary.FRACTIONS[token])
+        if token in vocabulary.BINOMIALS:
+            upper, lower = self._arguments(node, 2)
+            return Row(bracketed("()", [Fraction(upper, lower, has_bar=False)]), vocabulary.BINOMIALS[token])
+        if token in (r"\sqrt", r"\root"):
+            return Root(*map(self._node, children))
+        if token in vocabulary.MARKS:
+            return Marked(self._arguments(node, 1)[0], token)
+        if token in vocabulary.FACES:
+            return self._in_face(node)
+        if token in (r"\overset", r"\stackrel", r"\underset"):
+            base, script = self._arguments(node, 2)
+            below, above = (script, None) if token == r"\underset" else (None, script)
+            return Scripts(base, below, above, stacked=True)
+        if token == r"\pmod":
+            inner = (self._written("mod", Role.FUNCTION), *self._arguments(node, 1))
+            return Row((Space(vocabulary.WORD_SPACE), self._sign("("), *inner, self._sign(")")))
+        if token == r"\left":
+            *inside, right = children
+            pair = self._bracket_sign(node.delimiter) + self._bracket_sign(right.delimiter)
+            return Row(bracketed(pair, self._row(inside).items))
+        if token == r"\matrix" and children[0].token == r"\text":
+            environment = self._quoted[int(children[0].text)]
+            return table_of(environment.command, environment.text, children[1:], self._row)
+        raise source.unknown(token)
+
+    def _arguments(self, node: walker.Node, count: int) -> list[Node]:
+        children = node.children or ()
+        if len(children) != count:
+            raise TextError(f"{node.token} lacks an argument")
+        return [self._node(child) for child in children]
+
+    def _in_face(self, node: walker.Node) -> Node:
+        outer_face = self._face
+        self._face = vocabulary.FACES[node.token]
+        [body] = self._arguments(node, 1)
+        self._face = outer_face
+        return body
+
+    def _scripts(self, node: walker.Node, children: tuple[walker.Node, ...]) -> Node:
+        if children[0].token == "_^" and not _primes_in(children[-1]):
+            raise TextError(_DOUBLE_SCRIPT)
+        if len(children) != len(node.token) + 1:
+            raise TextError(_MISSING_ARGUMENT)
+        base = self._node(children[0])
+        scripts = dict(zip(node.token, children[1:]))
+        below = self._node(scripts["_"]) if "_" in scripts else None
+        above = self._node(scripts["^"]) if "^" in scripts else None
+        stacked = {r"\limits": True, r"\nolimits": False}.get(node.modifier or "")
+        return Scripts(base, below, above, stacked)
+
+    def _leaf(self, node: walker.Node) -> Node:
+        token = node.token
+        if token in ("", "{}"):
+            return Row(())
+        if token == r"\text":
+            return self._text(self._quoted[int(node.text or 0)])
+        if token in vocabulary.SPACES:
+            return Space(vocabulary.SPACES[token])
+        if token in vocabulary.STYLES:
+            return Row((), vocabulary.STYLES[token])
+        if token in (r"\limits", r"\nolimits"):
+            return Space(0)  # with no scripts, it has nothing to place
+        if token in vocabulary.FUNCTIONS:
+            name = self._written(token[1:], Role.FUNCTION)
+            return replace(name, takes_limits=token in vocabulary.FUNCTIONS_WITH_LIMITS)
+        if token == r"\bmod":
+            return self._written("mod", Role.RELATION)
+        if token == r"\mid":
+            return self._bracket("|", Role.RELATION, vocabulary.PLAIN_BRACKET_HEIGHT)
+        if token == r"\middle":
+            return self._bracket(self._bracket_sign(node.text), Role.RELATION, None)
+        if token in vocabulary.BRACKET_HEIGHTS:
+            sign = self._bracket_sign(node.text)
+            return self._bracket(sign, vocabulary.role_of_sign(sign), vocabulary.BRACKET_HEIGHTS[token])
+        if primes := _primes_in(node):
+            return Row(tuple(self._written("'") for _ in range(primes)))
+        if token in ("&", "\\\\", r"\hline"):
+            raise TextError(f"{token} stands outside the rows of a matrix, cases or aligned equations")
+        if token in ("}", r"\right", r"\end{matrix}") or token in vocabulary.STRUCTURES:
+            raise TextError(_MISSING_ARGUMENT)
+        return self._sign(token)
+
+    def _sign(self, token: str) -> Node:
+        """A token that stands for one character."""
+        char = clean(vocabulary.character_of(token) or "")
+        role = vocabulary.role_of_sign(char)
+        if not char or unicodedata.category(char[0]).startswith("M"):
+            raise source.unknown(token)
+        if char == "l" and self._face is Face.PLAIN:
+            char = "ℓ"  # a plain l would pass for a 1
+        if char in vocabulary.DRAWN_SIGNS:
+            self.has_ink = True
+            return Drawn(char, role)
+        if char in _BRACKETS and char not in "()[]":
+            return self._bracket(char, role, vocabulary.PLAIN_BRACKET_HEIGHT)
+        spelling = vocabulary.SPELLINGS.get(char, char)
+        if self._face is Face.BLACKBOARD and spelling not in string.ascii_uppercase:
+            raise TextError(r"\mathbb takes only capital letters")
+        if all(part in self._characters for part in spelling):
+            return self._written(spelling, role)
+        raise source.unknown(token)
+
+    def _text(self, quoted: source.Quoted) -> Node:
+        text = f"({quoted.text})" if quoted.command == r"\tag" else quoted.text
+        if quoted.command.startswith(r"\operatorname") and text.strip():
+            name = self._written(text.replace(" ", ""), Role.FUNCTION)
+            return replace(name, takes_limits=quoted.command.endswith("*"))
+        items: list[Node] = [Space(vocabulary.SPACES[r"\qquad"])] if quoted.command == r"\tag" else []
+        face = Face.BOLD if quoted.command == r"\textbf" else Face.UPRIGHT
+        for is_space, run in groupby(text, str.isspace):
+            items.append(Space(vocabulary.WORD_SPACE) if is_space else replace(self._written("".join(run)), face=face))
+        return Row(tuple(items))
+
+    def _written(self, text: str, role: Role = Role.ORDINARY) -> Written:
+        for char in text:
+            if char not in self._characters:
+                raise source.unknown(char)
+        self.texts.append(text)
+        self.has_ink = True
+        return Written(text, len(self.texts) - 1, role, self._face)
+
+    def _bracket(self, sign: str, role: Role, height: float | None) -> Node:
+        if sign == ".":
+            return Space(0)
+        self.has_ink = True
+        return Bracket(sign, role, height)
+
+    def _bracket_sign(self, token: str | None) -> str:
+        """The bracket after such a command as `\\left`. A full stop stands for none."""
+        sign = {"<": "⟨", ">": "⟩"}.get(token or "") or vocabulary.character_of(token or "")
+        if token in ("{", "}") or sign is None or sign not in _BRACKETS + "./":
+            raise TextError(r"a bracket must follow \left, \middle, \right and \big; type a brace as \{ or \}")
+        return sign
+
+
+def _primes_in(node: walker.Node) -> int:
+    return int(node.text or 0) if node.token == walker.MULTIPRIMES else _PRIMES.get(node.token, 0)
