@@ -101,7 +101,7 @@ def label_lines(found: list[UncutLine], transcript: str | None, progress: Progre
     texts = as_read(outputs) if transcript is None else as_transcribed(outputs, clean(transcript))
     labelled = [label_line(uncut.line, words) for uncut, words in counted(list(zip(found, texts)), "Cutting", progress)]
     lines = [line for line in labelled if line]
-    written = handwritten(lines)
+    written = lines if all(line.on_sheet for line in found) else handwritten(lines)  # a sheet's print is masked
     if lines and not written:
         raise SampleError("its text is printed, not handwritten; use a page of your own writing")
     if not written:
