@@ -133,7 +133,7 @@ def test_a_cluster_is_sent_the_set_once(cluster, swapped, tmp_path, monkeypatch)
 
 def test_a_worker_refuses_a_set_that_is_not_what_its_hash_says(swapped):
     model_set = ModelSet.load(swapped)
-    contents = {file: model_set.read(file) for file in clusters._file_hashes(model_set.manifest)}
+    contents = {file: model_set.read(file) for file in model_set.manifest.file_hashes}
     for set_hash, sent in [(model_set.hash, contents | {"bank.npz": b""}), (models.current().hash, contents)]:
         with pytest.raises(FileError, match="damaged on its way"):
             clusters._receive_models(set_hash, model_set.manifest, sent)

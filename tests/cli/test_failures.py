@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -136,7 +137,8 @@ def test_a_closed_pipe():
 def test_ctrl_c(files, workers):
     Path("a.csv").write_text("Name\n" + "Ada\n" * 5000)
     words = [*OWNHAND, "merge", "a.md", "a.csv", "--out-dir", "out", "--workers", workers]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # tests that run in the background ignore it
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed) as run:
         while run.poll() is None and not Path("out/0001.pdf").exists():
             time.sleep(0.02)
         os.killpg(run.pid, signal.SIGINT)

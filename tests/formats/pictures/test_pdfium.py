@@ -16,7 +16,7 @@ import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import ownhand
-from ownhand.formats import pdf, png
+from ownhand.formats.documents import pdf, png
 
 page = ownhand.write("Hello", paper="60x40mm", engine="spline").pages[0]
 data, picture = pdf.write([page, page]), png.write(page, 50, False)

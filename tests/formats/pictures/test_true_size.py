@@ -36,7 +36,7 @@ def millimetres(source):
 
 PHOTOS = {
     "EXIF alone": lambda dpi: blank("JPEG", exif=exif_of(dpi)),
-    "a camera's name": lambda dpi: blank("JPEG", dpi=(dpi, dpi), exif=exif_of(dpi, Make="SONY", HandModel="ILCE-6000")),
+    "a camera's name": lambda dpi: blank("JPEG", dpi=(dpi, dpi), exif=exif_of(dpi, Make="SONY", Model="ILCE-6000")),
     "an exposure": lambda dpi: blank("JPEG", dpi=(dpi, dpi), exif=exif_of(dpi, exposure=True)),
     "exported as PNG": lambda dpi: blank("PNG", dpi=(dpi, dpi), exif=exif_of(dpi, exposure=True)),
     "stripped of EXIF": lambda dpi: blank("JPEG", (4500, 3000), dpi=(dpi, dpi)),
@@ -44,8 +44,8 @@ PHOTOS = {
 SCANS = {
     "JPEG": lambda: blank("JPEG", dpi=(150, 150)),
     "PNG": lambda: blank("PNG", dpi=(150, 150)),
-    "TIFF": lambda: blank("TIFF", exif=exif_of(150, Make="Canon", HandModel="MF4700")),
-    "a scanner's name": lambda: blank("JPEG", exif=exif_of(150, Make="Canon", HandModel="CanoScan LiDE 400")),
+    "TIFF": lambda: blank("TIFF", exif=exif_of(150, Make="Canon", Model="MF4700")),
+    "a scanner's name": lambda: blank("JPEG", exif=exif_of(150, Make="Canon", Model="CanoScan LiDE 400")),
 }
 
 
@@ -66,7 +66,7 @@ def test_a_scanners_dpi_counts(scan):
 
 
 def test_a_scan_the_size_of_a_sheet_counts_whatever_made_it():
-    assert millimetres(blank("JPEG", (874, 1240), exif=exif_of(150, Make="Canon", HandModel="MG3600"))) == (148, 210)
+    assert millimetres(blank("JPEG", (874, 1240), exif=exif_of(150, Make="Canon", Model="MG3600"))) == (148, 210)
 
 
 @pytest.mark.parametrize("dpi", [72, 300])
