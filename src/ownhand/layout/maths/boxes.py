@@ -8,12 +8,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ownhand.ink import Array, Ink
 
 AXIS = 0.62  # above the baseline: the height of a fraction's bar, a minus sign and the middle of a bracket
 _MOST_TUCK = 0.7  # by which a box may reach under or over its neighbour
-_FACING = 0.5  # points that are nearer in height than this face each other
+_BAND = 0.25  # the height of the bands in which two outlines are compared
+_FACING_BANDS = 2  # above and below a band; ink in these faces it too
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,12 +109,19 @@ def tuck(left: Box, right: Box) -> float:
     if not (left.parts and right.parts):
         return 0.0
     most = min(_MOST_TUCK, left.width / 2, right.width / 2)
-    behind = left.points - np.array([left.width, 0])
-    ahead = right.points
-    behind = behind[behind[:, 0] > -most]
-    ahead = ahead[ahead[:, 0] < most]
-    if not (len(behind) and len(ahead)):
-        return 0.0  # a space that was asked for lies between them
-    offsets = ahead[:, None] - behind[None]
-    is_facing = np.abs(offsets[..., 1]) < _FACING
-    return float(offsets[..., 0][is_facing].min(initial=most))
+    behind, ahead = left.points, right.points
+    top = min(behind[:, 1].min(), ahead[:, 1].min())
+    bottom = max(behind[:, 1].max(), ahead[:, 1].max())
+    band_count = int((bottom - top) / _BAND) + 2
+    room_behind = _least_by_band(left.width - behind[:, 0], behind[:, 1] - top, band_count)
+    room_ahead = _least_by_band(ahead[:, 0], ahead[:, 1] - top, band_count)
+    padded = np.pad(room_ahead, _FACING_BANDS, constant_values=np.inf)
+    room_facing = sliding_window_view(padded, 2 * _FACING_BANDS + 1).min(1)
+    asked_space = float(room_behind.min() + room_ahead.min())  # such as a \quad at the edge of either box
+    return min(float((room_behind + room_facing).min()) - asked_space, most)
+
+
+def _least_by_band(values: Array, depths: Array, band_count: int) -> Array:
+    least = np.full(band_count, np.inf)
+    np.minimum.at(least, (depths / _BAND).astype(int), values)
+    return least

@@ -23,7 +23,8 @@ from ownhand.layout.maths.tree import (
 )
 
 _ALIGNS = {"l": 0.0, "c": 0.5, "r": 1.0}
-_MOST_OPEN_BRACKETS = 6  # that grow with their contents; each pair nests the formula one deeper
+MOST_LINES = 60  # rows, or columns, in one table; a page holds about half as many
+_MOST_OPEN_BRACKETS = 4  # that grow with their contents; each pair nests the formula one deeper
 
 
 def bracketed(pair: str, items: Sequence[Node]) -> tuple[Node, ...]:
@@ -37,19 +38,22 @@ def bracketed(pair: str, items: Sequence[Node]) -> tuple[Node, ...]:
 def with_tall_brackets(items: Sequence[Node]) -> tuple[Node, ...]:
     r"""Makes plain brackets around something tall grow with it. A person does that with no `\left` or `\right`."""
     grouped: list[Node] = []
-    openings: list[int] = []
+    openings: list[tuple[int, str]] = []  # the index in `grouped` and the sign of each open bracket
     for item in items:
         base = item.base if isinstance(item, Scripts) else item
         sign = _plain_bracket(base)
-        if sign and item is base and role_of(base) is Role.OPENING:
-            openings.append(len(grouped))
-        elif sign and openings and role_of(base) is Role.CLOSING:
-            start = openings.pop()
+        is_closing = role_of(base) is Role.CLOSING
+        while sign and is_closing and openings and openings[-1][1] in vocabulary.BARS:
+            openings.pop()  # a lone bar, as in P(a|b)
+        closes = sign and openings and (is_closing or (sign in vocabulary.BARS and openings[-1][1] == sign))
+        if closes:
+            start, opening_sign = openings.pop()
             if len(openings) < _MOST_OPEN_BRACKETS and any(map(_is_tall, grouped[start:])):
-                opening, *inside = grouped[start:]
+                group = Row(bracketed(opening_sign + sign, grouped[start + 1 :]))
                 del grouped[start:]
-                group = Row(bracketed(_plain_bracket(opening) + sign, inside))
                 item = replace(item, base=group) if isinstance(item, Scripts) else group
+        elif sign and item is base and not is_closing:
+            openings.append((len(grouped), sign))
         grouped.append(item)
     return tuple(grouped)
 
@@ -59,7 +63,7 @@ def _plain_bracket(node: Node) -> str:
     match node:
         case Written(text="(" | ")" | "[" | "]"):
             return node.text
-        case Bracket(height=vocabulary.PLAIN_BRACKET_HEIGHT):
+        case Bracket(height=vocabulary.PLAIN_BRACKET_HEIGHT) if node.role is not Role.RELATION:
             return node.sign
     return ""
 
@@ -80,6 +84,8 @@ def table_of(
     environment = vocabulary.ENVIRONMENTS[name]
     cells, row_rules = _cells_of(nodes)
     count = max(map(len, cells), default=0)
+    if max(len(cells), count) > MOST_LINES:
+        raise TextError(f"it has over {MOST_LINES} rows or columns; write it in parts")
     aligns, column_rules = _columns_of(column_spec, count) if name == "array" else (environment.aligns, ())
     columns = tuple(
         Column(_ALIGNS[aligns[index % len(aligns)]], environment.gaps[index % len(environment.gaps)])

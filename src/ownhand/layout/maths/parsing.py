@@ -29,19 +29,17 @@ from ownhand.layout.maths.tree import (
 from ownhand.scripts.text import clean
 
 _MOST_QUOTED = 40  # characters of a formula in a message
-_PRIMES = {r"\prime": 1, r"\dprime": 2, r"\trprime": 3, r"\qprime": 4}
 _BRACKETS = vocabulary.OPENING_BRACKETS + vocabulary.CLOSING_BRACKETS + vocabulary.BARS
-_MISSING_ARGUMENT = "a command or a script lacks its argument"
 _DOUBLE_SCRIPT = "a symbol has two powers or two indices; group them with braces"
 _PARSER_FAULTS: dict[type[Exception], str] = {
     exceptions.DoubleSubscriptsError: _DOUBLE_SCRIPT,
     exceptions.DoubleSuperscriptsError: _DOUBLE_SCRIPT,
     exceptions.ExtraLeftOrMissingRightError: r"\left, \middle and \right do not match",
     exceptions.LimitsMustFollowMathOperatorError: r"\limits must follow an operator",
-    exceptions.MissingEndError: _MISSING_ARGUMENT,
-    exceptions.MissingSuperScriptOrSubscriptError: _MISSING_ARGUMENT,
-    exceptions.NoAvailableTokensError: _MISSING_ARGUMENT,
-    StopIteration: _MISSING_ARGUMENT,
+    exceptions.MissingEndError: source.MISSING_ARGUMENT,
+    exceptions.MissingSuperScriptOrSubscriptError: source.MISSING_ARGUMENT,
+    exceptions.NoAvailableTokensError: source.MISSING_ARGUMENT,
+    StopIteration: source.MISSING_ARGUMENT,
 }
 
 
@@ -54,7 +52,8 @@ def parse_formula(latex: str, display: bool, characters: str) -> Formula:
         if len(latex) > source.MOST_CHARACTERS:
             raise TextError(f"it has over {source.MOST_CHARACTERS:,} characters; write it in parts")
         spelt, quoted = source.checked(clean(latex))
-        builder = _TreeBuilder(quoted, characters)
+        has_times_sign = any(vocabulary.character_of(token) == "×" for token in spelt.split())
+        builder = _TreeBuilder(quoted, characters, has_times_sign)
         row = builder.whole(_walked(spelt) if spelt else [])
         if not builder.has_ink:
             raise TextError("there is nothing in it to write")
@@ -79,13 +78,15 @@ def _walked(spelt: str) -> list[walker.Node]:
 class _TreeBuilder:
     """Converts latex2mathml's nodes, and collects the texts that the hand must write."""
 
-    def __init__(self, quoted: list[source.Quoted], characters: str) -> None:
+    def __init__(self, quoted: list[source.Quoted], characters: str, has_times_sign: bool) -> None:
         self.texts: list[str] = []
         self.has_ink = False
         self._quoted = quoted
         self._characters = characters
         self._face = Face.PLAIN
         self._depth = 0
+        # A plain l would pass for a 1, and the writer's x for a times sign.
+        self._distinct_forms = {"l": "ℓ"} | ({"x": vocabulary.CURLY_X} if has_times_sign else {})
 
     def whole(self, nodes: Sequence[walker.Node]) -> Row:
         """A formula with line breaks but no environment is set as aligned or gathered lines."""
@@ -96,12 +97,20 @@ class _TreeBuilder:
 
     def _row(self, nodes: Sequence[walker.Node]) -> Row:
         items: list[Node] = []
-        for is_word, run in groupby(nodes, self._is_letter_of_word):
-            if is_word:
-                items.append(self._written("".join(node.token for node in run)))
+        for is_word, run in groupby(sorted(nodes, key=self._is_tag), self._is_letter_of_word):
+            members = list(run)
+            if is_word and len(members) > 1:
+                items.append(self._written("".join(node.token for node in members)))
             else:
-                items += map(self._node, run)
+                items += map(self._node, members)
         return Row(with_tall_brackets(items))
+
+    def _is_tag(self, node: walker.Node) -> bool:
+        """An equation's number goes last, wherever it was typed."""
+        return node.token == r"\text" and self._argument_of(node).command == r"\tag"
+
+    def _argument_of(self, text_node: walker.Node) -> source.Quoted:
+        return self._quoted[int(text_node.text or 0)]
 
     def _is_letter_of_word(self, node: walker.Node) -> bool:
         return self._face is Face.UPRIGHT and len(node.token) == 1 and node.token in string.ascii_letters
@@ -147,7 +156,7 @@ class _TreeBuilder:
             pair = self._bracket_sign(node.delimiter) + self._bracket_sign(right.delimiter)
             return Row(bracketed(pair, self._row(inside).items))
         if token == r"\matrix" and children[0].token == r"\text":
-            environment = self._quoted[int(children[0].text)]
+            environment = self._argument_of(children[0])
             return table_of(environment.command, environment.text, children[1:], self._row)
         raise source.unknown(token)
 
@@ -165,10 +174,10 @@ class _TreeBuilder:
         return body
 
     def _scripts(self, node: walker.Node, children: tuple[walker.Node, ...]) -> Node:
-        if children[0].token == "_^" and not _primes_in(children[-1]):
+        if children[0].token == "_^":
             raise TextError(_DOUBLE_SCRIPT)
         if len(children) != len(node.token) + 1:
-            raise TextError(_MISSING_ARGUMENT)
+            raise TextError(source.MISSING_ARGUMENT)
         base = self._node(children[0])
         scripts = dict(zip(node.token, children[1:]))
         below = self._node(scripts["_"]) if "_" in scripts else None
@@ -181,13 +190,15 @@ class _TreeBuilder:
         if token in ("", "{}"):
             return Row(())
         if token == r"\text":
-            return self._text(self._quoted[int(node.text or 0)])
+            return self._text(self._argument_of(node))
         if token in vocabulary.SPACES:
             return Space(vocabulary.SPACES[token])
         if token in vocabulary.STYLES:
             return Row((), vocabulary.STYLES[token])
         if token in (r"\limits", r"\nolimits"):
             return Space(0)  # with no scripts, it has nothing to place
+        if token == r"\ln":
+            return Row((self._sign("l"), self._sign("n")), role=Role.FUNCTION)  # as one word, it may pass for an h
         if token in vocabulary.FUNCTIONS:
             name = self._written(token[1:], Role.FUNCTION)
             return replace(name, takes_limits=token in vocabulary.FUNCTIONS_WITH_LIMITS)
@@ -200,30 +211,28 @@ class _TreeBuilder:
         if token in vocabulary.BRACKET_HEIGHTS:
             sign = self._bracket_sign(node.text)
             return self._bracket(sign, vocabulary.role_of_sign(sign), vocabulary.BRACKET_HEIGHTS[token])
-        if primes := _primes_in(node):
-            return Row(tuple(self._written("'") for _ in range(primes)))
         if token in ("&", "\\\\", r"\hline"):
             raise TextError(f"{token} stands outside the rows of a matrix, cases or aligned equations")
         if token in ("}", r"\right", r"\end{matrix}") or token in vocabulary.STRUCTURES:
-            raise TextError(_MISSING_ARGUMENT)
+            raise TextError(source.MISSING_ARGUMENT)
         return self._sign(token)
 
     def _sign(self, token: str) -> Node:
         """A token that stands for one character."""
-        char = clean(vocabulary.character_of(token) or "")
-        role = vocabulary.role_of_sign(char)
+        char = vocabulary.character_of(token) or ""
+        if char != "‖":  # which cleaning would turn into the sign for parallel lines
+            char = clean(char)
         if not char or unicodedata.category(char[0]).startswith("M"):
             raise source.unknown(token)
-        if char == "l" and self._face is Face.PLAIN:
-            char = "ℓ"  # a plain l would pass for a 1
-        if char in vocabulary.DRAWN_SIGNS:
+        if self._face is Face.BLACKBOARD and char not in string.ascii_uppercase:
+            raise TextError(r"\mathbb takes only capital letters")
+        role = vocabulary.role_of_sign(char)
+        if char in vocabulary.DRAWN_SIGNS or char in self._distinct_forms:
             self.has_ink = True
-            return Drawn(char, role)
+            return Drawn(self._distinct_forms.get(char, char), role, self._face)
         if char in _BRACKETS and char not in "()[]":
             return self._bracket(char, role, vocabulary.PLAIN_BRACKET_HEIGHT)
         spelling = vocabulary.SPELLINGS.get(char, char)
-        if self._face is Face.BLACKBOARD and spelling not in string.ascii_uppercase:
-            raise TextError(r"\mathbb takes only capital letters")
         if all(part in self._characters for part in spelling):
             return self._written(spelling, role)
         raise source.unknown(token)
@@ -259,7 +268,3 @@ class _TreeBuilder:
         if token in ("{", "}") or sign is None or sign not in _BRACKETS + "./":
             raise TextError(r"a bracket must follow \left, \middle, \right and \big; type a brace as \{ or \}")
         return sign
-
-
-def _primes_in(node: walker.Node) -> int:
-    return int(node.text or 0) if node.token == walker.MULTIPRIMES else _PRIMES.get(node.token, 0)

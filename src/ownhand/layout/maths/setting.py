@@ -33,7 +33,7 @@ _SCRIPT_SIZE = 0.66
 _DISPLAY_FRACTION_SIZE = 0.94
 _INLINE_FRACTION_SIZE = 0.74
 _LEAST_SIZE = 0.52  # of the usual size; a pen fills in smaller letters
-_GAP_SCATTER = 0.16  # the standard deviation of a gap's logarithm
+_GAP_SCATTER = 0.14  # the standard deviation of a gap's logarithm
 _BRACKET_OVERHANG = 0.25  # above and below the contents
 _LEAST_BRACKET_REACH = (1.7, 0.2)  # the ascent and descent that a bracket takes its contents to have
 
@@ -82,10 +82,8 @@ class _Setter:
         match node:
             case Written():
                 return symbols.written_box(node, self.words[node.number].ink, size, freehand)
-            case Drawn(role=Role.FUNCTION):
-                return symbols.operator_box(node.sign, size, style.display, freehand)
             case Drawn():
-                return symbols.drawn_box(node.sign, size, freehand)
+                return symbols.drawn_box(node, size, style.display, freehand)
             case Bracket():
                 reach = (node.height or vocabulary.PLAIN_BRACKET_HEIGHT) * size / 2
                 return symbols.bracket_box(node.sign, reach + AXIS * size, reach - AXIS * size, size, freehand)
@@ -133,8 +131,9 @@ class _Setter:
         for item, role, box in zip(items, roles, boxes):
             if role and previous_role:
                 gap = spacing.gap_between(previous, previous_role, item, role, style.is_script)
-                x += gap * style.size * float(np.exp(self.freehand.scatter(_GAP_SCATTER)))
-                x -= tuck(placed[-1].box, box)
+                x += spacing.at_size(gap, style.size) * float(np.exp(self.freehand.scatter(_GAP_SCATTER)))
+                if spacing.may_tuck(previous, item):
+                    x -= tuck(placed[-1].box, box)
             may_break = previous_role in (Role.RELATION, Role.BINARY) and role is not Role.RELATION
             if may_break and part_count and box.parts and not open_brackets:
                 breaks.append(part_count)

@@ -15,10 +15,12 @@ from ownhand.scripts.text import named
 
 MOST_CHARACTERS = 4000  # in one formula, which is more than a page of them
 MOST_DEPTH = 20  # of groups and commands inside one another; real formulas stay under 10
+MISSING_ARGUMENT = "a command or a script lacks its argument"
 
 _TOKEN = re.compile(
-    r"""\\(?:begin|end)\s*\{[A-Za-z]+\*?\}
-    | \\\\\[\s*-?[\d.]+\s*[a-z]{2}\s*\]  # a line break with extra space
+    r"""\\begin\s*\{(?:aligned|gathered|array)\}\[[tbc]\]  # with its place on the line
+    | \\(?:begin|end)\s*\{[A-Za-z]+\*?\}
+    | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?  # a line break, which may ask for extra space
     | \\operatorname\*
     | \\[A-Za-z]+
     | \\.
@@ -26,7 +28,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WITHOUT_INK = (" ", r"\nonumber", r"\notag")
-_ESCAPES_IN_TEXT = {"\\" + char: char for char in "{}%&#$_"} | dict.fromkeys(vocabulary.SPACES, " ")
+_ESCAPES_IN_TEXT = vocabulary.ESCAPES | dict.fromkeys(vocabulary.SPACES, " ")
+_PRIMES = ("'", "’", "′")
 _MOST_SHOWN = 30  # characters of a command's name in a message
 
 
@@ -68,6 +71,9 @@ def checked(latex: str) -> tuple[str, list[Quoted]]:
         token = _normalised(tokens.popleft())
         if token in _WITHOUT_INK:
             continue
+        if token in _PRIMES:
+            _spell_primes(tokens)
+            continue
         _follow_groups(token, closers)
         if token in vocabulary.TEXTS:
             spelt.append(quote(token, _text_argument(token, tokens)))
@@ -81,7 +87,7 @@ def checked(latex: str) -> tuple[str, list[Quoted]]:
             spelt.append(r"\cancel")
         else:
             _check_known(token)
-            if token in "^_'" and spelt and _starts_a_cell(spelt):
+            if token in ("^", "_") and spelt and _starts_a_cell(spelt):
                 spelt.append("{ }")  # or the script would take the cell's edge for its base
             spelt.append(token)
     if closers:
@@ -92,7 +98,33 @@ def checked(latex: str) -> tuple[str, list[Quoted]]:
 def _normalised(token: str) -> str:
     if token.startswith("\\\\"):
         return "\\\\"  # rows are spaced by their contents
-    return token.replace(" ", "") if token.endswith("}") else token
+    if token.startswith((r"\begin", r"\end")):
+        return token.replace(" ", "").partition("[")[0]
+    return token
+
+
+def _spell_primes(tokens: deque[str]) -> None:
+    r"""Does as TeX does after a prime: `''^2` becomes `^{\prime\prime 2}` at the front of `tokens`."""
+    power = ["^", "{", r"\prime"]
+    while _next_is(tokens, *_PRIMES):
+        power.append(r"\prime")
+    if not _next_is(tokens, "^"):
+        power.append("}")
+    elif not _next_is(tokens, "{"):
+        if not tokens:
+            raise TextError(MISSING_ARGUMENT)
+        power += [tokens.popleft(), "}"]
+    tokens.extendleft(reversed(power))
+
+
+def _next_is(tokens: deque[str], *wanted: str) -> bool:
+    """Skips a space, and takes the next token if it is one of `wanted`."""
+    if tokens and tokens[0] == " ":
+        tokens.popleft()
+    is_wanted = bool(tokens) and tokens[0] in wanted
+    if is_wanted:
+        tokens.popleft()
+    return is_wanted
 
 
 def _starts_a_cell(spelt: list[str]) -> bool:
@@ -130,9 +162,7 @@ def _check_known(token: str) -> None:
 
 def _text_argument(command: str, tokens: deque[str]) -> str:
     """Takes the text in braces from the front of `tokens`."""
-    if tokens and tokens[0] == " ":
-        tokens.popleft()
-    if not tokens or tokens.popleft() != "{":
+    if not _next_is(tokens, "{"):
         raise TextError(f"{command} needs its argument in braces")
     depth = 1
     text = ""

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from ownhand.layout.maths.tree import Fraction, Node, Role, Row, Space, Written, role_of
+from ownhand.layout.maths.tree import Fraction, Node, Role, Row, Space, Table, Written, role_of
 
-_BETWEEN_DIGITS = 0.24
-_BETWEEN_SYMBOLS = 0.32
-_AROUND_FRACTION = 0.45
-_AROUND_FUNCTION = 0.62
-_AROUND_BINARY = 0.62
-_AROUND_RELATION = 0.9
-_AFTER_PUNCTUATION = 0.8
+_BETWEEN_DIGITS = 0.33
+_BETWEEN_SYMBOLS = 0.38
+_BESIDE_TALL = 0.52  # or a minus sign would run into a fraction's bar
+_AROUND_FUNCTION = 0.8
+_AROUND_BINARY = 0.72
+_AROUND_RELATION = 0.95
+_AFTER_PUNCTUATION = 0.85
+_GAP_SHRINKAGE = 0.5  # gaps go by this power of the size, since the pen stays as wide when the writing is small
 _BEFORE_OPERAND = (None, Role.BINARY, Role.RELATION, Role.OPENING, Role.PUNCTUATION, Role.FUNCTION)
 
 
@@ -30,11 +31,17 @@ def roles_in(items: Sequence[Node], follows_operand: bool) -> list[Role | None]:
     return roles
 
 
+def at_size(gap: float, size: float) -> float:
+    return float(gap * size**_GAP_SHRINKAGE)
+
+
 def gap_between(left: Node | None, left_role: Role, right: Node, right_role: Role, is_script: bool) -> float:
     """At a size of 1. Powers, indices and limits are written without wide spaces."""
     roles = (left_role, right_role)
     if _is_digit(left) and _is_digit(right):
         return _BETWEEN_DIGITS
+    if isinstance(left, Table) or isinstance(right, Table):
+        return _BESIDE_TALL
     if is_script or left_role is Role.OPENING or right_role in (Role.CLOSING, Role.PUNCTUATION):
         return _BETWEEN_SYMBOLS
     if Role.RELATION in roles:
@@ -46,8 +53,13 @@ def gap_between(left: Node | None, left_role: Role, right: Node, right_role: Rol
     if Role.FUNCTION in roles and right_role is not Role.OPENING:
         return _AROUND_FUNCTION
     if _is_fraction(left) or _is_fraction(right):
-        return _AROUND_FRACTION  # or a minus sign would run into the bar
+        return _BESIDE_TALL
     return _BETWEEN_SYMBOLS
+
+
+def may_tuck(left: Node | None, right: Node) -> bool:
+    """A decimal point or a comma that stood under its neighbour would be missed."""
+    return not any(isinstance(node, Written) and node.text in (".", ",") for node in (left, right))
 
 
 def _is_digit(node: Node | None) -> bool:

@@ -8,25 +8,31 @@ from itertools import accumulate
 
 import numpy as np
 
+from ownhand.ink import Ink
 from ownhand.layout.maths.boxes import AXIS, Box, Placed, gathered, in_place, tuck
 from ownhand.layout.maths.drawing import Freehand
+from ownhand.layout.maths.spacing import at_size
 from ownhand.layout.maths.tree import Table
 
-_BAR_CLEARANCE = 0.34
+_BAR_CLEARANCE = 0.36
 _BAR_OVERHANG = 0.25  # at each end
 _LEAST_BAR = 1.1
 _CENTRING_SCATTER = 0.09  # the standard deviation of what is meant to be centred
 _ROOT_CLEARANCE = 0.38
 _ROOT_WIDTH = 0.95  # from the start of the tick to the top of the long stroke
+_ROOT_FOOT = 0.52  # from the start of the tick to the radical's lowest point
+_ROOT_INSET = 0.3  # between the long stroke and the body, or the index
+_ROOT_UNSTEADINESS = 0.8
+_HOOK = (0.2, 0.15)  # the width and the height of the lead-in to the tick
 _MOST_TICK = 1.1  # the height of a radical's short stroke
-_SCRIPT_GAP = 0.18
+_SCRIPT_GAP = 0.3
 _SCRIPT_SCATTER = 0.06
 _LEAST_POWER_RISE = 0.95  # of a power's lowest ink
 _POWER_OVERLAP = 0.6  # by which a power reaches below the top of a tall base
 _INDEX_TOP = 0.42  # an index reaches no higher than this
 _LEAST_INDEX_DROP = 0.42  # of its baseline
 _INDEX_OVERLAP = 0.75  # by which an index reaches above the bottom of a deep base
-_STACK_GAP = 0.32  # between an operator and its limits, and between a power and an index
+_STACK_GAP = 0.38  # between an operator and its limits, and between a power and an index
 _ROW_GAP = 0.85
 _LEAST_ROW_ASCENT = 1.5
 _LEAST_ROW_DESCENT = 0.2
@@ -41,8 +47,8 @@ def fraction(numerator: Box, denominator: Box, has_bar: bool, size: float, freeh
     else:
         bar = Box(width=length)
     bar = bar.centred_at(AXIS * size)
-    above = _over(bar, numerator, _BAR_CLEARANCE * size, freehand)
-    below = _under(bar, denominator, _BAR_CLEARANCE * size, freehand)
+    above = _over(bar, numerator, at_size(_BAR_CLEARANCE, size), freehand)
+    below = _under(bar, denominator, at_size(_BAR_CLEARANCE, size), freehand)
     return gathered([above, Placed(bar), below])
 
 
@@ -80,32 +86,34 @@ def with_scripts(base: Box, below: Box | None, above: Box | None, size: float, f
         rise = max(_LEAST_POWER_RISE * size, base.ascent - _POWER_OVERLAP * size)
         bottom = min(-rise + freehand.scatter(_SCRIPT_SCATTER) * size, highest_free)
         scripts.append(above.lowered(bottom - above.descent))
-    beside = [Placed(script, base.width + _SCRIPT_GAP * size - tuck(base, script)) for script in scripts]
+    beside = [Placed(script, base.width + at_size(_SCRIPT_GAP, size) - tuck(base, script)) for script in scripts]
     return gathered([Placed(base), *beside])
 
 
 def root(body: Box, index: Box | None, size: float, freehand: Freehand) -> Box:
-    clearance = _ROOT_CLEARANCE * size
+    clearance = at_size(_ROOT_CLEARANCE, size)
     top = -max(body.ascent, size) - clearance
-    bottom = max(body.descent, 0) + 0.1 * size
-    tick = min(0.45 * (bottom - top), _MOST_TICK * size)
+    bottom = max(body.descent, 0)
     width = _ROOT_WIDTH * size
+    tick_top = bottom - min((bottom - top) / 2, _MOST_TICK * size)
     corners = [
-        (0, bottom - 0.85 * tick),
-        (0.2 * width, bottom - tick),
-        (0.55 * width, bottom),
+        (0, tick_top + _HOOK[1] * size),
+        (_HOOK[0] * size, tick_top),
+        (_ROOT_FOOT * size, bottom),
         (width, top),
         (width + body.width + 2 * clearance, top),
     ]
-    radical = freehand.line(*corners, unsteadiness=0.8 * size)
+    radical = freehand.line(*corners, unsteadiness=_ROOT_UNSTEADINESS * size)
     x, y = radical.points.T
-    corner = float(x[y > top + clearance].max(initial=width))
-    bar_bottom = float(y[x > corner + clearance / 2].max(initial=top))
-    lift = max(bar_bottom - top - clearance / 4, 0)
-    sign = in_place(radical)._replace(y=-lift)
-    placed = [sign, Placed(body, max(corner, width) + 0.75 * clearance)]
+    long_stroke_right = float(x[y > top + clearance].max(initial=width))
+    body_left = long_stroke_right + _ROOT_INSET * size
+    sag = float(y[x > body_left].max(initial=top)) - top
+    placed = [in_place(radical)._replace(y=-sag), Placed(body, body_left)]
     if index:
-        placed.insert(0, Placed(index, 0.4 * width - index.width, bottom - tick - lift - clearance - index.descent))
+        index_bottom = tick_top - clearance
+        long_stroke_left = float(x[y < tick_top - clearance / 2].min())
+        index_left = long_stroke_left - _ROOT_INSET * size - index.width
+        placed.insert(0, Placed(index, index_left, index_bottom - sag - index.descent))
     return gathered(placed)
 
 
@@ -124,7 +132,8 @@ def table(cells: list[list[Box]], layout: Table, size: float, freehand: Freehand
     for row in cells:
         baseline = row_edges[-1] + row_gap / 2 + max(_LEAST_ROW_ASCENT * size, *(cell.ascent for cell in row))
         for cell, column, left, width in zip(row, layout.columns, lefts, widths):
-            stray = freehand.scatter(_CENTRING_SCATTER) * size if column.gap else 0.0
+            if column.gap:  # a cell with no gap before it strays with its neighbour
+                stray = freehand.scatter(_CENTRING_SCATTER) * size
             placed.append(Placed(cell, left + column.align * (width - cell.width) + stray, baseline))
         row_edges.append(baseline + max(_LEAST_ROW_DESCENT * size, *(cell.descent for cell in row)) + row_gap / 2)
 
@@ -133,5 +142,6 @@ def table(cells: list[list[Box]], layout: Table, size: float, freehand: Freehand
     column_edges = [-margin, *between, lefts[-1] + widths[-1] + margin]
     ends = [((column_edges[rule], 0), (column_edges[rule], row_edges[-1])) for rule in layout.column_rules]
     ends += [((-margin, row_edges[rule]), (column_edges[-1], row_edges[rule])) for rule in layout.row_rules]
-    placed += [in_place(freehand.line(start, end, unsteadiness=size)) for start, end in ends]
+    if ends:
+        placed.append(in_place(Ink.chain([freehand.line(start, end, unsteadiness=size) for start, end in ends])))
     return gathered(placed).centred_at(AXIS * size)

@@ -4,16 +4,18 @@ In prose, a word's other letters tell the reader what each one is. In a formula 
 evened out and lookalikes are kept apart, as students learn to do. The amounts were chosen by trial.
 """
 
+import string
 from dataclasses import replace
 
 import numpy as np
 
 from ownhand.ink import Ink
 from ownhand.ink.geometry import lean
-from ownhand.layout.maths import shapes
-from ownhand.layout.maths.boxes import AXIS, Box, Placed, gathered, moved
+from ownhand.layout.maths import shapes, vocabulary
+from ownhand.layout.maths.boxes import AXIS, Box, moved
 from ownhand.layout.maths.drawing import Freehand
-from ownhand.layout.maths.tree import Face, Role, Written
+from ownhand.layout.maths.tree import Drawn, Face, Role, Written
+from ownhand.scripts import LATIN
 
 _SIZE_SCATTER = 0.04  # the standard deviation from symbol to symbol, as a share of the size
 _SLANT_SCATTER = 0.035  # as a tangent
@@ -22,6 +24,14 @@ _BASELINE_SCATTER = 0.05
 _WIDTHS = {"-": 1.0, "=": 1.15, "+": 1.1, "×": 0.75}
 _HEIGHTS = {"+": 1.1, "×": 0.75}
 _MOST_MINUS_HEIGHT = 0.12
+# The least and the greatest height of a character, so that c is not C and a comma is not a 1.
+_HEIGHT_RANGES = (
+    dict.fromkeys(LATIN.short, (0.9, 1.1))
+    | dict.fromkeys(string.digits, (1.55, 1.8))
+    | dict.fromkeys(string.ascii_uppercase, (1.65, 2.1))
+    | {",": (0.45, 0.7)}
+)
+_LEAST_F_DESCENT = 0.5  # or an f would pass for an F
 _HIGHEST_REACH = 2.1  # longer loops are shortened to this, or fractions and powers would be far apart
 _DEEPEST_REACH = 1.0
 _BOLD_OFFSET = (0.1, 0.03)  # of the second pass over a bold symbol
@@ -49,12 +59,16 @@ def written_box(symbol: Written, ink: Ink, size: float, freehand: Freehand) -> B
 
 
 def _evened(ink: Ink, text: str) -> Ink:
-    """Gives the commonest operators their usual size, and shortens long loops."""
+    """Gives the commonest operators their usual size, brings heights into range, and shortens long loops."""
     points = ink.points.copy()
     width, height = np.maximum(np.ptp(points, axis=0), 1e-3)
     if text in _WIDTHS:
         wanted_height = min(height, _MOST_MINUS_HEIGHT) if text == "-" else _HEIGHTS.get(text, height)
         return ink.at(points * [_WIDTHS[text] / width, wanted_height / height])
+    if text in _HEIGHT_RANGES:
+        return ink.at(points * np.clip(height, *_HEIGHT_RANGES[text]) / height)
+    if text == "f":
+        points[:, 1] += max(_LEAST_F_DESCENT - points[:, 1].max(), 0)
     top = min(points[:, 1].min(), -_HIGHEST_REACH)
     bottom = max(points[:, 1].max(), _DEEPEST_REACH)
     points[:, 1] = np.interp(points[:, 1], [top, -1, 0, bottom], [-_HIGHEST_REACH, -1, 0, _DEEPEST_REACH])
@@ -65,15 +79,17 @@ def _with_added_strokes(ink: Ink, symbol: Written, freehand: Freehand) -> Ink:
     """Bars a z to tell it from a 2, doubles the stem of a blackboard capital, and goes over a bold symbol again."""
     left, top = ink.points.min(0)
     right, bottom = ink.points.max(0)
-    if symbol.text in ("z", "Z") and symbol.face in (Face.PLAIN, Face.BOLD):
+    if symbol.text in ("z", "Z") and symbol.face is not Face.BLACKBOARD:
         middle = (top + min(bottom, 0)) / 2
         inset = (1 - _Z_BAR_SHARE) / 2 * (right - left)
         ink = Ink.chain([ink, freehand.line((left + inset, middle), (right - inset, middle), unsteadiness=0.4)])
     if symbol.face is Face.BLACKBOARD:
         ink = Ink.chain([ink, freehand.line(*_doubled_stem(symbol.text, ink), unsteadiness=0.4)])
-    if symbol.face is Face.BOLD:
-        ink = Ink.chain([ink, moved(ink, *_BOLD_OFFSET)])
-    return ink
+    return _gone_over(ink) if symbol.face is Face.BOLD else ink
+
+
+def _gone_over(ink: Ink) -> Ink:
+    return Ink.chain([ink, moved(ink, *_BOLD_OFFSET)])
 
 
 def _doubled_stem(letter: str, ink: Ink) -> list[tuple[float, float]]:
@@ -86,22 +102,19 @@ def _doubled_stem(letter: str, ink: Ink) -> list[tuple[float, float]]:
     return [(x, top), (x, min(bottom, 0))]
 
 
-def drawn_box(sign: str, size: float, freehand: Freehand) -> Box:
+def drawn_box(symbol: Drawn, size: float, display: bool, freehand: Freehand) -> Box:
     """One of the signs that no hand has."""
-    if sign in shapes.REPEATED_INTEGRALS:
-        integrals = [drawn_box("∫", size, freehand) for _ in range(shapes.REPEATED_INTEGRALS[sign])]
-        pitch = _INTEGRAL_PITCH * shapes.SIGNS["∫"].width * size
-        row = gathered(Placed(box, index * pitch) for index, box in enumerate(integrals))
-        return Box.around(row.ink)
-    shape, width, height = shapes.SIGNS[sign]
     scale = size * (1 + freehand.scatter(_SIZE_SCATTER))
-    box = Box.around(freehand.shape(shape, width * scale, height * scale))
-    return box.lowered(-box.descent) if sign == "ℓ" else box.centred_at(AXIS * size)
-
-
-def operator_box(sign: str, size: float, display: bool, freehand: Freehand) -> Box:
-    """A sum, a product or an integral."""
-    return drawn_box(sign, size if display else size * _INLINE_OPERATOR, freehand).centred_at(AXIS * size)
+    if symbol.role is Role.FUNCTION and not display:
+        scale *= _INLINE_OPERATOR
+    count = shapes.REPEATED_INTEGRALS.get(symbol.sign, 1)
+    shape, width, height = shapes.SIGNS["∫" if count > 1 else symbol.sign]
+    copies = [freehand.shape(shape, width * scale, height * scale) for _ in range(count)]
+    pitch = _INTEGRAL_PITCH * width * scale
+    ink = Ink.chain([moved(copy, index * pitch, 0) for index, copy in enumerate(copies)])
+    box = Box.around(_gone_over(ink) if symbol.face is Face.BOLD else ink)
+    stands_on_baseline = symbol.sign in ("ℓ", vocabulary.CURLY_X)
+    return box.lowered(-box.descent) if stands_on_baseline else box.centred_at(AXIS * size)
 
 
 def bracket_box(sign: str, ascent: float, descent: float, size: float, freehand: Freehand) -> Box:

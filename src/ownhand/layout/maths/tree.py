@@ -42,6 +42,7 @@ class Drawn:
 
     sign: str
     role: Role = Role.ORDINARY
+    face: Face = Face.PLAIN
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Row:
 
     items: tuple[Node, ...]
     display: bool | None = None
+    role: Role = Role.ORDINARY
 
 
 @dataclass(frozen=True)
@@ -130,8 +132,8 @@ class Formula:
 
 def role_of(node: Node) -> Role:
     match node:
-        case Written() | Drawn() | Bracket():
-            return node.role
         case Scripts(base=inner) | Marked(body=inner) | Row(items=(Written(role=Role.RELATION) as inner,)):
             return role_of(inner)
+        case Written() | Drawn() | Bracket() | Row():
+            return node.role
     return Role.ORDINARY

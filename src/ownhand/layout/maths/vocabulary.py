@@ -17,7 +17,8 @@ FUNCTIONS = FUNCTIONS_WITH_LIMITS + _commands(
 )
 INTEGRALS = "∫∬∭∮"
 SUMS = "∑∏⋃⋂"
-DRAWN_SIGNS = INTEGRALS + SUMS + "⋯⋮⋱ℓ∘↦⊕⊗"
+DRAWN_SIGNS = INTEGRALS + SUMS + "⋯⋮⋱ℓ′∘↦⊕⊗"
+CURLY_X = "𝑥"
 
 MARKS_ABOVE = _commands(
     "vec hat dot ddot dddot bar tilde check widehat widetilde overline overrightarrow overleftarrow overbrace"
@@ -78,6 +79,7 @@ STRUCTURES = frozenset(
 )
 """The commands that do more than name a character."""
 
+ESCAPES = {"\\" + char: char for char in "{}%&#$_"}
 # Where latex2mathml's table has no character for a command, or has one that no hand writes.
 _CHARACTERS = {
     r"\|": "‖",
@@ -87,7 +89,6 @@ _CHARACTERS = {
     r"\epsilon": "ε",
     r"\varepsilon": "ε",
     r"\ast": "*",
-    r"\prime": "'",
     r"\colon": ":",
     r"\setminus": "\\",
     r"\backslash": "\\",
@@ -107,9 +108,9 @@ _CHARACTERS = {
     r"\longleftrightarrow": "↔",
     r"\leqslant": "≤",
     r"\geqslant": "≥",
-} | {"\\" + char: char for char in "{}%&#$_"}
+} | ESCAPES
 
-SPELLINGS = {"≪": "<<", "≫": ">>", "−": "-", "′": "'", "″": "''", "\u2206": "Δ"}
+SPELLINGS = {"≪": "<<", "≫": ">>", "−": "-"}
 """Signs that are written as other characters."""
 
 _ROLES = {
