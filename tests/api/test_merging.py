@@ -175,7 +175,7 @@ def test_a_list_of_dicts_is_a_table(tmp_path):
         {"seed": -1},
         {"seed": "1"},
         {"dpi": "high"},
-        {"plotter": "axidraw"},
+        {"plotter": "axidraw", "format": "pdf"},
     ],
     ids=str,
 )

@@ -35,7 +35,7 @@ def test_a_command_shows_each_option(command, name):
 
 
 def test_the_studio_takes_every_option_but_a_path():
-    assert {option.name for option in WRITE_OPTIONS} - set(PreviewRequest.model_fields) == {"background"}
+    assert {option.name for option in WRITE_OPTIONS} - set(PreviewRequest.model_fields) == {"background", "layout"}
 
 
 def test_an_unknown_option_is_refused_with_the_nearest():

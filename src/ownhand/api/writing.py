@@ -1,39 +1,40 @@
 """`ownhand.write`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ownhand import models
-from ownhand.engines.mixes import ENGINES
-from ownhand.engines.words import WordOptions
+from ownhand.api.composing import BoxText, compose
 from ownhand.errors import OptionError, check_callback, check_type
 from ownhand.formats.files import PathLike
 from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
-from ownhand.ink.page import Page
-from ownhand.layout.blocks.source import parsed
 from ownhand.layout.document import Document
 from ownhand.layout.draft import Draft
 from ownhand.layout.options import WRITE_OPTIONS, WriteOptions, refuse_unknown, taking
-from ownhand.layout.page_setup import PageSetup
-from ownhand.layout.pages import PieceWriter, lay_out
-from ownhand.layout.rows import WrittenPiece, with_jitter
-from ownhand.progress import Progress, counted
+from ownhand.layout.stationery.design import Design, design_of
+from ownhand.layout.stationery.layout_file import Layout, layout_of
+from ownhand.progress import Progress
 
 if TYPE_CHECKING:
     from ownhand.formats.pictures.background import Background
 
-_WORDS_AT_A_TIME = 4000  # between reports of progress
+
+class Prepared(NamedTuple):
+    """A call's options once they are checked, and all that they name once it is open. `inputs` are those files."""
+
+    options: WriteOptions
+    design: Design
+    hands: tuple[Hand, ...]
+    inputs: tuple[PathLike, ...]
 
 
 @taking(*WRITE_OPTIONS)
 def write(
-    text: str,
+    text: str = "",
     hand: Hand | PathLike = DEFAULT,
     *,
     fields: Sequence[str] = (),
@@ -48,40 +49,36 @@ def write(
     Size, pen and colour are those of the sample where they are known, and else 2.5 mm and a blue ballpoint.
     `fields` are plain-text values for the places that `layout.fields.placeholder` marks in `text`, as in a merge.
     With `skip_unknown`, `Document.skipped` lists the characters that left gaps.
+    With a `layout`, `text` goes into any box that has none of its own.
+    With `impose`, the sheet is filled with copies of the card, each written afresh.
     With a `draft`, words that it has seen before are kept as they were.
     The same text, hand, models, options and `seed` give the same document.
     """
     refuse_unknown("ownhand.write", options, WRITE_OPTIONS)
     _check_arguments(text, fields, draft, progress)
-    chosen = WriteOptions.checked(options)
-    document = compose(text, hand_of(hand), chosen, open_background(chosen), fields, draft, progress)
-    inputs = tuple(given for given in (hand, chosen.background) if isinstance(given, str | os.PathLike))
+    chosen, design, hands, inputs = prepare(text, hand, options)
+    texts = [BoxText(box.text, fields) for box in design.boxes]
+    rng = np.random.default_rng(chosen.seed)
+    document = compose(design, hands, texts, rng, draft, progress)
+    if design.imposition:
+        is_one_card = len(document.pages) == design.page_count
+        copies = [compose(design, hands, texts, rng) for _ in range(design.imposition.count - 1) if is_one_card]
+        cards = Document.join([document, *copies])
+        document = replace(cards, pages=design.imposition.sheets(cards.pages))
     return replace(document, inputs=inputs)
 
 
-def compose(
-    text: str,
-    hand: Hand,
-    options: WriteOptions,
-    backgrounds: "Sequence[Background]",
-    fields: Sequence[str] = (),
-    draft: Draft | None = None,
-    progress: Progress | None = None,
-) -> Document:
-    """The work of `write`, once its arguments are checked and its files are open."""
-    width, height = (backgrounds[0].width, backgrounds[0].height) if backgrounds else options.paper
-    setup = PageSetup.of(options, hand.model, width, height)
-    paragraphs, skipped = parsed(text, fields, hand.characters, options.markup, options.skip_unknown)
-
-    rng = np.random.default_rng(options.seed)
-    word_options = WordOptions(rng, options.neatness, options.letter_spacing)
-    write_pieces: PieceWriter = partial(_write_pieces, hand, options.engine, word_options, progress)
-    if draft:
-        settings = (hand, models.current(), options.engine, options.neatness, options.letter_spacing)
-        write_pieces = partial(draft.rewrite, write_pieces, settings)
-    drift_seed = draft.seed if draft else int(rng.integers(2**63))
-    pages = lay_out(paragraphs, write_pieces, setup, drift_seed)
-    return Document(_on_backgrounds(pages, backgrounds), skipped=skipped)
+def prepare(text: str, hand: Hand | PathLike, given: Mapping[str, Any]) -> Prepared:
+    """Checks the `given` options for writing `text` in `hand`, and opens every file."""
+    options = WriteOptions.checked(given)
+    layout = Layout(None, ()) if options.layout is None else layout_of(options.layout)
+    if layout.paper is not None:
+        options = _on_layout_paper(layout, given, options)
+    sources = [hand, *layout.hands]
+    hands = tuple(map(hand_of, sources))
+    design = design_of(text, options, _open_background(options), layout)
+    named = [*sources, options.background, options.layout]
+    return Prepared(options, design, hands, tuple(path for path in named if isinstance(path, str | os.PathLike)))
 
 
 def hand_of(hand: Hand | PathLike) -> Hand:
@@ -90,33 +87,24 @@ def hand_of(hand: Hand | PathLike) -> Hand:
     return Hand.given(hand)
 
 
-def open_background(options: WriteOptions) -> "tuple[Background, ...]":
+def _open_background(options: WriteOptions) -> "tuple[Background, ...]":
     """The pages of the background, if there is one. A photo of unknown size is taken to be as long as the paper."""
     if options.background is None:
         return ()
-    if not options.wrap:
-        raise OptionError("a background cannot be widened; leave out --no-wrap")
+    if not (options.wrap or options.fit):
+        raise OptionError("a background cannot be widened; leave out --no-wrap, or add --fit")
     from ownhand.formats.pictures.background import backgrounds_of
 
     return backgrounds_of(options.background, max(options.paper))
 
 
-def _write_pieces(
-    hand: Hand, engine: str, options: WordOptions, progress: Progress | None, pieces: list[str]
-) -> list[WrittenPiece]:
-    batches = [pieces[start : start + _WORDS_AT_A_TIME] for start in range(0, len(pieces), _WORDS_AT_A_TIME)]
-    words = []
-    for batch in counted(batches, "Writing", progress):
-        words += ENGINES[engine](hand.model, batch, options)
-    return with_jitter(words, options.rng)
-
-
-def _on_backgrounds(pages: list[Page], backgrounds: "Sequence[Background]") -> tuple[Page, ...]:
-    """Each page on the background of its number. The last background repeats."""
-    if not backgrounds:
-        return tuple(pages)
-    last = len(backgrounds) - 1
-    return tuple(replace(page, background=backgrounds[min(index, last)].jpeg) for index, page in enumerate(pages))
+def _on_layout_paper(layout: Layout, given: Mapping[str, Any], options: WriteOptions) -> WriteOptions:
+    """The `given` options on the paper that the layout's boxes were measured for."""
+    on_its_paper = WriteOptions.checked({**given, "paper": layout.paper})
+    is_default = options.paper_name == WriteOptions.checked({}).paper_name
+    if not is_default and options.paper != on_its_paper.paper:
+        raise OptionError("the layout names another paper; leave out --paper, or change the layout")
+    return on_its_paper
 
 
 def _check_arguments(text: object, fields: object, draft: object, progress: object) -> None:

@@ -36,9 +36,9 @@ def with_writing_options(command: Command) -> Command:
 
 def _parameter_for(option: declared.Option) -> inspect.Parameter:
     """Typer parses switches and numbers. Anything else reaches the option's check as it was typed."""
-    is_parsed = option.accepts in (bool, int, float, int | None, float | None)
+    is_parsed = option.is_switch or option.accepts in (int, float, int | None, float | None)
     flag = option.name.replace("_", "-")
-    flags = f"--{flag}/--no-{flag}" if option.default is True else f"--{flag}"
+    flags = f"--{flag}/--no-{flag}" if option.is_switch and option.default is not False else f"--{flag}"
     shown = Option(flags, metavar=option.metavar, help=option.help)
     return declared.keyword(option.name, Annotated[option.accepts if is_parsed else str | None, shown], option.default)
 

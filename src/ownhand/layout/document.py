@@ -1,7 +1,7 @@
 """Written pages, and the files that they can become."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,16 +26,37 @@ class Document:
 
     `skipped` holds the characters that `skip_unknown` left out.
     `inputs` are the files that the pages were made from, which `save` never replaces.
+    `shrunk_to` is the least x-height, in millimetres, to which a text was shrunk to fit, if any was.
+    `first + second` and `Document.join` put documents one after another.
     """
 
     pages: tuple[Page, ...]
     skipped: str = ""
     inputs: tuple[PathLike, ...] = ()
+    shrunk_to: float | None = None
 
     def __post_init__(self) -> None:
         check_type("pages", self.pages, tuple | list, "a tuple of pages")
         if not self.pages or not all(isinstance(page, Page) for page in self.pages):
             raise OptionError("a document needs one or more pages, such as those of another document")
+
+    @classmethod
+    def join(cls, documents: Iterable["Document"]) -> "Document":
+        """The pages of all `documents`, in order. Each page keeps its own size, paper and pen."""
+        if not isinstance(documents, Iterable):
+            raise OptionError(f"give a list of documents to join, not one {type(documents).__name__}")
+        parts = list(documents)
+        for part in parts:
+            check_type("thing to join", part, Document, "a Document")
+        return cls(
+            pages=tuple(page for part in parts for page in part.pages),
+            skipped="".join(dict.fromkeys("".join(part.skipped for part in parts))),
+            inputs=tuple(dict.fromkeys(path for part in parts for path in part.inputs)),
+            shrunk_to=min((part.shrunk_to for part in parts if part.shrunk_to), default=None),
+        )
+
+    def __add__(self, other: "Document") -> "Document":
+        return self.join([self, other]) if isinstance(other, Document) else NotImplemented
 
     @property
     def text(self) -> str:
@@ -44,7 +65,7 @@ class Document:
 
     def paths(self, path: PathLike) -> list[Path]:
         """The files that `save` makes. They are numbered where a format holds only one page."""
-        count = 1 if files.ending_of(path, FORMATS) in _MANY_PAGES else len(self.pages)
+        count = len(self.pages) if has_file_for_each_page(files.ending_of(path, FORMATS)) else 1
         return numbered(as_path(path), count)
 
     def encode(self, format: str, saving: Saving | None = None) -> list[bytes]:
@@ -85,6 +106,10 @@ class Document:
     def _repr_svg_(self) -> str:
         """The first page, for Jupyter."""
         return svg.write(self.pages[0], transparent=False).decode()
+
+
+def has_file_for_each_page(kind: str) -> bool:
+    return kind not in _MANY_PAGES
 
 
 def _for_screen(page: Page, kind: str, saving: Saving) -> bytes:

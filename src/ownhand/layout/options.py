@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ownhand.errors import OptionError, as_path, check_flags, check_type, one_of, within
 from ownhand.layout import values
-from ownhand.layout.values import Box, Colour, Length, Paper
+from ownhand.layout.values import Box, Colour, Length, Paper, Rectangle
 
 if TYPE_CHECKING:
     from ownhand.formats.plotters import Plotter
@@ -28,6 +28,10 @@ Check = Callable[[str, Any], Any]
 
 RULINGS = ("none", "lined", "grid")
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0}  # the share of a row's slack that lies before it
+VERTICAL_ALIGNMENTS = {"top": 0.0, "middle": 0.5, "center": 0.5, "centre": 0.5, "bottom": 1.0}
+SHEETS = ("a4", "letter", "a3", "legal")  # that cards can be imposed on
+_ADDRESS_SIZE = 3.2  # mm; people write larger on an envelope than in a letter
+_PLACE_CARD_SIZE = 6.0  # mm; a name is to be read from across a table
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,11 @@ class Option:
     def checked(self, value: Any) -> Any:
         if value is None and self.default is None:
             return None
-        return self.check(self.name if self.accepts is bool else self.name.replace("_", " "), value)
+        return self.check(self.name if self.is_switch else self.name.replace("_", " "), value)
+
+    @property
+    def is_switch(self) -> bool:
+        return self.accepts in (bool, bool | None)
 
 
 def _option(
@@ -58,7 +66,7 @@ def _option(
 
 def _options_of(declaration: Any) -> tuple[Option, ...]:
     options = []
-    for declared in fields(declaration):
+    for declared in filter(lambda declared: declared.metadata, fields(declaration)):
         details = {**declared.metadata, "accepts": declared.metadata["accepts"] or declared.type}
         options.append(Option(name=declared.name, default=declared.default, **details))
     return tuple(options)
@@ -93,9 +101,24 @@ def _background(name: str, value: object) -> object:
     return value
 
 
+def _return_address(name: str, value: str) -> str:
+    check_type(name, value, str, "a string")
+    return value.strip()
+
+
+def _layout(name: str, value: object) -> object:
+    check_type(
+        name, value, str | os.PathLike | Mapping | list | tuple, "a TOML file, a dict like one or a list of boxes"
+    )
+    return value
+
+
 @dataclass(frozen=True)
 class WriteOptions:
-    """How a text is to be written. Make one with `checked`, which leaves every length in millimetres."""
+    """How a text is to be written.
+
+    Make one with `checked`, which leaves every length in millimetres, and settles the defaults that go by the paper.
+    """
 
     engine: str = _option("auto", _engine, "auto|spline|neural", "The default mixes the two.")
     seed: int | None = _option(None, values.seed_of, "N", "Repeat a run exactly.")
@@ -106,6 +129,7 @@ class WriteOptions:
     paper: tuple[float, float] = _option(
         "a4", values.paper_size, "SIZE", "a4, letter, dl, postcard and more, or 150x100mm.", accepts=Paper
     )
+    landscape: bool = _option(False, values.switch, None, "Turn the paper so that it is wider than high.")
     ruling: str = _option("none", partial(one_of, choices=RULINGS), "none|lined|grid", "The rules on the paper.")
     margin: float | None = _option(
         None, _length(0, 1000), "LENGTH", "Default: 20mm, less on small paper.", accepts=Length | None
@@ -114,7 +138,28 @@ class WriteOptions:
         None, _length(0.5, 100), "LENGTH", "The x-height. Default: the sample's, or 2.5mm.", accepts=Length | None
     )
     align: str = _option(
-        "left", lambda _, value: one_of("alignment", value, ALIGNMENTS), "left|center|right", "Where each line sits."
+        None,
+        lambda _, value: one_of("alignment", value, ALIGNMENTS),
+        "left|center|right",
+        "Where each line sits. Default: left.",
+        accepts=str | None,
+    )
+    valign: str = _option(
+        None,
+        lambda _, value: one_of("vertical alignment", value, VERTICAL_ALIGNMENTS),
+        "top|middle|bottom",
+        "Where the text sits. Default: top, or middle on cards.",
+        accepts=str | None,
+    )
+    fit: bool = _option(
+        None,
+        values.switch,
+        None,
+        "Shrink to one page or box. Default: on cards, envelopes and boxes.",
+        accepts=bool | None,
+    )
+    min_size: float = _option(
+        "1.5mm", _length(0.5, 100), "LENGTH", "The least x-height that --fit shrinks to.", accepts=Length
     )
     pen: str | None = _option(None, _pen, "ballpoint|fountain|pencil|marker", "Default: the sample's.")
     color: tuple[int, int, int] | None = _option(
@@ -129,15 +174,58 @@ class WriteOptions:
     background: Any = _option(
         None, _background, "FILE", "A photo or PDF to write on.", accepts="Source | None", names_file=True
     )
-    box: tuple[float, float, float, float] | None = _option(
+    box: Rectangle | None = _option(
         None, values.box_of, "X,Y,W,H", "Where to write, in mm from the top left.", accepts=Box | None
     )
+    layout: Any = _option(
+        None,
+        _layout,
+        "FILE.toml",
+        "Several boxes, each with its own text.",
+        accepts="PathLike | dict | list | None",
+        names_file=True,
+    )
+    envelope: bool = _option(
+        None, values.switch, None, "Take the text as an address. Default: on envelope papers.", accepts=bool | None
+    )
+    return_address: str | None = _option(None, _return_address, "TEXT", "For an envelope's corner; \\n breaks a line.")
+    fold: bool = _option(False, values.switch, None, "A folded card, with the text inside.")
+    impose: str | None = _option(
+        None,
+        lambda _, value: one_of("sheet to impose on", value, SHEETS),
+        "a4|letter",
+        "Several cards on a sheet, with crop marks.",
+    )
+    paper_name: str = ""  # such as dl, or empty where the paper was given by its size
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "WriteOptions":
         """The `given` options, and the defaults of the rest."""
         chosen = {option.name: option.checked(given.get(option.name, option.default)) for option in WRITE_OPTIONS}
-        return cls(**chosen)
+        paper = given.get("paper", cls.paper)
+        name = paper.lower() if isinstance(paper, str) and paper.lower() in values.PAPERS else ""
+        if chosen["landscape"]:
+            chosen["paper"] = (max(chosen["paper"]), min(chosen["paper"]))
+        for key, default in _defaults_for(name, chosen).items():
+            if chosen[key] is None:
+                chosen[key] = default
+        return cls(**chosen, paper_name=name)
+
+
+def _defaults_for(paper_name: str, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """The defaults that depend on the kind of paper, and on whether the user has `chosen` boxes on it."""
+    is_envelope = paper_name in values.ENVELOPES if chosen["envelope"] is None else chosen["envelope"]
+    is_card = paper_name in values.CARDS or chosen["fold"] or chosen["impose"] is not None
+    has_boxes = chosen["box"] is not None or chosen["layout"] is not None
+    defaults = {"envelope": is_envelope, "fit": is_envelope or is_card or has_boxes, "align": "left", "valign": "top"}
+    if has_boxes:
+        return defaults
+    if is_envelope:
+        return defaults | {"valign": "middle", "size": _ADDRESS_SIZE}
+    if paper_name == "place-card":
+        return defaults | {"valign": "middle", "align": "center", "size": _PLACE_CARD_SIZE}
+    is_for_notes = paper_name == "index-card" or chosen["ruling"] != "none"
+    return defaults | {"valign": "middle"} if is_card and not is_for_notes else defaults
 
 
 def _resolution(_name: str, value: float) -> float:

@@ -48,6 +48,12 @@ class PageSetup:
         bounds = _bounds(options, width, height)
         return cls(width, height, *bounds, x_height, model.spline.reach, pen, model.metrics, options)
 
+    def at_size(self, x_height: float) -> "PageSetup":
+        """The same setup for writing of another size. The pen and any chosen line spacing change along with it."""
+        spacing = self.options.line_spacing and self.options.line_spacing * x_height / self.x_height
+        options = replace(self.options, size=x_height, line_spacing=spacing)
+        return replace(self, x_height=x_height, pen=_pen_of(options, x_height, self.metrics), options=options)
+
     @property
     def looseness(self) -> float:
         """The factor on all random scatter."""
@@ -58,12 +64,17 @@ class PageSetup:
         return self.options.ruling != "none"
 
 
+def margin_of(options: WriteOptions, width: float, height: float) -> float:
+    """The chosen margin, or else the usual one for a page of that size."""
+    if options.margin is not None:
+        return options.margin
+    return min(_USUAL_MARGIN, min(width, height) / _MARGINS_ACROSS)
+
+
 def _bounds(options: WriteOptions, width: float, height: float) -> tuple[float, float, float, float]:
     """The left, top, right and bottom of the box, or else of the page inside its margin."""
     if options.box is None:
-        margin = options.margin
-        if margin is None:
-            margin = min(_USUAL_MARGIN, min(width, height) / _MARGINS_ACROSS)
+        margin = margin_of(options, width, height)
         return margin, margin, width - margin, height - margin
     left, top, box_width, box_height = options.box
     right, bottom = left + box_width, top + box_height

@@ -18,16 +18,21 @@ Colour = str | Sequence[int]
 Box = str | Sequence[Length]
 """The left, top, width and height of a part of the page, in a sequence or as `X,Y,W,H`."""
 
-PAPERS = {
+Rectangle = tuple[float, float, float, float]
+"""A box once it is checked."""
+
+ENVELOPES = {"dl": (220, 110), "c5": (229, 162), "c6": (162, 114), "no10": (241.3, 104.8)}
+CARDS = {"postcard": (148, 105), "greeting-card": (127, 177.8), "index-card": (127, 76.2), "place-card": (85, 55)}
+PAPERS: dict[str, tuple[float, float]] = {
     "a3": (297, 420),
     "a4": (210, 297),
     "a5": (148, 210),
     "a6": (105, 148),
     "letter": (215.9, 279.4),
     "legal": (215.9, 355.6),
+    **ENVELOPES,
+    **CARDS,
 }
-PAPERS |= {"dl": (220, 110), "c5": (229, 162), "c6": (162, 114), "no10": (241.3, 104.8)}  # envelopes
-PAPERS |= {"postcard": (148, 105), "greeting-card": (127, 177.8), "index-card": (127, 76.2), "place-card": (85, 55)}
 _SHORTEST_SIDE = 10  # mm; less holds no word
 _LONGEST_SIDE = 5000  # mm; PDF readers take pages of up to 5,080
 _MILLIMETRES_PER_UNIT = {"": 1, "mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
@@ -89,7 +94,7 @@ def _sides_in(size: str) -> tuple[str, str]:
     return width["number"] + (width["unit"] or height["unit"]), height[0]
 
 
-def box_of(name: str, box: Box) -> tuple[float, float, float, float]:
+def box_of(name: str, box: Box) -> Rectangle:
     """The left, top, width and height of `box`."""
     parts = box.split(",") if isinstance(box, str) else box
     if not _has_items(parts, 4):

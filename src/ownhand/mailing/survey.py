@@ -7,8 +7,8 @@ from ownhand.errors import FileError, TextError
 from ownhand.mailing.records import Record
 from ownhand.mailing.template import Template
 
-_NAMED_FAULTS = 5  # in one message
-_NAMED_ROWS = 20  # in one message
+NAMED_FAULTS = 5  # in one message
+NAMED_ROWS = 20  # in one message
 
 
 class Survey:
@@ -30,11 +30,11 @@ class Survey:
         self._named = named
         self._count = 0  # of visible rows
         self._hidden = 0
-        self._faults = _FirstFew(_NAMED_FAULTS)
-        self._unwritable_rows = _FirstFew(_NAMED_ROWS)
+        self._faults = FirstFew(NAMED_FAULTS)
+        self._unwritable_rows = FirstFew(NAMED_ROWS)
         fixed_text = html.unescape(letter.fixed_text) if markup else letter.fixed_text
-        self._unwritable = dict.fromkeys(unwritable_in(fixed_text))
-        self._template_is_unwritable = bool(self._unwritable)
+        self.unwritable = dict.fromkeys(unwritable_in(fixed_text))
+        self._template_is_unwritable = bool(self.unwritable)
         self._has_fixed_ink = bool(fixed_text.strip())
 
     def add(self, record: Record) -> bool:
@@ -48,7 +48,7 @@ class Survey:
             self._faults.add(f"row {record.row}: “{self._names[key]}” {fault}")
         written = "\n".join(text for key, text in record.cells.items() if key in self._written)
         if unwritable := self._unwritable_in(written):
-            self._unwritable |= dict.fromkeys(unwritable)
+            self.unwritable |= dict.fromkeys(unwritable)
             self._unwritable_rows.add(str(record.row))
         has_ink = any(not char.isspace() and char not in unwritable for char in written)
         if not (has_ink or self._has_fixed_ink or record.faults or empty):
@@ -61,8 +61,8 @@ class Survey:
         if self._faults.count:
             causes.append(self._faults.joined("; "))
             remedies.append("correct or hide those rows, or write {Field?} for a field that may be empty")
-        if self._unwritable and not skip_unknown:
-            causes.append(f"{self._unwritable_places()}: cannot write {self._named(self._unwritable)}")
+        if self.unwritable and not skip_unknown:
+            causes.append(f"{self._unwritable_places()}: cannot write {self._named(self.unwritable)}")
             remedies.append("remove what cannot be written, or use --skip-unknown to leave a gap")
         if causes:
             advice = "; ".join(remedies)
@@ -75,17 +75,17 @@ class Survey:
     def notices(self) -> Iterator[str]:
         if self._hidden:
             yield f"Left out {self._hidden:,} hidden or filtered row{'s' if self._hidden > 1 else ''}"
-        if self._unwritable:
-            yield f"Skipped {self._named(self._unwritable)} in {self._unwritable_places()}"
+        if self.unwritable:
+            yield f"Skipped {self._named(self.unwritable)} in {self._unwritable_places()}"
 
     def _unwritable_places(self) -> str:
         places = ["the template"] if self._template_is_unwritable else []
-        if rows := self._unwritable_rows.count:
-            places.append(f"{'rows' if rows > 1 else 'row'} {self._unwritable_rows.joined(', ')}")
+        if self._unwritable_rows.count:
+            places.append(self._unwritable_rows.as_rows())
         return " and ".join(places)
 
 
-class _FirstFew:
+class FirstFew:
     """Counts items, and keeps as many as a message has room for."""
 
     def __init__(self, most: int) -> None:
@@ -101,3 +101,7 @@ class _FirstFew:
     def joined(self, separator: str) -> str:
         rest = [f"and {self.count - self._most:,} more"] if self.count > self._most else []
         return separator.join(self._items + rest)
+
+    def as_rows(self) -> str:
+        """`row 3` or `rows 3, 8`."""
+        return f"{'rows' if self.count > 1 else 'row'} {self.joined(', ')}"

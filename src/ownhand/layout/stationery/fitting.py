@@ -1,0 +1,142 @@
+"""Shrinking a text until it fits its box. Lengths are in millimetres.
+
+The words are written once. The search only measures them at each size, and they are drawn at the size that it finds.
+"""
+
+import math
+from bisect import bisect_left
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ownhand.errors import TextError
+from ownhand.ink import Array
+from ownhand.ink.page import Page
+from ownhand.layout.options import VERTICAL_ALIGNMENTS
+from ownhand.layout.page_setup import EDGE, PageSetup
+from ownhand.layout.pages import Extent, WrittenText, extent_of, pages_of
+from ownhand.layout.stationery.placing import ink_bounds, moved, placed
+
+_SIZE_STEP = 0.97  # from one size to the next; a finer step cannot be seen
+# The share of the room for the longest loops that the search does without, since the first and last lines seldom have
+# them. The ink that is really there has the last word.
+_LOOP_ALLOWANCE = 0.25
+_LEAST_CHARACTER_AREA = 0.5  # square x-heights; a quarter of what narrow letters take, so that no real text is refused
+
+
+class Fitted(NamedTuple):
+    """One page, or one for each part of a text with page breaks, and the x-height that it is written at."""
+
+    pages: list[Page]
+    x_height: float
+
+
+def fitted(text: WrittenText, setup: PageSetup, seed: int, across: float | None = None) -> Fitted:
+    """`text` inside the box of `setup`, at the largest size up to the setup's own at which no word is split.
+
+    `across` is the share of the spare width to leave before the whole block. Without it, the rows stay as aligned.
+    """
+    sizes = _sizes(setup)
+
+    def seems_to_fit(x_height: float, may_split: bool = False) -> bool:
+        trial = setup.at_size(x_height)
+        extent = extent_of(text, trial)
+        return (may_split or not extent.splits_word) and max(_excess(extent, trial)) <= 0
+
+    first = 0 if seems_to_fit(sizes[0]) else bisect_left(sizes, True, lo=1, key=seems_to_fit)
+    if first == len(sizes):  # perhaps a word is wider than the box at every size
+        first = bisect_left(sizes, True, hi=len(sizes) - 1, key=lambda size: seems_to_fit(size, may_split=True))
+
+    for x_height in sizes[first:]:
+        trial = setup.at_size(x_height)
+        pages, too_wide, too_high = _drawn(text, trial, seed)
+        if pages:
+            return Fitted([aligned(page, trial, across) for page in pages], x_height)
+    raise _refusal(trial, too_wide, too_high)
+
+
+def refuse_hopeless(character_count: int, setup: PageSetup) -> None:
+    """Refuses a text that is many times too long, before the time is spent on writing it."""
+    least_size = _sizes(setup)[-1]
+    _, box_size = box_of(setup)
+    most_characters = box_size.prod() / (_LEAST_CHARACTER_AREA * least_size**2)
+    if character_count > most_characters:
+        times = math.floor(character_count / most_characters) + 1
+        raise TextError(f"the text does not fit: it needs at least {times} times the room; {_advice(setup)}")
+
+
+def box_of(setup: PageSetup) -> tuple[Array, Array]:
+    """The top left corner and the size of the part of the page that may have ink."""
+    corner = np.maximum([setup.left, setup.top], EDGE)
+    far_corner = np.minimum([setup.right, setup.bottom], [setup.width - EDGE, setup.height - EDGE])
+    return corner, far_corner - corner
+
+
+def _sizes(setup: PageSetup) -> list[float]:
+    """The x-heights to try, from the setup's own down to the least that is allowed."""
+    least = setup.options.min_size
+    if not setup.options.fit or setup.x_height <= least:
+        return [setup.x_height]
+    steps = math.ceil(math.log(least / setup.x_height, _SIZE_STEP))
+    return np.geomspace(setup.x_height, least, steps + 1).tolist()
+
+
+def _excess(extent: Extent, setup: PageSetup) -> tuple[float, float]:
+    """How much wider and higher than its box the measured text is. Either is negative where there is room to spare."""
+    _, (width, height) = box_of(setup)
+    allowance = 0 if setup.is_ruled else _LOOP_ALLOWANCE * sum(setup.reach) * setup.x_height
+    return extent.width - width, extent.height - allowance - height
+
+
+def _drawn(text: WrittenText, setup: PageSetup, seed: int) -> tuple[list[Page], float, float]:
+    """The pages, or none if the text is too large, and how much too wide and too high it is."""
+    extent = extent_of(text, setup)
+    too_wide, too_high = _excess(extent, setup)
+    if too_wide > 0 or (too_high > 0 and setup.is_ruled):
+        return [], too_wide, too_high
+    # Plain paper is lengthened, so that the text stays on one page and its real height can be seen.
+    extra = 0 if setup.is_ruled else extent.height
+    pages = pages_of(text, replace(setup, bottom=setup.bottom + extra, height=setup.height + extra), seed)
+    bounds = [ink_bounds(page) for page in pages if page.lines]
+    _, (_, box_height) = box_of(setup)
+    too_high = max(high[1] - low[1] for low, high in bounds) - box_height
+    if too_high > 0:
+        return [], too_wide, too_high
+    return [replace(page, height=setup.height) for page in pages], too_wide, too_high
+
+
+def aligned(page: Page, setup: PageSetup, across: float | None = None) -> Page:
+    """`page` with its writing inside the box, and as far down it as the options say. It keeps to any rules."""
+    corner, size = box_of(setup)
+    down = VERTICAL_ALIGNMENTS[setup.options.valign]
+    if down and setup.is_ruled and page.lines:
+        page = _down_the_rules(page, down, corner[1] + size[1])
+    return placed(page, corner, size, across, down if down and not setup.is_ruled else None)
+
+
+def _down_the_rules(page: Page, share: float, bottom: float) -> Page:
+    """`page` with its writing lower by that `share` of the empty rules between it and `bottom`."""
+    _, tops, _, bottoms = page.rules.boxes.T
+    heights = np.unique(tops[tops == bottoms])
+    if len(heights) < 2:
+        return page
+    pitch = heights[1] - heights[0]
+    _, (_, ink_bottom) = ink_bounds(page)
+    empty_rules = max((bottom - ink_bottom) // pitch, 0)
+    return moved(page, (0, pitch * math.ceil(share * empty_rules)))
+
+
+def _refusal(setup: PageSetup, too_wide: float, too_high: float) -> TextError:
+    excesses = {"wide": too_wide, "high": too_high}
+    amounts = " and ".join(f"{math.ceil(excess)} mm too {way}" for way, excess in excesses.items() if excess > 0)
+    _, (width, height) = box_of(setup)
+    return TextError(
+        f"the text does not fit: at a size of {setup.x_height:.2g} mm it is {amounts} "
+        f"for its {width:.0f} x {height:.0f} mm; {_advice(setup)}"
+    )
+
+
+def _advice(setup: PageSetup) -> str:
+    option = "lower --min-size" if setup.options.fit else "use --fit"
+    return f"shorten it, give it more room or {option}"
