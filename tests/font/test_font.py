@@ -12,6 +12,7 @@ from lxml import etree
 
 import ownhand
 from ownhand.font.joining import joining_of
+from ownhand.font.line_box import line_box_of
 from ownhand.scripts import LATIN
 
 NAME = 'Zoë\'s "best" <hand>'
@@ -59,6 +60,52 @@ def test_the_sanitizer_accepts_it(font, cursive, tmp_path, kind):
     assert path.stat().st_size < 600_000 and opened["name"].getDebugName(1) == NAME and opened["OS/2"].fsType == 0
     assert set(map(ord, cursive.characters)) <= set(opened.getBestCmap())
     assert -opened["OS/2"].usWinDescent <= opened["head"].yMin < opened["head"].yMax <= opened["OS/2"].usWinAscent
+
+
+def test_the_metrics_are_those_of_a_text_font(font):
+    opened = TTFont(io.BytesIO(font.encode("ttf")))
+    os2, hhea = opened["OS/2"], opened["hhea"]
+    line = os2.usWinAscent + os2.usWinDescent
+    assert 1200 <= line <= 1500
+    assert line == hhea.ascent - hhea.descent + hhea.lineGap == os2.sTypoAscender - os2.sTypoDescender
+    assert 250 <= opened["hmtx"][opened.getBestCmap()[ord(" ")]][0] <= 450
+    assert 0 < os2.ySubscriptYOffset < os2.ySuperscriptYOffset < os2.ySuperscriptYSize < 1000
+    assert os2.usMaxContext == 2
+    latin_1, latin_2, cyrillic, greek, hebrew, vietnamese = 0, 1, 2, 3, 5, 8
+    assert {latin_1, latin_2, cyrillic, greek, vietnamese} <= os2.getCodePageRanges()
+    assert hebrew not in os2.getCodePageRanges()
+    assert {*range(0x100, 0x180), *map(ord, "ﬁ℃\N{OHM SIGN}")} <= set(opened.getBestCmap())
+
+
+@pytest.mark.parametrize("name", ownhand.built_in_hands())
+def test_every_hand_fits_a_usual_line(name):
+    box = line_box_of(ownhand.Hand.load(name).model.spline, size=1, weight=1)
+    assert 1200 <= box.ascent + box.descent <= 1500
+
+
+def test_size_weight_and_spacing(font, cursive):
+    options = {"size": 1.2, "weight": 1.5, "letter_spacing": 1.4, "word_spacing": 2, "line_spacing": 1.25}
+    changed = ownhand.make_font(cursive, **options)
+    before, after = (TTFont(io.BytesIO(made.encode("ttf"))) for made in (font, changed))
+    x_height = after["OS/2"].sxHeight
+    assert x_height == pytest.approx(1.2 * before["OS/2"].sxHeight, rel=0.06)
+    assert after["OS/2"].yStrikeoutSize == pytest.approx(1.5 * 0.125 * x_height, abs=1)
+    assert after["hhea"].lineGap == pytest.approx((after["hhea"].ascent - after["hhea"].descent) / 4, abs=1)
+    assert after["hmtx"]["space"][0] == pytest.approx(2 * 1.2 * before["hmtx"]["space"][0], rel=0.06)
+    advance_before = before["hmtx"]["H"][0] / before["OS/2"].sxHeight
+    assert after["hmtx"]["H"][0] / x_height == pytest.approx(advance_before + 0.4, abs=0.02)
+    assert -after["OS/2"].usWinDescent <= after["head"].yMin < after["head"].yMax <= after["OS/2"].usWinAscent
+
+
+@pytest.mark.parametrize("option", ["size", "weight", "letter_spacing", "word_spacing", "line_spacing"])
+@pytest.mark.parametrize("value", [0, 12, float("nan"), "1"])
+def test_an_option_out_of_range_is_refused(option, value):
+    with pytest.raises(ownhand.OptionError, match=option.replace("_", " ")):
+        ownhand.make_font("neat", **{option: value})
+
+
+def test_a_font_shows_itself_in_jupyter(font):
+    assert font._repr_png_().startswith(b"\x89PNG") and "best" in repr(font)
 
 
 def test_every_joined_pair_has_touching_ink(shape, cursive):

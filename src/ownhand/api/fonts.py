@@ -3,6 +3,7 @@
 from ownhand.errors import as_path, check_flags, check_type, one_of
 from ownhand.font import opentype, single_line, specimen
 from ownhand.font.face import Face, face_of
+from ownhand.font.options import FontOptions
 from ownhand.formats import saving
 from ownhand.formats.files import PathLike, ending_of
 from ownhand.hand.builtin import DEFAULT
@@ -41,12 +42,30 @@ class Font:
             contents[as_path(specimen_path)] = specimen.html(self.name, ttf) if is_html else specimen.picture(ttf)
         saving.save(contents)
 
+    def __repr__(self) -> str:
+        return f"<Font {self.name!r}>"
 
-def make_font(hand: Hand | PathLike = DEFAULT, *, name: str | None = None, bold: bool = False) -> Font:
-    """A font of `hand`, called `name` or else as the hand is.
+    def _repr_png_(self) -> bytes:
+        """The specimen, for Jupyter."""
+        return specimen.picture(self.encode("ttf"))
+
+
+def make_font(
+    hand: Hand | PathLike = DEFAULT,
+    *,
+    name: str | None = None,
+    bold: bool = False,
+    size: float = 1.0,
+    weight: float = 1.0,
+    letter_spacing: float = 1.0,
+    word_spacing: float = 1.0,
+    line_spacing: float = 1.0,
+) -> Font:
+    """A font of `hand`, called `name` or else as the hand is. Each number is a factor on what suits the hand.
 
     A regular and a bold of one name install as one family.
     """
     check_type("font's name", name, str | None, "a string")
     check_flags(bold=bold)
-    return Font(face_of(Hand.given(hand), name, bool(bold)))
+    options = FontOptions(bool(bold), size, weight, letter_spacing, word_spacing, line_spacing)
+    return Font(face_of(Hand.given(hand), name, options))

@@ -17,6 +17,11 @@ def font(
     hand: HandOption = "everyday",
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The family. Default: the hand's name.")] = None,
     bold: Annotated[bool, Option("--bold", help="The family's bold.")] = False,
+    size: Annotated[float, Option(metavar="FACTOR", help="Of the letters and lines, at any point size.")] = 1.0,
+    weight: Annotated[float, Option(metavar="FACTOR", help="Of the pen's width.")] = 1.0,
+    letter_spacing: Annotated[float, Option(metavar="FACTOR", help="Of the step from letter to letter.")] = 1.0,
+    word_spacing: Annotated[float, Option(metavar="FACTOR", help="Of the width of a space.")] = 1.0,
+    line_spacing: Annotated[float, Option(metavar="FACTOR", help="Of the height of a line.")] = 1.0,
     single_line: Annotated[bool, Option("--single-line", help="An .svg stroke font, for Hershey Text.")] = False,
     specimen: Annotated[Path | None, Option(metavar="FILE", help="Also save an .html or .png page of it.")] = None,
 ) -> None:
@@ -24,4 +29,14 @@ def font(
     ending_of(output, ["svg"] if single_line else ["ttf", "otf", "woff2"])
     saving.check(filter(None, [output, specimen]), inputs=[hand])
     with progress_bar():
-        ownhand.make_font(hand, name=name, bold=bold).save(output, specimen_path=specimen)
+        made = ownhand.make_font(
+            hand,
+            name=name,
+            bold=bold,
+            size=size,
+            weight=weight,
+            letter_spacing=letter_spacing,
+            word_spacing=word_spacing,
+            line_spacing=line_spacing,
+        )
+        made.save(output, specimen_path=specimen)

@@ -7,51 +7,62 @@ import numpy as np
 from ownhand.errors import OptionError
 from ownhand.font.glyphs import Glyph, glyphs_of
 from ownhand.font.joining import Joining, joining_of
+from ownhand.font.line_box import EM, LineBox, line_box_of
+from ownhand.font.options import FontOptions
 from ownhand.hand.hand import Hand
 from ownhand.ink import Ink
 
-EM = 1000
 LONGEST_NAME = 31  # characters: Word drops a family with a longer one
 _REGULAR_PEN = 0.125  # x-heights
 _BOLD_PEN = 0.21
-_BODY = 1.05  # ems from the top of an ascender to the foot of a descender
-_X_HEIGHTS = (250, 430)  # the least and the most, in font units, so that every hand reads at a usual size
-_LEAST_SPACE = 0.9  # x-heights
+_SPACES = (0.28 * EM, 0.42 * EM)  # the least and the most; a wider space would rival the gap between lines
+_LETTER_PITCH = 1.0  # x-heights from one small letter to the next, which letter spacing multiplies
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """`x_height`, `pen` and `space` are in font units."""
+    """`pen`, `space` and `line_gap` are in font units, and `tracking` is the x-heights added to each advance."""
 
     name: str
     bold: bool
     glyphs: list[Glyph]
     joining: Joining
-    x_height: float
+    line_box: LineBox
+    slant: float
     pen: float
     space: int
+    line_gap: int
+    tracking: float
 
-    def placed(self, glyph: Glyph) -> Ink:
+    @property
+    def x_height(self) -> float:
+        return self.line_box.x_height
+
+    def placed(self, ink: Ink) -> Ink:
         """A glyph's centre line in font units, with y upward."""
-        return glyph.ink.at(glyph.ink.points * [self.x_height, -self.x_height])
+        return ink.at(ink.points * [self.x_height, -self.x_height])
 
 
-def face_of(hand: Hand, name: str | None, bold: bool) -> Face:
+def face_of(hand: Hand, name: str | None, options: FontOptions) -> Face:
     family = _family_name(hand, name)
     model = hand.model.spline
     metrics = hand.model.metrics
-    body = 1 + model.proportions.ascender + model.proportions.descender  # in x-heights
-    x_height = float(np.clip(_BODY * EM / body, *_X_HEIGHTS))
-    space = max(metrics.word_gap - max(metrics.letter_gap, 0), _LEAST_SPACE)  # the glyphs bring a letter gap along
+    line_box = line_box_of(model, options.size, options.weight)
+    writers_space = metrics.word_gap - max(metrics.letter_gap, 0)  # the glyphs bring a letter gap along
+    space = np.clip(writers_space * line_box.x_height, *np.multiply(_SPACES, options.size))
+    tracking = (options.letter_spacing - 1) * _LETTER_PITCH
     joining = joining_of(model)
     return Face(
         name=family,
-        bold=bold,
-        glyphs=glyphs_of(model, hand.characters, joining),
+        bold=options.bold,
+        glyphs=glyphs_of(model, hand.characters, joining, line_box, tracking),
         joining=joining,
-        x_height=x_height,
-        pen=(_BOLD_PEN if bold else _REGULAR_PEN) * x_height,
-        space=round(x_height * space),
+        line_box=line_box,
+        slant=metrics.slant,
+        pen=(_BOLD_PEN if options.bold else _REGULAR_PEN) * options.weight * line_box.x_height,
+        space=round(space * options.word_spacing),
+        line_gap=round((options.line_spacing - 1) * (line_box.ascent + line_box.descent)),
+        tracking=tracking,
     )
 
 

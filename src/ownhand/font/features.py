@@ -21,18 +21,17 @@ def _group(names: Iterable[str]) -> str:
     return f"[{' '.join(names)}]"
 
 
-def features(glyphs: list[Glyph], joining: Joining, x_height: float) -> str:
-    """Feature file text. `x_height` is in font units."""
+def features(glyphs: list[Glyph], joining: Joining, x_height: float, tracking: float) -> str:
+    """Feature file text. `x_height` is in font units, and `tracking` in x-heights."""
     varied = dict.fromkeys(glyph.char for glyph in glyphs if glyph.alternate)
     joins = _joins(glyphs, joining)
     lookups = "lookup vary; lookup leave; lookup enter;" if joins else "lookup vary;"
     lines = [
-        "languagesystem DFLT dflt;",
-        "languagesystem latn dflt;",
+        *(f"languagesystem {script} dflt;" for script in ("DFLT", "latn", "grek", "cyrl")),
         *_variation([" ", *varied]),
         *joins,
         f"feature calt {{ {lookups} }} calt;",
-        *_kerning(glyphs, x_height),
+        *_kerning(glyphs, x_height, tracking),
     ]
     return "\n".join(lines)
 
@@ -94,7 +93,7 @@ def _leaving_rules(glyphs: list[Glyph], joining: Joining) -> list[str]:
     return rules
 
 
-def _kerning(glyphs: list[Glyph], x_height: float) -> list[str]:
+def _kerning(glyphs: list[Glyph], x_height: float, tracking: float) -> list[str]:
     """Unjoined pairs are set as the engine would set them. An accented letter is kerned as its plain one."""
     firsts = defaultdict(list)
     seconds = defaultdict(list)
@@ -108,7 +107,7 @@ def _kerning(glyphs: list[Glyph], x_height: float) -> list[str]:
         f"@l{index} = {_group(firsts[char])}; @r{index} = {_group(seconds[char])};"
         for index, char in enumerate(LATIN.plain)
     ]
-    kerns = _kerns(glyphs)
+    kerns = _kerns(glyphs) + tracking
     pairs = [
         f"pos @l{first} @r{second} {round(kerns[first, second] * x_height)};"
         for first, second in np.argwhere(np.abs(kerns) > _LEAST_KERN)

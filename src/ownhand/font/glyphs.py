@@ -16,6 +16,7 @@ from ownhand.engines.spline.synthesis.advances import CLIMB, SNUG
 from ownhand.engines.spline.synthesis.costs import Candidates, Tips
 from ownhand.engines.spline.synthesis.sampling import sample_shapes, trim_loose_ends
 from ownhand.font.joining import SLOPES, Joining, Level
+from ownhand.font.line_box import LineBox
 from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import lean
 from ownhand.scripts import LATIN
@@ -65,14 +66,14 @@ def name_of(char: str, alternate: int = 0, entry: Level = Level.LIFTED, exit: Le
 
 
 def alternates_of(char: str) -> int:
-    """Vietnamese letters, rare capitals and rare signs have one glyph each, which keeps a font near 600 kB at most."""
-    is_european_small = char <= LATIN.last_european and char.islower()
+    """Vietnamese letters, rare letters and rare signs have one glyph each, which keeps a font near 600 kB at most."""
+    is_european_small = char.islower() and (char <= LATIN.last_european or "α" <= char <= "ω" or "а" <= char <= "я")
     is_frequent = char <= LATIN.last_western or is_european_small or char in LATIN.prose_signs
     return ALTERNATES if is_frequent else 1
 
 
-def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Glyph]:
-    """Every glyph, with each character's plain one first."""
+def glyphs_of(model: SplineModel, characters: str, joining: Joining, line_box: LineBox, tracking: float) -> list[Glyph]:
+    """Every glyph, with each character's plain one first. `tracking` is added to each advance."""
     plans = [plan for char in characters for plan in _plan_glyphs(char, model.forms_of(char), joining)]
     forms = [plan.form for plan in plans]
     lifted_before = np.array([plan.entry == Level.LIFTED for plan in plans])
@@ -80,7 +81,7 @@ def glyphs_of(model: SplineModel, characters: str, joining: Joining) -> list[Gly
     shapes = sample_shapes(forms, np.random.default_rng(0), _NEATNESS)
     shapes = trim_loose_ends(shapes, forms, lifted_before, lifted_after)
     return [
-        _make_glyph(plan, plan.form.at(points), joining, model.metrics.slant)
+        _make_glyph(plan, plan.form.at(points), joining, model.metrics.slant, line_box, tracking)
         for plan, points in zip(plans, np.split(shapes.points, shapes.heads[1:]))
     ]
 
@@ -122,18 +123,18 @@ def _neighbour_at(level: Level, joining: Joining) -> Tips:
     return Tips(ends=np.array([End.JOINED]), heights=np.array([joining.heights[level]]), headings=np.array([heading]))
 
 
-def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float) -> Glyph:
+def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float, line_box: LineBox, tracking: float) -> Glyph:
     """The glyph of `form`, which is a sample of the plan's form."""
     is_entered = plan.entry != Level.LIFTED
     is_left = plan.exit != Level.LIFTED
     points = form.controls.points.copy()
     if is_entered:
-        points = _bend(points, form.flexibility, 0, -1, joining.heights[plan.entry], SLOPES[plan.entry])
+        points = _bend(points, form.flexibility, 0, -1, joining.heights[plan.entry], SLOPES[plan.entry], tracking)
     if is_left:
-        points = _bend(points, form.flexibility, form.tip, 1, joining.heights[plan.exit], SLOPES[plan.exit])
+        points = _bend(points, form.flexibility, form.tip, 1, joining.heights[plan.exit], SLOPES[plan.exit], tracking)
 
-    left = points[0, 0] if is_entered else form.sides[0] - max(form.before, 0)
-    right = points[form.tip, 0] if is_left else form.sides[1] + max(form.after, 0)
+    left = points[0, 0] if is_entered else form.sides[0] - max(form.before, 0) - tracking / 2
+    right = points[form.tip, 0] if is_left else form.sides[1] + max(form.after, 0) + tracking / 2
     if right < left + _LEAST_ADVANCE:
         if is_left:  # a tail that ends behind its head is drawn on
             points[form.tip, 0] += left + _LEAST_ADVANCE - right
@@ -141,11 +142,13 @@ def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float) -> Glyp
 
     form = form.at(points - [left, 0])
     ink = splines.curves(form.controls, _POINT_SPACING)
-    slanted = lean(ink.points, slant) - [slant / 2, 0]  # about the middle of the x-height
+    slanted = lean(line_box.fitted(ink.points), slant) - [slant / 2, 0]  # about the middle of the x-height
     return Glyph(form.char, plan.alternate, plan.entry, plan.exit, form, float(right - left), ink.at(slanted))
 
 
-def _bend(points: Array, flexibility: Array, tip: int, side: int, height: float, slope: float) -> Array:
+def _bend(
+    points: Array, flexibility: Array, tip: int, side: int, height: float, slope: float, tracking: float
+) -> Array:
     """The head (`side` -1) or tail (1) that ends at point `tip`, bent to reach `height` at `slope`."""
     inward = side * (tip - np.arange(len(flexibility)))  # each point's steps from the tip, toward the body
     to_body = inward[(flexibility == 0) & (inward > 0)]
@@ -153,7 +156,7 @@ def _bend(points: Array, flexibility: Array, tip: int, side: int, height: float,
     shares = np.where((inward >= 0) & (inward < reach), flexibility, 0)
     shares[tip] = 1
     rise = height - points[tip, 1]
-    run = side * (CLIMB * abs(rise) - SNUG)
+    run = side * (CLIMB * abs(rise) - SNUG + tracking / 2)
     points = points + np.outer(shares, [run, rise])
     if reach > 1:
         neighbour = tip - side

@@ -9,20 +9,29 @@ from typing import NamedTuple
 import numpy as np
 import pathops
 from fontTools.fontBuilder import FontBuilder
+from fontTools.otlLib.maxContextCalc import maxCtxFont
 from fontTools.pens.qu2cuPen import Qu2CuPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-from ownhand.font.face import EM, Face
+from ownhand.font.face import Face
 from ownhand.font.features import features
 from ownhand.font.glyphs import ALTERNATES, Glyph, alternates_of, name_of
+from ownhand.font.line_box import EM
 from ownhand.font.outlines import outline_of
 from ownhand.ink import Ink
-from ownhand.scripts.text import EQUIVALENTS, accents_of
+from ownhand.scripts.text import EQUIVALENTS
 
 _MADE = 3_850_000_000  # seconds after 1904. A fixed date, so that the same hand gives the same bytes
 _MISSING_BOX = np.array([[0.2, 0], [1.1, 0], [1.1, 1.7], [0.2, 1.7], [0.2, 0]])  # in x-heights
 _MISSING_ADVANCE = 1.3  # x-heights
+_LIGATURES = {char: parts for char, parts in EQUIVALENTS.items() if len(parts) > 1}
+_CANONICAL_TWINS = "\N{OHM SIGN}\N{KELVIN SIGN}\N{ANGSTROM SIGN}\N{GREEK QUESTION MARK}\N{GREEK ANO TELEIA}"
+# For a program that makes its own superscripts and subscripts. These put them about where the font's own are.
+_SCRIPT_SIZE = 0.6  # ems
+_SUBSCRIPT_DROP = 0.5  # x-heights
+_SUPERSCRIPT_LIFT = 0.6  # of a capital's height
+_VIETNAMESE = 1 << 8  # among the OS/2 table's code pages; fontTools does not look for it
 # Bits of the OS/2 table's fsSelection.
 _BOLD = 0x20
 _REGULAR = 0x40
@@ -61,7 +70,7 @@ def encode(face: Face, kind: str) -> bytes:
         "manufacturer": "Ownhand",
     }
     builder.setupNameTable(names, mac=False)
-    builder.addOpenTypeFeatures(features(face.glyphs, face.joining, face.x_height))
+    builder.addOpenTypeFeatures(features(face.glyphs, face.joining, face.x_height, face.tracking))
     _add_metrics(builder, face, cap_height=drawings[name_of("H")].outline.bounds[3])
     builder.font.flavor = "woff2" if kind == "woff2" else None
     file = io.BytesIO()
@@ -76,7 +85,10 @@ def _drawings(face: Face) -> dict[str, _Drawing]:
     for alternate in range(ALTERNATES):
         drawings[name_of(" ", alternate)] = _Drawing(pathops.Path(), face.space)
     for glyph in sorted(face.glyphs, key=_class_of):
-        drawings[glyph.name] = _Drawing(outline_of(face.placed(glyph), face.pen), round(glyph.advance * face.x_height))
+        drawings[glyph.name] = _drawing(face, glyph.ink, glyph.advance)
+    by_name = {glyph.name: glyph for glyph in face.glyphs}
+    for char, parts in _LIGATURES.items():
+        drawings[name_of(char)] = _ligature(face, [by_name[name_of(part)] for part in parts])
     return drawings
 
 
@@ -92,27 +104,39 @@ def _add_outlines(builder: FontBuilder, drawings: dict[str, _Drawing], postscrip
 
 
 def _add_metrics(builder: FontBuilder, face: Face, cap_height: float) -> None:
-    """The hhea, OS/2 and post tables."""
-    # Letters with two marks may reach into the line above, as in most fonts, or every text would be spaced for them.
-    top, bottom = _extent(face, [glyph for glyph in face.glyphs if len(accents_of(glyph.char)) < 2])
-    clip_top, clip_bottom = _extent(face, face.glyphs)
-    builder.setupHorizontalHeader(ascent=top, descent=bottom)
+    """The hhea, OS/2 and post tables. All three sets of line metrics agree, since each program reads another."""
+    ascent, descent = face.line_box.ascent, face.line_box.descent
+    builder.setupHorizontalHeader(ascent=ascent, descent=-descent, lineGap=face.line_gap)
+    script_size = round(_SCRIPT_SIZE * EM)
+    drop = _SUBSCRIPT_DROP * face.x_height
+    lift = _SUPERSCRIPT_LIFT * cap_height
     builder.setupOS2(
         version=4,
         fsType=0,  # may be embedded
         fsSelection=_USE_TYPO_METRICS | (_BOLD if face.bold else _REGULAR),
         usWeightClass=700 if face.bold else 400,
         achVendID="OWNH",
-        sTypoAscender=top,
-        sTypoDescender=bottom,
-        usWinAscent=clip_top,
-        usWinDescent=-clip_bottom,
+        sTypoAscender=ascent,
+        sTypoDescender=-descent,
+        sTypoLineGap=face.line_gap,
+        usWinAscent=ascent,
+        usWinDescent=descent,
         sxHeight=round(face.x_height),
         sCapHeight=round(cap_height),
-        ulCodePageRange1=0b1_1001_0011,  # Latin 1, Latin 2, Turkish, Baltic and Vietnamese
+        ySubscriptXSize=script_size,
+        ySubscriptYSize=script_size,
+        ySubscriptXOffset=round(-face.slant * drop),
+        ySubscriptYOffset=round(drop),
+        ySuperscriptXSize=script_size,
+        ySuperscriptYSize=script_size,
+        ySuperscriptXOffset=round(face.slant * lift),
+        ySuperscriptYOffset=round(lift),
         yStrikeoutSize=round(face.pen),
-        yStrikeoutPosition=round(face.x_height / 2),
+        yStrikeoutPosition=round((face.x_height + face.pen) / 2),
+        usMaxContext=maxCtxFont(builder.font),
     )
+    builder.font["OS/2"].recalcCodePageRanges(builder.font)
+    builder.font["OS/2"].ulCodePageRange1 |= _VIETNAMESE
     builder.setupPost(
         keepGlyphNames=False, underlinePosition=-round(0.4 * face.x_height), underlineThickness=round(face.x_height / 8)
     )
@@ -128,22 +152,28 @@ def _class_of(glyph: Glyph) -> tuple[int, ...]:
 
 def _character_map(face: Face) -> dict[int, str]:
     """Each character's plain glyph, which also serves the characters that `write` replaces by that one."""
-    names = {glyph.char: name_of(glyph.char) for glyph in face.glyphs} | dict.fromkeys(" \u00a0", name_of(" "))
-    names |= {char: names[equivalent] for char, equivalent in EQUIVALENTS.items() if equivalent in names}
+    chars = [*(glyph.char for glyph in face.glyphs), *_LIGATURES]
+    names = {char: name_of(char) for char in chars} | dict.fromkeys(" \u00a0", name_of(" "))
+    replaced = EQUIVALENTS | {char: unicodedata.normalize("NFC", char) for char in _CANONICAL_TWINS}
+    names |= {char: names[equivalent] for char, equivalent in replaced.items() if equivalent in names}
     return {ord(char): name for char, name in names.items()}
 
 
-def _extent(face: Face, glyphs: list[Glyph]) -> tuple[int, int]:
-    """The top and bottom of the ink of `glyphs`, in font units."""
-    heights = np.concatenate([face.placed(glyph).points[:, 1] for glyph in glyphs])
-    reach = 0.16 * face.x_height + 12  # of the boldest dot, so that a family has one line spacing
-    return int(heights.max() + reach), int(heights.min() - reach)
+def _ligature(face: Face, parts: list[Glyph]) -> _Drawing:
+    *offsets, advance = np.cumsum([0, *(part.advance for part in parts)])
+    ink = Ink.chain([part.ink.at(part.ink.points + np.array([x, 0])) for part, x in zip(parts, offsets)])
+    return _drawing(face, ink, advance)
+
+
+def _drawing(face: Face, ink: Ink, advance: float) -> _Drawing:
+    """Of a centre line and an advance in x-heights."""
+    return _Drawing(outline_of(face.placed(ink), face.pen), round(advance * face.x_height))
 
 
 def _quadratic(path: pathops.Path) -> object:
     pen = TTGlyphPen(None)
     path.draw(pen)
-    return pen.glyph(dropImpliedOnCurves=True)
+    return pen.glyph()
 
 
 def _cubic(path: pathops.Path, advance: int) -> object:

@@ -4,8 +4,9 @@ from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
-from ownhand.font.face import EM, Face
+from ownhand.font.face import Face
 from ownhand.font.glyphs import Glyph
+from ownhand.font.line_box import EM
 from ownhand.font.opentype import postscript_name
 from ownhand.scripts import LATIN
 
@@ -29,7 +30,7 @@ def encode(face: Face) -> bytes:
 
 def _element(face: Face, glyph: Glyph) -> str:
     subpaths = []
-    for stroke in face.placed(glyph).strokes:
+    for stroke in face.placed(glyph.ink).strokes:
         points = np.vstack([stroke, stroke + 1]) if len(stroke) == 1 else stroke  # a lone point would draw nothing
         subpaths.append("M " + " L ".join(f"{x:.0f} {y:.0f}" for x, y in points.tolist()))
     advance = glyph.advance * face.x_height

@@ -11,7 +11,7 @@ from fontTools.pens.basePen import BasePen
 from fontTools.pens.transformPen import TransformPen
 from reportlab.pdfgen.pathobject import PDFPathObject
 
-from ownhand.font.face import EM
+from ownhand.font.line_box import EM
 from ownhand.formats.documents import png
 from ownhand.formats.documents.pdf import canvas_on
 
@@ -20,9 +20,13 @@ PROSE = (
     "Every brown owl met the little bookkeeper at 5.30,",
     "and said: “Well, it's a déjà vu, señor!”",
 )
-CHARACTERS = (string.ascii_lowercase, string.ascii_uppercase, "0123456789 àéîöüçñßæœø €£$ &@#%+-=()?!")
+CHARACTERS = (
+    string.ascii_lowercase,
+    string.ascii_uppercase,
+    "0123456789 àéîöüçñßæœø €£$ &@#%+-=()?!",
+    "αβγδεπω ΔΣΩ бвгджя БЖЯ ½ ± ≤ ≠ → ∞ √ ∫ ✓",
+)
 _SIZE = 30  # points
-_PITCH = 1.45 * EM  # font units between baselines
 _DPI = 120
 
 Point = tuple[float, float]
@@ -52,11 +56,13 @@ h1, p {{ font: 2rem hand; color: #182a7a; overflow-wrap: anywhere }}
 def picture(ttf: bytes) -> bytes:
     """The prose with features on, then off, then the characters, as a PNG."""
     font = uharfbuzz.Font(uharfbuzz.Face(ttf))
+    extents = font.get_font_extents("ltr")
+    pitch = extents.ascender - extents.descender + extents.line_gap
     rows = []
     for lines, with_features in ((PROSE, True), (PROSE, False), (CHARACTERS, True)):
         rows += [_shape(font, line, with_features) for line in (*lines, "")]
     width = max(places[-1] for _, places in rows) + EM
-    height = (len(rows) + 0.5) * _PITCH
+    height = (len(rows) + 0.5) * pitch
 
     pdf = io.BytesIO()
     canvas = canvas_on(pdf)
@@ -64,7 +70,7 @@ def picture(ttf: bytes) -> bytes:
     canvas.scale(_SIZE / EM, _SIZE / EM)
     canvas.setFillColorRGB(0.09, 0.16, 0.48)
     for row, (glyphs, places) in enumerate(rows):
-        baseline = (len(rows) - row - 0.7) * _PITCH
+        baseline = (len(rows) - row - 0.7) * pitch
         for glyph, x in zip(glyphs, places):
             pen = _PathPen(canvas.beginPath())
             font.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, baseline)))
