@@ -29,7 +29,7 @@ _MOST_OPEN_BRACKETS = 4  # that grow with their contents; each pair nests the fo
 
 def bracketed(pair: str, items: Sequence[Node]) -> tuple[Node, ...]:
     """`items` between two brackets that are as tall as they are. A full stop in `pair` stands for no bracket."""
-    opening, closing = pair
+    opening, closing = pair[0], pair[1]
     before = [Bracket(opening, Role.OPENING)] if opening != "." else []
     after = [Bracket(closing, Role.CLOSING)] if closing != "." else []
     return (*before, *items, *after)

@@ -85,8 +85,8 @@ class _TreeBuilder:
         self._characters = characters
         self._face = Face.PLAIN
         self._depth = 0
-        # A plain l would pass for a 1, and the writer's x for a times sign.
-        self._distinct_forms = {"l": "ℓ"} | ({"x": vocabulary.CURLY_X} if has_times_sign else {})
+        # A plain l would pass for a 1, a hyphen for a dot, and the writer's x for a times sign.
+        self._distinct_forms = {"l": "ℓ", "-": "−"} | ({"x": vocabulary.CURLY_X} if has_times_sign else {})
 
     def whole(self, nodes: Sequence[walker.Node]) -> Row:
         """A formula with line breaks but no environment is set as aligned or gathered lines."""
@@ -144,6 +144,8 @@ class _TreeBuilder:
             return Marked(self._arguments(node, 1)[0], token)
         if token in vocabulary.FACES:
             return self._in_face(node)
+        if token in vocabulary.ALPHABETS:
+            return self._in_alphabet(token, children[0])
         if token in (r"\overset", r"\stackrel", r"\underset"):
             base, script = self._arguments(node, 2)
             below, above = (script, None) if token == r"\underset" else (None, script)
@@ -219,23 +221,27 @@ class _TreeBuilder:
 
     def _sign(self, token: str) -> Node:
         """A token that stands for one character."""
-        char = vocabulary.character_of(token) or ""
-        if char != "‖":  # which cleaning would turn into the sign for parallel lines
-            char = clean(char)
+        char = clean(vocabulary.character_of(token) or "")
+        char = self._distinct_forms.get(char, char)
         if not char or unicodedata.category(char[0]).startswith("M"):
             raise source.unknown(token)
-        if self._face is Face.BLACKBOARD and char not in string.ascii_uppercase:
-            raise TextError(r"\mathbb takes only capital letters")
         role = vocabulary.role_of_sign(char)
-        if char in vocabulary.DRAWN_SIGNS or char in self._distinct_forms:
+        if char in vocabulary.DRAWN_SIGNS + vocabulary.CURLY_X:
             self.has_ink = True
-            return Drawn(self._distinct_forms.get(char, char), role, self._face)
+            return Drawn(char, role, self._face)
         if char in _BRACKETS and char not in "()[]":
             return self._bracket(char, role, vocabulary.PLAIN_BRACKET_HEIGHT)
-        spelling = vocabulary.SPELLINGS.get(char, char)
-        if all(part in self._characters for part in spelling):
-            return self._written(spelling, role)
+        if char in self._characters:
+            return self._written(char, role)
+        if vocabulary.without_negation(char) in self._characters:
+            return Marked(self._written(vocabulary.without_negation(char), role), r"\cancel")
         raise source.unknown(token)
+
+    def _in_alphabet(self, command: str, argument: walker.Node) -> Node:
+        """Such a letter as `\\mathbb{R}`, if the hand has it."""
+        nodes = argument.children if argument.token == "{}" else (argument,)
+        letters = "".join(node.token for node in nodes or ())
+        return self._sign(f"{command}{{{letters}}}")
 
     def _text(self, quoted: source.Quoted) -> Node:
         text = f"({quoted.text})" if quoted.command == r"\tag" else quoted.text

@@ -43,7 +43,6 @@ class Sized(NamedTuple):
     height: float
 
 
-_RING = ".6,0 .1,.05 -.1,.55 .3,1.1 .9,1 1.1,.4 .8,0 .45,.02"
 _BRACE = _shape("1,0 .4,.01 .4,.14 .6,.34 .5,.47 0,.5 | .5,.53 .6,.66 .4,.86 .4,.99 1,1")
 _FLOOR = _shape("0,0 0,1 | 1,1")
 _OPENING = {
@@ -70,16 +69,8 @@ SIGNS = {
     "∏": Sized(_shape(".18,0 .18,1; .82,0 .82,1; 0,0 1,0"), 2.0, 2.9),
     "⋃": Sized(_CUP, 1.7, 2.7),
     "⋂": Sized(upside_down(_CUP), 1.7, 2.7),
-    "⋯": Sized(_shape("0,0; .5,0; 1,0"), 1.3, 0),
-    "⋮": Sized(_shape("0,0; 0,.5; 0,1"), 0, 1.4),
-    "⋱": Sized(_shape("0,0; .5,.5; 1,1"), 1.3, 1.3),
-    "ℓ": Sized(_shape("0,.82 .55,.58 1,.2 .8,-.06 .3,.1 .15,.6 .3,1.04 .7,1.02 1,.84"), 0.85, 1.9),
     "𝑥": Sized(_shape("0,.15 .2,-.08 .5,.1 .53,.6 .3,1.1 0,.9; 1,.1 .75,-.08 .47,.35 .5,.9 .8,1.08 1,.85"), 1.2, 1.0),
     "′": Sized(_shape("1,0 0,1"), 0.3, 1.0),
-    "∘": Sized(_shape(_RING), 0.55, 0.55),
-    "↦": Sized(_shape("0,0 0,1; 0,.5 1,.5; .75,0 1,.5 | .75,1"), 1.8, 0.7),
-    "⊕": Sized(_shape(_RING + "; .5,.1 .5,.95; .1,.5 .95,.5"), 1.3, 1.3),
-    "⊗": Sized(_shape(_RING + "; .22,.22 .8,.8; .8,.22 .22,.8"), 1.3, 1.3),
 }
 """A large operator has the size that it takes in display maths."""
 REPEATED_INTEGRALS = {"∬": 2, "∭": 3}
@@ -94,7 +85,7 @@ ACCENTS = {
     r"\bar": Sized(_LINE, 0.95, 0),
     r"\dot": Sized(_shape("0,0"), 0, 0),
     r"\ddot": Sized(_shape("0,0; 1,0"), 0.45, 0),
-    r"\dddot": Sized(SIGNS["⋯"].shape, 0.85, 0),
+    r"\dddot": Sized(_shape("0,0; .5,0; 1,0"), 0.85, 0),
 }
 STRETCHED_ACCENTS = {
     r"\widehat": Sized(_HAT, 0.9, 0.55),

@@ -140,7 +140,7 @@ def table(cells: list[list[Box]], layout: Table, size: float, freehand: Freehand
     margin = _RULE_MARGIN * size
     between = [left - gap / 2 for left, gap in zip(lefts[1:], gaps)]
     column_edges = [-margin, *between, lefts[-1] + widths[-1] + margin]
-    ends = [((column_edges[rule], 0), (column_edges[rule], row_edges[-1])) for rule in layout.column_rules]
+    ends = [((column_edges[rule], 0.0), (column_edges[rule], row_edges[-1])) for rule in layout.column_rules]
     ends += [((-margin, row_edges[rule]), (column_edges[-1], row_edges[rule])) for rule in layout.row_rules]
     if ends:
         placed.append(in_place(Ink.chain([freehand.line(start, end, unsteadiness=size) for start, end in ends])))

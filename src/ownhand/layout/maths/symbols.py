@@ -20,8 +20,8 @@ from ownhand.scripts import LATIN
 _SIZE_SCATTER = 0.04  # the standard deviation from symbol to symbol, as a share of the size
 _SLANT_SCATTER = 0.035  # as a tangent
 _BASELINE_SCATTER = 0.05
-# A hyphen is too short for a minus, and a times sign must be smaller than an x.
-_WIDTHS = {"-": 1.0, "=": 1.15, "+": 1.1, "×": 0.75}
+# Operators have one size whatever the prose that they were learned from. A times sign is smaller than an x.
+_WIDTHS = {"−": 1.0, "=": 1.15, "+": 1.1, "×": 0.75}
 _HEIGHTS = {"+": 1.1, "×": 0.75}
 _MOST_MINUS_HEIGHT = 0.12
 # The least and the greatest height of a character, so that c is not C and a comma is not a 1.
@@ -29,13 +29,16 @@ _HEIGHT_RANGES = (
     dict.fromkeys(LATIN.short, (0.9, 1.1))
     | dict.fromkeys(string.digits, (1.55, 1.8))
     | dict.fromkeys(string.ascii_uppercase, (1.65, 2.1))
-    | {",": (0.45, 0.7)}
+    | {",": (0.45, 0.7), "t": (1.5, 1.9)}
 )
 _LEAST_F_DESCENT = 0.5  # or an f would pass for an F
 _HIGHEST_REACH = 2.1  # longer loops are shortened to this, or fractions and powers would be far apart
 _DEEPEST_REACH = 1.0
 _BOLD_OFFSET = (0.1, 0.03)  # of the second pass over a bold symbol
-_DOUBLED_STEM_GAP = 0.28
+_SMALL_STROKE_UNSTEADINESS = 0.4
+_FOOT_HEIGHT = 0.3
+_LEAST_HOOK = 0.25  # the width of a foot that needs no hook
+_HOOK = np.array([(0, 0), (0.05, 0.14), (0.3, 0.14), (0.5, -0.08)])  # control points, from the foot of the stem
 _Z_BAR_SHARE = 0.8  # of the letter's width
 _INLINE_OPERATOR = 0.72  # of a large operator's size in display maths
 _INTEGRAL_PITCH = 0.62  # from one sign of a multiple integral to the next, as a share of its width
@@ -63,10 +66,12 @@ def _evened(ink: Ink, text: str) -> Ink:
     points = ink.points.copy()
     width, height = np.maximum(np.ptp(points, axis=0), 1e-3)
     if text in _WIDTHS:
-        wanted_height = min(height, _MOST_MINUS_HEIGHT) if text == "-" else _HEIGHTS.get(text, height)
+        wanted_height = min(height, _MOST_MINUS_HEIGHT) if text == "−" else _HEIGHTS.get(text, height)
         return ink.at(points * [_WIDTHS[text] / width, wanted_height / height])
     if text in _HEIGHT_RANGES:
-        return ink.at(points * np.clip(height, *_HEIGHT_RANGES[text]) / height)
+        if text.isalpha():
+            height = max(-points[:, 1].min(), height / 2)  # a tail, as on some writers' z, does not count
+        points *= np.clip(height, *_HEIGHT_RANGES[text]) / height
     if text == "f":
         points[:, 1] += max(_LEAST_F_DESCENT - points[:, 1].max(), 0)
     top = min(points[:, 1].min(), -_HIGHEST_REACH)
@@ -76,34 +81,38 @@ def _evened(ink: Ink, text: str) -> Ink:
 
 
 def _with_added_strokes(ink: Ink, symbol: Written, freehand: Freehand) -> Ink:
-    """Bars a z to tell it from a 2, doubles the stem of a blackboard capital, and goes over a bold symbol again."""
+    """Bars a z to tell it from a 2, hooks a t to tell it from a plus, and goes over a bold symbol again."""
+    if symbol.text in ("z", "Z"):
+        ink = Ink.chain([ink, _bar_across(ink, freehand)])
+    if symbol.text == "t":
+        ink = Ink.chain([ink, _missing_hook(ink, freehand)])
+    return _gone_over(ink) if symbol.face is Face.BOLD else ink
+
+
+def _bar_across(ink: Ink, freehand: Freehand) -> Ink:
     left, top = ink.points.min(0)
     right, bottom = ink.points.max(0)
-    if symbol.text in ("z", "Z") and symbol.face is not Face.BLACKBOARD:
-        middle = (top + min(bottom, 0)) / 2
-        inset = (1 - _Z_BAR_SHARE) / 2 * (right - left)
-        ink = Ink.chain([ink, freehand.line((left + inset, middle), (right - inset, middle), unsteadiness=0.4)])
-    if symbol.face is Face.BLACKBOARD:
-        ink = Ink.chain([ink, freehand.line(*_doubled_stem(symbol.text, ink), unsteadiness=0.4)])
-    return _gone_over(ink) if symbol.face is Face.BOLD else ink
+    middle = (top + min(bottom, 0)) / 2
+    inset = (1 - _Z_BAR_SHARE) / 2 * (right - left)
+    return freehand.line((left + inset, middle), (right - inset, middle), unsteadiness=_SMALL_STROKE_UNSTEADINESS)
+
+
+def _missing_hook(ink: Ink, freehand: Freehand) -> Ink:
+    """A turn to the right at the foot of a stem, or no ink if it has one."""
+    x, y = ink.points.T
+    foot = ink.points[y.argmax()]
+    near_foot = x[y > foot[1] - _FOOT_HEIGHT]
+    if np.ptp(near_foot) > _LEAST_HOOK:
+        return Ink.of([])
+    return freehand.strokes([[foot + _HOOK]], unsteadiness=0)
 
 
 def _gone_over(ink: Ink) -> Ink:
     return Ink.chain([ink, moved(ink, *_BOLD_OFFSET)])
 
 
-def _doubled_stem(letter: str, ink: Ink) -> list[tuple[float, float]]:
-    """The ends of the extra stroke: along a Z's diagonal, inside a round letter, and else before the stem."""
-    left, top = ink.points.min(0).tolist()
-    right, bottom = ink.points.max(0).tolist()
-    if letter == "Z":
-        return [(right - 2 * _DOUBLED_STEM_GAP, top), (left - _DOUBLED_STEM_GAP, bottom)]
-    x = left + 1.5 * _DOUBLED_STEM_GAP if letter in "CGOQ" else left - _DOUBLED_STEM_GAP / 2
-    return [(x, top), (x, min(bottom, 0))]
-
-
 def drawn_box(symbol: Drawn, size: float, display: bool, freehand: Freehand) -> Box:
-    """One of the signs that no hand has."""
+    """A large operator, a prime or a curly x."""
     scale = size * (1 + freehand.scatter(_SIZE_SCATTER))
     if symbol.role is Role.FUNCTION and not display:
         scale *= _INLINE_OPERATOR
@@ -113,8 +122,7 @@ def drawn_box(symbol: Drawn, size: float, display: bool, freehand: Freehand) -> 
     pitch = _INTEGRAL_PITCH * width * scale
     ink = Ink.chain([moved(copy, index * pitch, 0) for index, copy in enumerate(copies)])
     box = Box.around(_gone_over(ink) if symbol.face is Face.BOLD else ink)
-    stands_on_baseline = symbol.sign in ("ℓ", vocabulary.CURLY_X)
-    return box.lowered(-box.descent) if stands_on_baseline else box.centred_at(AXIS * size)
+    return box.lowered(-box.descent) if symbol.sign == vocabulary.CURLY_X else box.centred_at(AXIS * size)
 
 
 def bracket_box(sign: str, ascent: float, descent: float, size: float, freehand: Freehand) -> Box:

@@ -22,7 +22,6 @@ class Face(Enum):
     PLAIN = auto()
     UPRIGHT = auto()  # letters form words, such as units
     BOLD = auto()
-    BLACKBOARD = auto()
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Written:
 
 @dataclass(frozen=True)
 class Drawn:
-    """A sign of fixed size that no hand has, such as an integral or a row of dots."""
+    """A sign of fixed size that is drawn and not written, such as a tall integral or a prime."""
 
     sign: str
     role: Role = Role.ORDINARY

@@ -1,5 +1,6 @@
 """The commands that can be written, and what each sign does in a formula. Lengths are in x-heights."""
 
+import unicodedata
 from typing import NamedTuple
 
 from latex2mathml.symbols_parser import convert_symbol
@@ -13,11 +14,11 @@ def _commands(names: str) -> list[str]:
 
 FUNCTIONS_WITH_LIMITS = _commands("lim liminf limsup max min sup inf det gcd Pr")
 FUNCTIONS = FUNCTIONS_WITH_LIMITS + _commands(
-    "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp ln log lg arg deg dim hom ker"
+    "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp ln log lg arg deg dim hom ker Re Im"
 )
 INTEGRALS = "∫∬∭∮"
 SUMS = "∑∏⋃⋂"
-DRAWN_SIGNS = INTEGRALS + SUMS + "⋯⋮⋱ℓ′∘↦⊕⊗"
+DRAWN_SIGNS = INTEGRALS + SUMS + "′"
 CURLY_X = "𝑥"
 
 MARKS_ABOVE = _commands(
@@ -34,8 +35,9 @@ FACES = (
     dict.fromkeys(_commands("mathit mathnormal"), Face.PLAIN)
     | dict.fromkeys(_commands("mathrm mathsf mathtt"), Face.UPRIGHT)
     | dict.fromkeys(_commands("mathbf boldsymbol bm"), Face.BOLD)
-    | {r"\mathbb": Face.BLACKBOARD}
 )
+ALPHABETS = _commands("mathbb mathcal")
+"""These turn one letter into another character, such as ℝ."""
 TEXTS = _commands("text textrm textnormal textit textbf mbox operatorname operatorname* tag")
 WORD_SPACE = 1.0
 # A negative space is none here, since handwriting has no slack to take up.
@@ -75,49 +77,32 @@ ENVIRONMENTS = (
 
 _OTHERS = _commands("sqrt left middle right limits nolimits overset underset stackrel pmod bmod mid hline \\")
 STRUCTURES = frozenset(
-    [*FUNCTIONS, *MARKS, *FRACTIONS, *BINOMIALS, *STYLES, *FACES, *SPACES, *BRACKET_HEIGHTS, *_OTHERS]
+    [*FUNCTIONS, *MARKS, *FRACTIONS, *BINOMIALS, *STYLES, *FACES, *ALPHABETS, *SPACES, *BRACKET_HEIGHTS, *_OTHERS]
 )
 """The commands that do more than name a character."""
 
 ESCAPES = {"\\" + char: char for char in "{}%&#$_"}
-# Where latex2mathml's table has no character for a command, or has one that no hand writes.
+# Where latex2mathml's table has no character for a command, or not the usual one.
 _CHARACTERS = {
     r"\|": "‖",
     r"\lbrace": "{",
     r"\rbrace": "}",
-    r"\hbar": "ħ",
-    r"\epsilon": "ε",
-    r"\varepsilon": "ε",
-    r"\ast": "*",
+    r"\sim": "∼",
+    r"\jmath": "j",
+    r"\hbar": "ℏ",
     r"\colon": ":",
-    r"\setminus": "\\",
+    r"\setminus": "∖",
     r"\backslash": "\\",
     r"\bullet": "•",
-    r"\triangle": "Δ",
-    r"\square": "□",
-    r"\Box": "□",
     r"\AA": "Å",
-    r"\implies": "⇒",
-    r"\impliedby": "⇐",
-    r"\iff": "⇔",
-    r"\Longrightarrow": "⇒",
-    r"\Longleftarrow": "⇐",
-    r"\Longleftrightarrow": "⇔",
-    r"\longrightarrow": "→",
-    r"\longleftarrow": "←",
-    r"\longleftrightarrow": "↔",
-    r"\leqslant": "≤",
-    r"\geqslant": "≥",
 } | ESCAPES
 
-SPELLINGS = {"≪": "<<", "≫": ">>", "−": "-"}
-"""Signs that are written as other characters."""
-
+_ARROWS = "→←↔⇒⇐⇔⟶⟵⟹⟸⟺↦⇌↑↓↕↗↘↖↙"
 _ROLES = {
     char: role
     for role, chars in {
-        Role.BINARY: "+-−±∓×÷·*∘•⋆∪∩∧∨⊕⊗\\",
-        Role.RELATION: "=≠<>≤≥≪≫≈≃≅≡∼∝∈∉∋⊂⊃⊆⊇⊥∥→←↔⇒⇐⇔↦:∴∵",
+        Role.BINARY: "+-−±∓×÷·*∗∘•⋆∪∩∧∨∖⊕⊖⊗⊙",
+        Role.RELATION: "=<>≤≥⩽⩾≪≫≲≳≺≻≈≃≅≡≐∼∝∈∋⊂⊃⊆⊇⊥⟂∥∣⊢⊣⊨:∴∵" + _ARROWS,
         Role.OPENING: OPENING_BRACKETS,
         Role.CLOSING: CLOSING_BRACKETS,
         Role.PUNCTUATION: ",;",
@@ -128,7 +113,13 @@ _ROLES = {
 
 
 def role_of_sign(char: str) -> Role:
-    return _ROLES.get(char, Role.ORDINARY)
+    return _ROLES.get(without_negation(char), Role.ORDINARY)
+
+
+def without_negation(char: str) -> str:
+    """The sign that `char` is with a stroke through it, as = is for ≠, or else `char` itself."""
+    parts = unicodedata.normalize("NFD", char)
+    return parts[0] if parts[1:] == "\N{COMBINING LONG SOLIDUS OVERLAY}" else char
 
 
 def character_of(token: str) -> str | None:
