@@ -81,7 +81,7 @@ def test_chaining_fills_in_a_missing_channel_and_does_not_renumber_letters():
     lettered = replace(dot, letters=np.array([0], np.uint8))
     result = Ink.chain([lettered, replace(dot, tone=np.array([0.5])), lettered])
     assert result.letters.tolist() == [0, -1, 0]
-    assert result.tone.tolist() == [1, 0.5, 1]
+    np.testing.assert_equal(result.tone, [np.nan, 0.5, np.nan])
     assert result.width is None
 
 

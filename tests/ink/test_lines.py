@@ -7,7 +7,6 @@ from making import PROSE
 import ownhand
 from ownhand.ink import Ink
 from ownhand.ink.lines import closed_up, lines_of
-from ownhand.ink.pens import PENS, marks_of
 from ownhand.ink.rows import Fragment, rows_of, turning
 
 
@@ -86,18 +85,3 @@ def test_columns_are_read_one_after_the_other_under_their_heading():
 def test_one_wide_gap_makes_no_column():
     runs = [run(5 * (y % 3), 90, 20 * y) for y in range(20)] + [run(150, 220, 60)]
     assert rows_of(runs) == [[y, 20] if y == 3 else [y] for y in range(20)]
-
-
-def test_every_pen_changes_its_width_along_a_word():
-    ink = ownhand.write("minimum", "school", seed=1).pages[0].ink
-    for pen in PENS.values():
-        widths = [marks.width for marks in marks_of(ink, pen)]
-        assert len(widths) > 3 and pen.thinnest <= min(widths) < max(widths) <= pen.thickest + 1e-9
-
-
-def test_a_corner_stays_sharp_and_a_bend_is_smoothed():
-    def reaches(middle):
-        curves = np.vstack([marks.curves for marks in marks_of(Ink.of([[(0, 0), middle, (2, 0)]]), PENS["marker"])])
-        return np.isclose(curves[:, 3], middle).all(1).any()
-
-    assert reaches((1, 5)) and not reaches((1, 0.2))

@@ -65,7 +65,7 @@ def test_the_hand_keeps_its_pen_unless_told_otherwise():
     hand = ownhand.learn(saved(picture_of(document), "PNG", dpi=(200, 200)))
     true, pen = document.pages[0].pen, ownhand.write("a", hand).pages[0].pen
     assert np.abs(np.subtract(pen.colour, true.colour)).max() < 30
-    assert pen.thinnest + pen.thickest == pytest.approx(true.thinnest + true.thickest, rel=0.2)
+    assert pen.width == pytest.approx(true.width, rel=0.2)
     assert hand.model.metrics.x_height_mm == pytest.approx(3.2, rel=0.15)
     assert ownhand.write("a", hand, color="black").pages[0].pen == replace(pen, colour=(0, 0, 0))
 

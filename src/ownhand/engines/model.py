@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ownhand.engines.arrays import Arrays, nested, unnested
+from ownhand.engines.arrays import Arrays, fields_as_arrays, nested, unnested
 from ownhand.engines.neural.engine import NeuralEngine
 from ownhand.engines.neural.model import NeuralModel
 from ownhand.engines.spline.engine import SplineEngine
 from ownhand.engines.spline.model import SplineModel
+from ownhand.ink.pressure import PressureModel
 from ownhand.letters.measuring import MeasuredLines, measure_lines
 from ownhand.letters.metrics import StyleMetrics
 
@@ -27,6 +28,7 @@ _LARGEST_NUMBER = 1e7  # in any array of a sound model
 class HandModel:
     spline: SplineModel
     neural: NeuralModel
+    pressure: PressureModel | None = None
 
     @property
     def metrics(self) -> StyleMetrics:
@@ -47,10 +49,11 @@ class HandModel:
     @classmethod
     def fit_measured(cls, measured: MeasuredLines, progress: Progress | None = None) -> HandModel:
         spline = SplineEngine().fit(measured, progress)
-        return cls(spline, NeuralEngine(spline).fit(measured, progress))
+        return cls(spline, NeuralEngine(spline).fit(measured, progress), measured.pressure)
 
     def to_arrays(self) -> Arrays:
-        return nested("spline", self.spline.to_arrays()) | nested("neural", self.neural.to_arrays())
+        arrays = nested("spline", self.spline.to_arrays()) | nested("neural", self.neural.to_arrays())
+        return arrays | (nested("pressure", fields_as_arrays(self.pressure)) if self.pressure else {})
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> HandModel:
@@ -59,4 +62,8 @@ class HandModel:
         if not all(float(np.abs(array).max(initial=0)) < _LARGEST_NUMBER for array in numeric):
             raise ValueError("a model holds a number that is out of range")
         spline = SplineModel.from_arrays(unnested("spline", arrays))
-        return cls(spline, NeuralModel.from_arrays(unnested("neural", arrays)))
+        pressure_arrays = unnested("pressure", arrays)
+        pressure = PressureModel(**pressure_arrays) if pressure_arrays else None
+        if pressure and not pressure.is_valid:
+            raise ValueError("a pressure model's arrays disagree")
+        return cls(spline, NeuralModel.from_arrays(unnested("neural", arrays)), pressure)

@@ -17,7 +17,7 @@ from ownhand.engines.model import HandModel
 from ownhand.errors import FileError
 from ownhand.formats import files
 from ownhand.hand import migrations
-from ownhand.ink import Ink
+from ownhand.ink import Array, Ink
 from ownhand.letters.line import LabelledLine, Medium, Origin
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
@@ -26,6 +26,7 @@ from ownhand.scripts.text import letters_of
 FORMAT = 2
 MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
 _FURTHEST = 1e4  # core heights from a line's start
+_MOST_MARK = 100  # times a line's usual width or tone
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -148,6 +149,8 @@ def _arrays_of(line: LabelledLine) -> Arrays:
         "points": line.ink.points,
         "ends": line.ink.ends,
         "letters": line.ink.letters,
+        "width": _as_type(line.ink.width, np.float16),
+        "tone": _as_type(line.ink.tone, np.float16),
         "confidence": line.confidence,
         "crop": line.crop,
         "matrix": line.transform and line.transform.matrix,
@@ -156,12 +159,17 @@ def _arrays_of(line: LabelledLine) -> Arrays:
     return {name: array for name, array in arrays.items() if isinstance(array, np.ndarray)}
 
 
+def _as_type(channel: Array | None, dtype: type) -> Array | None:
+    return None if channel is None else channel.astype(dtype)
+
+
 def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
     pen, numbers, millimetres = fields["pen"], fields["letter_numbers"], fields["core_height_mm"]
+    width, tone = (_as_type(arrays.get(name), np.float32) for name in ("width", "tone"))
     line = LabelledLine(
         text=fields["text"],
         origin=Origin(Medium(fields["medium"])),
-        ink=Ink(arrays["points"], arrays["ends"], arrays["letters"]),
+        ink=Ink(arrays["points"], arrays["ends"], arrays["letters"], width, tone),
         confidence=arrays["confidence"],
         crop=arrays.get("crop"),
         pen=MeasuredPen(tuple(pen["colour"]), pen["width"]) if pen else None,
@@ -180,6 +188,9 @@ def _has_valid_ink(line: LabelledLine) -> bool:
     ink = line.ink
     if ink.points.shape != (ink.ends[-1], 2) or (np.diff(ink.ends, prepend=0) <= 0).any():
         return False
+    for channel in ink.width, ink.tone:
+        if channel is not None and (channel.shape != (len(ink.points),) or (np.abs(channel) > _MOST_MARK).any()):
+            return False
     return bool(np.abs(ink.points).max() < _FURTHEST and ink.steps.max() < 1)
 
 

@@ -1,11 +1,20 @@
 """Written pages, in millimetres from the top left corner."""
 
+import io
 from dataclasses import dataclass
+from functools import lru_cache
 
-from ownhand.ink.pens import Marks, Pen, marks_of
+import numpy as np
+
+from ownhand.ink.drawing import Drawing, drawing_of
+from ownhand.ink.pens import Pen, darkness_of
 from ownhand.ink.strokes import Ink
 
 A4_LENGTH = 297  # millimetres: what the longer side of a page of unknown size is taken to be
+# Ink that could not be seen by darkening its paper covers it instead, as a white or metallic pen does.
+_PALE_INK = 0.33  # darkness: silver and gold are paler, and no pen that is learned from a photo is
+_DARK_PAPER = 0.7  # darkness, even where it is best lit; white paper in a dim room is about 0.5
+_BEST_LIT = 90  # the percentile of a background's brightness that no shadow is taken to reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +57,25 @@ class Page:
         return Ink.chain([word.ink for line in self.lines for word in line.words])
 
     @property
-    def marks(self) -> list[Marks]:
-        """All that the pens leave on the paper."""
+    def drawings(self) -> list[Drawing]:
+        """What each pen leaves on the paper."""
         inks_of_pen: dict[Pen, list[Ink]] = {}
         for line in self.lines:
             for word in line.words:
                 inks_of_pen.setdefault(word.pen or self.pen, []).append(word.ink)
-        return [marks for pen, inks in inks_of_pen.items() for marks in marks_of(Ink.chain(inks), pen)]
+        inks = {pen: Ink.chain(parts) for pen, parts in inks_of_pen.items()}
+        return [drawing_of(ink, pen, self.is_covered_by(pen)) for pen, ink in inks.items() if len(ink)]
+
+    def is_covered_by(self, pen: Pen) -> bool:
+        """Whether a pen's ink covers this paper. Any other multiplies it, and so does a highlighter on light paper."""
+        is_pale = pen == self.pen and darkness_of(pen.colour) < _PALE_INK
+        return is_pale or (self.background is not None and _is_dark(self.background))
+
+
+@lru_cache(maxsize=1)  # the pages of a document mostly share one background
+def _is_dark(jpeg: bytes) -> bool:
+    from PIL import Image
+
+    image = Image.open(io.BytesIO(jpeg))
+    image.draft("L", (1, 1))  # decodes it at an eighth of its size
+    return bool(1 - np.percentile(np.asarray(image.convert("L")), _BEST_LIT) / 255 > _DARK_PAPER)

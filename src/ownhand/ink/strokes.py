@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 
-CHANNEL_FILLS = {"letters": -1, "width": 1.0, "tone": 1.0}
+CHANNEL_FILLS = {"letters": -1, "width": np.nan, "tone": np.nan}
 """The optional channels of `Ink`, each with the value that stands for it in ink that lacks it."""
 
 
@@ -24,6 +24,7 @@ class Ink:
     The rest are optional channels, with one value for each point, and every operation on ink keeps them.
     `letters` is the index of the point's letter, or -1 for ink that belongs to none. `width` and `tone` are the
     mark's width and darkness as multiples of the pen's usual ones, so they stay true when the ink is scaled.
+    They are NaN where they are not known, and a `PressureModel` then supplies them.
     """
 
     points: Array
@@ -45,7 +46,7 @@ class Ink:
     def chain(cls, inks: Sequence[Ink]) -> Ink:
         """The strokes of all `inks` in order.
 
-        The result has each channel that any part has. A part that lacks it is given letter -1, width 1 or tone 1.
+        The result has each channel that any part has. A part that lacks it is given letter -1, or NaN.
         Letters are not renumbered: each still counts within its own part.
         """
         if not inks:

@@ -161,7 +161,10 @@ class WriteOptions:
     min_size: float = _option(
         "1.5mm", _length(0.5, 100), "LENGTH", "The least x-height that --fit shrinks to.", accepts=Length
     )
-    pen: str | None = _option(None, _pen, "ballpoint|fountain|pencil|marker", "Default: the sample's.")
+    pen: str | None = _option(None, _pen, "ballpoint|gel|fountain|broad-nib|pencil|marker", "Default: the sample's.")
+    pen_width: float | None = _option(
+        None, _length(0.05, 10), "LENGTH", "Such as 0.3mm. Default: to suit the pen and size.", accepts=Length | None
+    )
     color: tuple[int, int, int] | None = _option(
         None, lambda _, value: values.rgb_of(value), "COLOR", "A name, or such as #1a2b7c.", accepts=Colour | None
     )

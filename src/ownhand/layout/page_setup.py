@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from ownhand.engines.model import HandModel
 from ownhand.errors import OptionError
-from ownhand.ink.pens import PENS, Pen
+from ownhand.ink.pens import PENS, USUAL_X_HEIGHT, Pen, measured_pen
+from ownhand.ink.pressure import PressureModel
 from ownhand.layout.options import WriteOptions
 from ownhand.layout.values import millimetres
 from ownhand.letters.metrics import StyleMetrics
@@ -13,7 +14,6 @@ EDGE = 0.5  # mm of paper that stay clear even with no margin
 _USUAL_MARGIN = 20  # mm
 _MARGINS_ACROSS = 8  # on small paper, the margin is the shorter side divided by this
 _BOX_TOLERANCE = 0.1  # mm by which a box may leave the page, since paper sizes are rounded
-_PEN_X_HEIGHT = 2.5  # mm; the size of writing that the pens' widths suit
 _PEN_GROWTH = 0.7  # a pen's width goes by this power of the size, since people choose finer pens than the ratio gives
 _MOST_LOOSENESS = 1.25  # at a neatness of 0; a quarter is left at 1, since nobody writes without any scatter
 
@@ -44,7 +44,7 @@ class PageSetup:
         x_height = millimetres("size", options.size or model.metrics.x_height_mm, 0.5, 100)
         if options.line_spacing is not None:
             millimetres("line spacing", options.line_spacing, x_height, 1000)
-        pen = _pen_of(options, x_height, model.metrics)
+        pen = _pen_of(options, x_height, model.metrics, model.pressure)
         bounds = _bounds(options, width, height)
         return cls(width, height, *bounds, x_height, model.spline.reach, pen, model.metrics, options)
 
@@ -52,7 +52,9 @@ class PageSetup:
         """The same setup for writing of another size. The pen and any chosen line spacing change along with it."""
         spacing = self.options.line_spacing and self.options.line_spacing * x_height / self.x_height
         options = replace(self.options, size=x_height, line_spacing=spacing)
-        return replace(self, x_height=x_height, pen=_pen_of(options, x_height, self.metrics), options=options)
+        return replace(
+            self, x_height=x_height, pen=_pen_of(options, x_height, self.metrics, self.pen.pressure), options=options
+        )
 
     @property
     def looseness(self) -> float:
@@ -83,16 +85,13 @@ def _bounds(options: WriteOptions, width: float, height: float) -> tuple[float, 
     return left, top, right, bottom
 
 
-def _pen_of(options: WriteOptions, x_height: float, metrics: StyleMetrics) -> Pen:
+def _pen_of(options: WriteOptions, x_height: float, metrics: StyleMetrics, pressure: PressureModel | None) -> Pen:
     """The chosen pen, or else the writer's own, or else a ballpoint, at a width that suits `x_height`."""
-    pen = PENS[options.pen or "ballpoint"]
     if options.pen is None and metrics.pen:
-        sample_width = metrics.pen.width * metrics.x_height_mm
-        scale = sample_width * (x_height / metrics.x_height_mm) ** _PEN_GROWTH / pen.width
-        red, green, blue = map(round, metrics.pen.colour)
-        pen = replace(pen, colour=(red, green, blue))
+        pen = measured_pen(metrics.pen.colour, metrics.pen.width * metrics.x_height_mm)
+        suited_x_height = metrics.x_height_mm
     else:
-        scale = (x_height / _PEN_X_HEIGHT) ** _PEN_GROWTH
-    return replace(
-        pen, thinnest=pen.thinnest * scale, thickest=pen.thickest * scale, colour=options.color or pen.colour
-    )
+        pen = PENS[options.pen or "ballpoint"]
+        suited_x_height = USUAL_X_HEIGHT
+    width = options.pen_width or pen.width * (x_height / suited_x_height) ** _PEN_GROWTH
+    return Pen(options.color or pen.colour, width, pen.tip, pressure, x_height)

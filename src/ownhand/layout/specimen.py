@@ -9,7 +9,7 @@ from ownhand.engines.spline.model import SplineModel
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import lean
 from ownhand.ink.page import Line, Word
-from ownhand.ink.pens import Pen
+from ownhand.ink.pens import EVEN_TIP, Pen
 from ownhand.scripts import LATIN
 
 X_HEIGHT = 3.0  # mm; a little over the usual size, so that details show
@@ -21,8 +21,8 @@ _ABOVE_BASELINE = 0.6  # the share of a row's height
 _MAP_GAP = 1  # after a letter's map
 _FORM_GAP = 0.7  # after each form
 _LETTER_GAP = 2  # between one letter's group and the next
-_FAINT = Pen((205, 205, 205), 0.2, 0.2, 0, 0, 0)
-_STARTS = Pen((20, 140, 70), 0.5, 0.5, 0, 0, 0)
+_FAINT = Pen((205, 205, 205), 0.2, EVEN_TIP)
+_STARTS = Pen((20, 140, 70), 0.5, EVEN_TIP)
 _ENDS = replace(_STARTS, colour=(200, 40, 40))
 
 

@@ -22,7 +22,7 @@ from ownhand.reading.page import NO_WRITING, recognise_page
 from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes
-from ownhand.vision.pen import pen_of
+from ownhand.vision.pen import colour_of, measure_ink
 from ownhand.vision.sheet import SENTENCES, writing_on_sheet
 from ownhand.vision.tracing.tracer import full_contrast
 
@@ -66,21 +66,25 @@ def levelled_line(seen: RecognisedLine, page: Ink | Picture) -> LabelledLine | N
     if not ink.steps.any():
         return None
     levelling = levelling_of(ink)
-    levelled = evenly_sampled(ink.at(levelling.apply(ink.points)))
+    levelled = ink.at(levelling.apply(ink.points))
     if isinstance(seen, PenLine) or isinstance(page, Ink):
-        return LabelledLine(seen.ctc.text, Origin(Medium.PEN), levelled, transform=PageTransform(levelling.inverse))
+        transform = PageTransform(levelling.inverse)
+        return LabelledLine(seen.ctc.text, Origin(Medium.PEN), evenly_sampled(levelled), transform=transform)
 
     core_pixels = _core_pixels(seen)
-    colour, pen_pixels = pen_of(page.pixels, seen.darkness, seen.tracing.on_page, seen.line_path.height)
+    on_page, height = seen.tracing.on_page, seen.line_path.height
+    measured = measure_ink(seen.darkness, on_page, height)
+    enlargement = max(page.pixels.shape[:2]) / max(seen.darkness.shape)
+    colour = colour_of(page.pixels, on_page.at(on_page.points * enlargement), height * enlargement, measured.darkness)
     greys = np.rint(full_contrast(seen.tracing.strip).clip(0, 1) * (_CROP_GREYS - 1))
     columns = seen.tracing.columns()
     columns[:, 1:] *= seen.scale
     return LabelledLine(
         text=seen.ctc.text,
         origin=Origin(Medium.PHOTO),
-        ink=levelled,
+        ink=evenly_sampled(measured.ink.at(levelled.points)),
         crop=(greys * (255 // (_CROP_GREYS - 1))).astype(np.uint8),
-        pen=MeasuredPen(tuple(colour.tolist()), pen_pixels / core_pixels),
+        pen=MeasuredPen(colour, measured.width / core_pixels),
         core_height_mm=core_pixels * seen.scale * 25.4 / page.dpi if page.dpi else None,
         transform=PageTransform(levelling.inverse, columns),
     )

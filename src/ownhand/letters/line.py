@@ -1,7 +1,7 @@
 """One line of a person's writing with its text: what hands are made from, and what the models are trained on."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 
 import numpy as np
@@ -97,4 +97,12 @@ class LabelledLine:
 
 def evenly_sampled(levelled: Ink) -> Ink:
     """Levelled ink as a line holds it for cutting: at even steps, and without tremor."""
-    return smooth(resample(levelled, _POINT_SPACING), 2)
+    return as_saved(smooth(resample(levelled, _POINT_SPACING), 2))
+
+
+def as_saved(ink: Ink) -> Ink:
+    """`ink` with its width and tone at the precision of a hand's file, so that saving does not change a hand."""
+    if ink.width is None or ink.tone is None:
+        return ink
+    width, tone = (channel.astype(np.float16).astype(np.float32) for channel in (ink.width, ink.tone))
+    return replace(ink, width=width, tone=tone)

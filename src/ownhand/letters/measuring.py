@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ownhand.ink import Ink
+from ownhand.ink.pressure import PressureModel
 from ownhand.letters.extraction import Letter, Pair, letters_in
 from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
 from ownhand.letters.metrics import MeasuredPen, StyleMetrics
 from ownhand.letters.normalising import normalise
+from ownhand.letters.remeasuring import remeasured
 from ownhand.letters.spacing import Gaps, word_gaps
 
-_PEN_WIDTHS = 0.07, 0.3  # x-heights: a finer or broader one was mismeasured
+_PEN_WIDTHS = 0.03, 0.4  # x-heights: a finer or broader one was mismeasured
 _TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about its size
 
 
@@ -28,6 +30,7 @@ class MeasuredLines:
     pairs: list[Pair]
     gaps: Gaps
     metrics: StyleMetrics
+    pressure: PressureModel | None = None  # from photos, or from pen files that record pressure
 
     @property
     def sure_letters(self) -> list[Letter]:
@@ -35,6 +38,7 @@ class MeasuredLines:
 
 
 def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
+    lines = [remeasured(line) for line in lines]
     normalised = normalise(lines)
     letters: list[list[Letter]] = []
     pairs: list[Pair] = []
@@ -56,7 +60,8 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
         x_height_mm=_true_x_height(lines, normalised.sizes) or usual.x_height_mm,
         pen=_usual_pen(lines, normalised.sizes),
     )
-    return MeasuredLines(lines, normalised.inks, letters, pairs, gaps, metrics)
+    pressure = PressureModel.fit(_in_x_heights(lines, normalised.sizes))
+    return MeasuredLines(lines, normalised.inks, letters, pairs, gaps, metrics, pressure)
 
 
 def _is_trusted(pair: Pair) -> bool:
@@ -71,6 +76,11 @@ def _usual_pen(lines: list[LabelledLine], x_heights: list[float]) -> MeasuredPen
         return None
     red, green, blue, width = np.median(pens, 0).tolist()
     return MeasuredPen((red, green, blue), float(np.clip(width, *_PEN_WIDTHS)))
+
+
+def _in_x_heights(lines: list[LabelledLine], x_heights: list[float]) -> Ink:
+    """The ink of all the lines, still with its slant, since pressure goes by the pen's heading on the paper."""
+    return Ink.chain([line.ink.at(line.ink.points / size) for line, size in zip(lines, x_heights)])
 
 
 def _true_x_height(lines: list[LabelledLine], x_heights: list[float]) -> float | None:

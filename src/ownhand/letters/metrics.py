@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class MeasuredPen:
-    """The pen in a photo. `colour` is its red, green and blue on white paper, from 0 to 255.
+    """The pen in a photo. `colour` is the red, green and blue of its usual line on white paper, from 0 to 255.
 
     `width` is in the units of its owner: core heights for a line, and x-heights for a hand.
     """

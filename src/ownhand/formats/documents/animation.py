@@ -11,6 +11,7 @@ from PIL import GifImagePlugin, Image
 from ownhand.formats.documents import png, svg
 from ownhand.formats.documents.paths import polyline
 from ownhand.ink import Array
+from ownhand.ink.drawing import WIDEST
 from ownhand.ink.page import Page
 from ownhand.scripts.text import letters_of
 
@@ -63,7 +64,7 @@ def as_gif(page: Page, dpi: float) -> bytes:
     dpi = min(png.checked_dpi(dpi), _GIF_DPI)
     ink = page.ink
     points = ink.points * dpi / 25.4
-    brush = int(page.pen.thickest * dpi / 25.4) + 3  # pixels, wide enough for a stroke's soft edges
+    brush = int(WIDEST * page.pen.width * dpi / 25.4) + 3  # pixels, wide enough for a stroke's soft edges
     written = _picture_of(page, dpi)
     blank = _picture_of(replace(page, lines=()), dpi)
     if not page.background:

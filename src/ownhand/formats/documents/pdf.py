@@ -7,9 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ownhand.formats.documents.paths import UNITS, path_data
+from ownhand.formats.documents.paths import UNITS
 from ownhand.formats.limits import MOST_KEPT_PIXELS, at_most
 from ownhand.formats.pictures import pdfium
 from ownhand.formats.pictures.image import Picture
@@ -54,7 +52,7 @@ def canvas_on(out: io.BytesIO) -> "Canvas":
     from reportlab.pdfgen.canvas import Canvas
 
     rl_config.useA85 = 0  # a quarter smaller, and far quicker
-    canvas = Canvas(out, invariant=True)
+    canvas = Canvas(out, invariant=True, pdfVersion=(1, 4))
     canvas.setProducer("Ownhand")
     canvas.setCreator("Ownhand")
     for set_field in (canvas.setTitle, canvas.setAuthor, canvas.setSubject):
@@ -73,9 +71,8 @@ def write(pages: list[Page]) -> bytes:
     canvas = canvas_on(io.BytesIO())
     for page in pages:
         _draw_paper(canvas, page)
-        _draw_marks(canvas, page)
+        _draw_ink(canvas, page)
         canvas.showPage()
-        _pack_last_page(canvas)
     return canvas.getpdfdata()
 
 
@@ -90,36 +87,20 @@ def _draw_paper(canvas: "Canvas", page: Page) -> None:
     canvas.transform(POINTS / UNITS, 0, 0, -POINTS / UNITS, 0, height)
     canvas.setLineCap(_ROUND)
     canvas.setLineJoin(_ROUND)
-    _set_pen(canvas, RULE_COLOUR, RULE_WIDTH)
+    canvas.setStrokeColorRGB(*(channel / 255 for channel in RULE_COLOUR))
+    canvas.setLineWidth(RULE_WIDTH * UNITS)
     if len(page.rules):
         canvas.lines((page.rules.points * UNITS).reshape(-1, 4).tolist())
 
 
-def _draw_marks(canvas: "Canvas", page: Page) -> None:
-    """The PDF operators are `m` to move, `c` for a curve, and `S` to stroke the path so far."""
-    for marks in page.marks:
-        _set_pen(canvas, marks.colour, marks.width)
-        curves = np.rint(marks.curves * UNITS)
-        data = path_data(curves[:, 0], curves[:, 1:], marks.fresh, "S %d %d m\n", "%d %d %d %d %d %d c\n")
-        canvas.addLiteral(data.removeprefix("S ") + "S")
+def _draw_ink(canvas: "Canvas", page: Page) -> None:
+    """A form for each pen. ReportLab's own forms cannot be transparency groups, so ours are registered with it."""
+    from ownhand.formats.documents import pdf_ink
 
-
-def _set_pen(canvas: "Canvas", colour: Iterable[int], millimetres: float) -> None:
-    canvas.setStrokeColorRGB(*(channel / 255 for channel in colour))
-    canvas.setLineWidth(millimetres * UNITS)
-
-
-def _pack_last_page(canvas: "Canvas") -> None:
-    """ReportLab would hold every page as text, spend most of our time compressing it hard, and then keep two copies."""
-    from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
-
-    class SelfFreeingStream(PDFStream):
-        def format(self, document: object) -> bytes:
-            formatted = super().format(document)
-            self.content = b""
-            return formatted
-
-    page = canvas._doc.Pages[-1]
-    packed = zlib.compress(page.stream.encode("latin-1"), level=2)
-    page.Contents = SelfFreeingStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed)
-    page.stream = None
+    document = canvas._doc
+    for index, drawing in enumerate(page.drawings):
+        pattern = document.Reference(pdf_ink.tooth_pattern(drawing.tooth)) if drawing.tooth else None
+        name = f"Page{canvas.getPageNumber()}Pen{index}"
+        document.Reference(pdf_ink.form_of(drawing, pattern), document.getXObjectName(name))
+        canvas.setBlendMode("Normal" if drawing.is_opaque else "Multiply")
+        canvas.doForm(name)

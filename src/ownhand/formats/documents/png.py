@@ -3,12 +3,14 @@
 import io
 from dataclasses import replace
 
+import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from ownhand.errors import OptionError, within
 from ownhand.formats.documents import pdf
 from ownhand.formats.pictures import pdfium
+from ownhand.ink import Array
 from ownhand.ink.page import Page
 
 MOST_PIXELS = 150_000_000
@@ -22,14 +24,35 @@ def checked_dpi(dpi: float) -> float:
 def write(page: Page, dpi: float, transparent: bool) -> bytes:
     if page.width * page.height * (checked_dpi(dpi) / 25.4) ** 2 > MOST_PIXELS:
         raise OptionError(f"the picture would have over {MOST_PIXELS // 10**6} megapixels; lower the dpi")
-    return of_pdf(pdf.write([replace(page, background=None) if transparent else page]), dpi, transparent)
+    if not transparent:
+        return of_pdf(pdf.write([page]), dpi, transparent=False)
+    page = replace(page, background=None)
+    data = pdf.write([page])
+    if page.is_covered_by(page.pen):
+        return of_pdf(data, dpi, transparent=True)
+    return _encoded(_without_white(pdfium.render(data, 0, dpi / 72)), dpi)
 
 
 def of_pdf(data: bytes, dpi: float, transparent: bool) -> bytes:
     """The first page of a PDF that we made."""
-    picture = Image.fromarray(pdfium.render(data, 0, dpi / 72, transparent))
+    return _encoded(pdfium.render(data, 0, dpi / 72, transparent), dpi)
+
+
+def _without_white(on_white: Array) -> Array:
+    """The most transparent RGBA that looks like `on_white` over white. Pale ink then darkens any other paper too."""
+    red, green, blue = on_white.transpose(2, 0, 1)
+    alpha = 255 - np.minimum(np.minimum(red, green), blue)
+    is_inked = alpha > 0
+    absorbed = 255 - on_white[is_inked].astype(np.float32)
+    result = np.zeros((*alpha.shape, 4), np.uint8)
+    result[..., 3] = alpha
+    result[is_inked, :3] = np.rint(255 - 255 * absorbed / alpha[is_inked, None])
+    return result
+
+
+def _encoded(pixels: Array, dpi: float) -> bytes:
     out = io.BytesIO()
-    picture.save(out, "PNG", dpi=(dpi, dpi), pnginfo=producer_note(), compress_level=_COMPRESSION)
+    Image.fromarray(pixels).save(out, "PNG", dpi=(dpi, dpi), pnginfo=producer_note(), compress_level=_COMPRESSION)
     return out.getvalue()
 
 

@@ -2,14 +2,18 @@
 
 import base64
 from html import escape
+from itertools import groupby
 
 import numpy as np
 
 from ownhand.formats.documents.paths import UNITS, path_data, polyline
+from ownhand.formats.documents.tooth import TILE, specks_of
+from ownhand.ink.drawing import Drawing, Marks
 from ownhand.ink.page import Page
 from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
 
 _ROUND = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
+_CURVE = "m", " ", "q", " ", " ", " ", " "  # a relative move, and a relative quadratic curve
 
 
 def frame(page: Page, parts: list[str], transparent: bool) -> bytes:
@@ -37,16 +41,58 @@ def rules(page: Page) -> list[str]:
 
 def pen_group(page: Page) -> str:
     """Opens a group for strokes of one width."""
-    return f'<g {_ROUND} stroke="#{bytes(page.pen.colour).hex()}" stroke-width="{page.pen.width:.2f}">'
+    pen = page.pen
+    blending = _blending(page.is_covered_by(pen))
+    return f'<g {_ROUND}{blending} stroke="#{bytes(pen.colour).hex()}" stroke-width="{pen.width:.2f}">'
 
 
 def write(page: Page, transparent: bool) -> bytes:
-    parts = [*rules(page), f'<g transform="scale({1 / UNITS})" {_ROUND}>']
-    for marks in page.marks:
-        curves = np.rint(marks.curves * UNITS)
-        starts = curves[:, 0]
-        relative_controls = curves[:, 1:] - curves[:, :1]
-        data = path_data(starts, relative_controls, marks.fresh, "M%d %d", "c%d %d %d %d %d %d")
-        colour = bytes(marks.colour).hex()
-        parts.append(f'<path stroke="#{colour}" stroke-width="{marks.width * UNITS:.1f}" d="{data}"/>')
-    return frame(page, [*parts, "</g>"], transparent)
+    drawings = page.drawings
+    teeth = dict.fromkeys(drawing.tooth for drawing in drawings if drawing.tooth)
+    masks = [f"<defs>{_tooth_mask(tooth)}</defs>" for tooth in teeth]
+    return frame(page, [*masks, *rules(page), *map(_group_of, drawings)], transparent)
+
+
+def _blending(is_opaque: bool) -> str:
+    """The attribute that has a group's curves cover each other, and then multiply the paper as one."""
+    return "" if is_opaque else ' style="mix-blend-mode:multiply"'
+
+
+def _group_of(drawing: Drawing) -> str:
+    mask = f' mask="url(#{_tooth_id(drawing.tooth)})"' if drawing.tooth else ""
+    nib = " ".join(f"{entry / UNITS:.5g}" for entry in drawing.nib.T.ravel())
+    parts = [f'<g{_blending(drawing.is_opaque)}{mask}><g transform="matrix({nib} 0 0)" {_ROUND}>']
+    for colour, of_colour in groupby(drawing.marks, lambda marks: marks.colour):
+        parts.append(f'<g stroke="#{bytes(colour).hex()}">{"".join(map(_path_of, of_colour))}</g>')
+    return "\n".join([*parts, "</g></g>"])
+
+
+def _path_of(marks: Marks) -> str:
+    curves = np.rint(marks.curves * UNITS).astype(np.int32)
+    moves = curves[:, 0].copy()
+    moves[1:] -= curves[:-1, 2]
+    numbers = np.c_[moves, (curves[:, 1:] - curves[:, :1]).reshape(-1, 4)]
+    data = path_data(numbers, marks.fresh | moves.any(1), _CURVE).replace(b" -", b"-").replace(b" m", b"m")
+    return f'<path stroke-width="{marks.width * UNITS:.3g}" d="{data.decode().rstrip()}"/>'
+
+
+def _tooth_id(tooth: float) -> str:
+    """Equal ids mean equal masks, so several of our files can stand in one web page."""
+    return f"tooth{round(1000 * tooth)}"
+
+
+def _tooth_mask(tooth: float) -> str:
+    """A mask, since white specks would show on any paper but white."""
+    name = _tooth_id(tooth)
+    layers = []
+    for specks in specks_of(tooth):
+        dashes = polyline(specks.corners + np.array([0, specks.side // 2]), f"M%d %dh{specks.side}", "")
+        layers.append(f'<path stroke-width="{specks.side}" stroke-opacity="{specks.opacity}" d="{dashes}"/>')
+    size = f'width="{TILE / UNITS:g}" height="{TILE / UNITS:g}" viewBox="0 0 {TILE} {TILE}"'
+    tile = f'<g stroke="#000">{"".join(layers)}</g>'
+    whole = 'x="0" y="0" width="100%" height="100%"'
+    return (
+        f'<pattern id="{name}-tile" patternUnits="userSpaceOnUse" {size}>{tile}</pattern>'
+        f'<mask id="{name}" maskUnits="userSpaceOnUse" {whole}>'
+        f'<rect {whole} fill="#fff"/><rect {whole} fill="url(#{name}-tile)"/></mask>'
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from ownhand.errors import OptionError
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import Line, Page, Word
-from ownhand.ink.pens import Pen
+from ownhand.ink.pens import EVEN_TIP, Pen
 from ownhand.layout.stationery.folding import FoldedCard
 from ownhand.layout.stationery.placing import lines_for, moved
 from ownhand.layout.values import PAPERS
@@ -21,7 +21,7 @@ _MARK_LENGTH = 4
 _MARK_GAP = 1.5  # between a card and its marks, so that a cut that is a little off leaves none of them on it
 _LEAST_TRIM = 1  # a card's edge that is nearer than this to the sheet's needs no cut
 _DASHES = ((0, 0.2), (0.4, 0.6), (0.8, 1))  # where those of a fold mark start and end, as shares of its length
-_MARKS_PEN = Pen((90, 90, 90), thinnest=0.15, thickest=0.15, fading=0, shading=0, grain=0)
+_MARKS_PEN = Pen((90, 90, 90), 0.15, EVEN_TIP)
 _PIXELS_PER_MM = 300 / 25.4  # of a sheet of backgrounds
 
 

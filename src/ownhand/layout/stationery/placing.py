@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ownhand.ink import Array
+from ownhand.ink.drawing import WIDEST
 from ownhand.ink.page import Line, Page
 
 # How far a mark reaches from its centre line, in the pen's greatest widths. Half is the radius, and the rest allows
@@ -17,7 +18,7 @@ def ink_bounds(page: Page) -> tuple[Array, Array]:
     """The top left and bottom right corners of the marks on a page that has some."""
     words = [word for line in page.lines for word in line.words]
     points = np.concatenate([word.ink.points for word in words])
-    pen_widths = [(word.pen or page.pen).thickest for word in words]
+    pen_widths = [WIDEST * (word.pen or page.pen).width for word in words]
     reach = _MARK_REACH * np.repeat(pen_widths, [len(word.ink.points) for word in words])[:, None]
     return (points - reach).min(axis=0), (points + reach).max(axis=0)
 
