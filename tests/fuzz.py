@@ -30,8 +30,8 @@ with atheris.instrument_imports(include=["ownhand"]):
     from ownhand.hand import file
     from ownhand.ink.geometry import despike
     from ownhand.ink.lines import lines_of
-    from ownhand.layout.markup import paragraphs_of
-    from ownhand.layout.text import pieces_of
+    from ownhand.layout.blocks.markdown.blocks import paragraphs_of
+    from ownhand.layout.blocks.pieces import pieces_of
     from ownhand.mailing.names import file_stems
     from ownhand.mailing.template import Template
 
@@ -110,7 +110,7 @@ def template(data):
     filled = letter.filled(dict.fromkeys(letter.names, text[-9:])).joined()
     for paragraph in paragraphs_of(filled):
         written = "".join(piece.text for piece in pieces_of(paragraph))
-        assert written == paragraph.marker + "".join(paragraph.text.split())
+        assert written.replace(" ", "") == "".join((paragraph.marker + paragraph.text).split())
     assert all(Path(stem).name == stem for stem in file_stems([filled, text]))
 
 

@@ -6,11 +6,12 @@ import pytest
 from ownhand import Hand, OptionError
 from ownhand.engines.mixes import by_spline
 from ownhand.engines.words import WordOptions
+from ownhand.layout.blocks.plain import plain
+from ownhand.layout.blocks.written import WrittenText
 from ownhand.layout.options import WriteOptions
 from ownhand.layout.page_setup import PageSetup
-from ownhand.layout.pages import WrittenText, extent_of, pages_of
+from ownhand.layout.pages import extent_of, pages_of
 from ownhand.layout.rows import with_jitter
-from ownhand.layout.text import plain
 
 ADDRESS = "Ada Byron\n12 St James's Square\nLondon"
 

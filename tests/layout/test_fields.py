@@ -1,8 +1,8 @@
 import pytest
 
 from ownhand import TextError, write
+from ownhand.layout.blocks.markdown.blocks import paragraphs_of
 from ownhand.layout.fields import filled, placeholder
-from ownhand.layout.markup import paragraphs_of
 
 FIELD = placeholder(0)
 
@@ -29,8 +29,8 @@ def test_a_value_is_plain_text_wherever_it_stands(template, expected, value):
 def test_a_value_of_several_lines_keeps_its_style_and_one_marker():
     (paragraph,) = paragraphs_of(f"- to *{FIELD}* now")
     first, second = filled(paragraph, ["Al\r\n- Bo"])
-    assert (first.marker, first.text, first.underlined) == ("–", "to Al", {3, 4})
-    assert (second.marker, second.text, second.underlined) == ("", "- Bo now", {0, 1, 2, 3})
+    assert (first.marker, first.text, second.marker, second.text) == ("–", "to Al", "", "- Bo now")
+    assert [run.text for run in first.runs + second.runs if run.style.underlined] == ["Al", "- Bo"]
 
 
 @pytest.mark.parametrize("markup", [False, True])

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,7 +29,10 @@ def extent(line):
 )
 def test_no_ink_leaves_the_page_and_no_character_is_lost(text, hand, paper, margin, align):
     document = write(text, hand, seed=0, paper=paper, margin=margin, align=align)
-    assert "".join(document.text.split()) == "".join(text.split())
+    written = iter(document.text)  # a tab may change the order of the words, and a split word gains a hyphen
+    assert "\t" in text or all(char in written for char in "".join(text.split()))
+    assert Counter("".join(text.split())) - Counter(document.text) == Counter()
+    assert set(Counter(document.text) - Counter(text)) <= set(" \n-")
     for page in document.pages:
         assert (page.ink.points > 0).all() and (page.ink.points < [page.width, page.height]).all()
 

@@ -16,11 +16,12 @@ from ownhand.hand.hand import Hand
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
 from ownhand.layout.blocks.source import parsed
+from ownhand.layout.blocks.written import PieceWriter, WrittenText
 from ownhand.layout.document import Document
 from ownhand.layout.draft import Draft
 from ownhand.layout.fields import substituted
 from ownhand.layout.page_setup import PageSetup
-from ownhand.layout.pages import PieceWriter, WrittenText, pages_of
+from ownhand.layout.pages import pages_of
 from ownhand.layout.rows import WrittenPiece, with_jitter
 from ownhand.layout.stationery import envelopes
 from ownhand.layout.stationery.design import Design, Role, TextBox
