@@ -22,7 +22,7 @@ _BOW = 0.06  # the standard deviation of a straight line's bow at its middle
 _TREMOR = 0.014  # the height of the ripple on a line
 _TREMOR_LENGTH = 0.55  # for each radian of that ripple
 _FULL_SLANT_HEIGHT = 2.0  # a taller shape leans no further across than one of this height, as people's brackets do
-_DOT_RADIUS = 0.04  # a dot is a tiny ring, since a touch of the pen is easily missed
+_DOT_RADIUS = 0.055  # a dot is a tiny ring, since a touch of the pen is easily missed
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ class Freehand:
         """One stroke through `corners`, which takes no slant."""
         sides = [np.array([start, end], float) for start, end in pairwise(corners)]
         return self.strokes([sides], unsteadiness)
+
+    def dot(self, centre: Array) -> Ink:
+        return self.strokes([[centre[None]]], unsteadiness=0)
 
     def strokes(self, strokes: list[list[Array]], unsteadiness: float) -> Ink:
         """Each stroke is curves that meet at corners, and each curve is its control points (n, 2)."""

@@ -50,7 +50,8 @@ def gap_between(left: Node | None, left_role: Role, right: Node, right_role: Rol
         return _AFTER_PUNCTUATION
     if Role.BINARY in roles:
         return _AROUND_BINARY
-    if Role.FUNCTION in roles and right_role is not Role.OPENING:
+    follows_sign = left is not None and role_of(left) is Role.BINARY  # with nothing to its left, as in -sin x
+    if Role.FUNCTION in roles and right_role is not Role.OPENING and not follows_sign:
         return _AROUND_FUNCTION
     if _is_fraction(left) or _is_fraction(right):
         return _BESIDE_TALL

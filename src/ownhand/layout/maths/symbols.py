@@ -28,7 +28,7 @@ _MOST_MINUS_HEIGHT = 0.12
 _HEIGHT_RANGES = (
     dict.fromkeys(LATIN.short, (0.9, 1.1))
     | dict.fromkeys(string.digits, (1.55, 1.8))
-    | dict.fromkeys(string.ascii_uppercase, (1.65, 2.1))
+    | dict.fromkeys(string.ascii_uppercase + "ℓ", (1.65, 2.1))
     | {",": (0.45, 0.7), "t": (1.5, 1.9)}
 )
 _LEAST_F_DESCENT = 0.5  # or an f would pass for an F
@@ -81,7 +81,9 @@ def _evened(ink: Ink, text: str) -> Ink:
 
 
 def _with_added_strokes(ink: Ink, symbol: Written, freehand: Freehand) -> Ink:
-    """Bars a z to tell it from a 2, hooks a t to tell it from a plus, and goes over a bold symbol again."""
+    """Bars a z to tell it from a 2, hooks a t to tell it from a plus, and goes over a point or a bold symbol."""
+    if symbol.text in (".", "·"):
+        ink = Ink.chain([ink, freehand.dot(ink.points.mean(0))])
     if symbol.text in ("z", "Z"):
         ink = Ink.chain([ink, _bar_across(ink, freehand)])
     if symbol.text == "t":

@@ -65,11 +65,11 @@ class Environment(NamedTuple):
 
 _MATRIX_BRACKETS = {"": "..", "small": "..", "p": "()", "b": "[]", "B": "{}", "v": "||", "V": "‖‖"}
 ENVIRONMENTS = (
-    {f"{kind}matrix": Environment("c", (1.5,), brackets=pair) for kind, pair in _MATRIX_BRACKETS.items()}
+    {f"{kind}matrix": Environment("c", (2.1,), brackets=pair) for kind, pair in _MATRIX_BRACKETS.items()}
     | dict.fromkeys(("aligned", "align", "align*", "split"), Environment("rl", (3, 0), display=True))
     | dict.fromkeys(("gathered", "gather", "gather*", "equation", "equation*"), Environment("c", (2,), display=True))
     | {
-        "array": Environment("c", (1.5,)),
+        "array": Environment("c", (2.1,)),
         "cases": Environment("l", (2,), brackets="{."),
         "dcases": Environment("l", (2,), display=True, brackets="{."),
     }
