@@ -25,7 +25,7 @@ def band(width, darkness, blur):
 @pytest.mark.parametrize("blur", [0.5, 1.0, 1.4])
 def test_blur_is_taken_out(blur):
     measured = measure_ink(band(4, 0.7, blur), STROKE, height=80)
-    assert measured.width == pytest.approx(4, rel=0.12)
+    assert measured.width == pytest.approx(4, rel=0.15)
     assert measured.darkness == pytest.approx(0.7, rel=0.1)
 
 

@@ -28,6 +28,7 @@ _SOFTNESSES_IN_LINE = 130  # a line's height over the deviation of the ink's own
 _SHARPEST = 0.7  # pixels of deviation that the pixels themselves and their interpolation add, in the sharpest scan
 PALEST = 0.38  # darkness; a paler line is taken for a thinner one that the camera could not resolve
 _WIDEST = 1.7  # times the median width; a wider section runs along another stroke, at a crossing
+_COUNTED_ONCE = 0.94  # of the sections' area, since strokes that touch each count the other's ink; found on five scans
 _MOST_SECTIONS = 1500  # ample for a colour
 _PAPER_PERCENTILE = 70  # of the colours at the sections' ends, some of which fall on other strokes
 
@@ -58,7 +59,8 @@ def measure_ink(darkness: Array, ink: Ink, height: float) -> MeasuredInk:
     tones = np.minimum(peaks / kept_share, 1)
     relative = replace(ink, width=_over_mean(widths), tone=_over_mean(tones))
     usual_darkness = max(float(tones.mean()), PALEST)
-    return MeasuredInk(relative, float((widths * tones).mean()) / usual_darkness, usual_darkness)
+    usual_area = _COUNTED_ONCE * float((widths * tones).mean())
+    return MeasuredInk(relative, usual_area / usual_darkness, usual_darkness)
 
 
 def colour_of(pixels: Array, ink: Ink, height: float, darkness: float) -> tuple[float, float, float]:
