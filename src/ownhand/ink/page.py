@@ -57,14 +57,25 @@ class Page:
         return Ink.chain([word.ink for line in self.lines for word in line.words])
 
     @property
-    def drawings(self) -> list[Drawing]:
-        """What each pen leaves on the paper."""
+    def shows_pressure(self) -> bool:
+        """Whether the line's swelling and fading are a real writer's, and not only an average one's."""
+        words = (word for line in self.lines for word in line.words)
+        return any((word.pen or self.pen).pressure or word.ink.width is not None for word in words)
+
+    @property
+    def inks(self) -> dict[Pen, Ink]:
+        """The strokes of each pen that has any."""
         inks_of_pen: dict[Pen, list[Ink]] = {}
         for line in self.lines:
             for word in line.words:
                 inks_of_pen.setdefault(word.pen or self.pen, []).append(word.ink)
         inks = {pen: Ink.chain(parts) for pen, parts in inks_of_pen.items()}
-        return [drawing_of(ink, pen, self.is_covered_by(pen)) for pen, ink in inks.items() if len(ink)]
+        return {pen: ink for pen, ink in inks.items() if len(ink)}
+
+    @property
+    def drawings(self) -> list[Drawing]:
+        """What each pen leaves on the paper."""
+        return [drawing_of(ink, pen, self.is_covered_by(pen)) for pen, ink in self.inks.items()]
 
     def is_covered_by(self, pen: Pen) -> bool:
         """Whether a pen's ink covers this paper. Any other multiplies it, and so does a highlighter on light paper."""

@@ -5,11 +5,13 @@ Ink here is in x-heights, and leans as it does on the page. Width and tone are m
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ownhand.ink.geometry import neighbours, resample
 from ownhand.ink.strokes import Array, Ink
@@ -24,6 +26,37 @@ _RIDGE = 5.0  # samples' worth of belief that a feature has no effect, for one t
 _FINE_WINDOW = 3  # samples; a reused letter keeps no detail that is finer
 _LARGEST = 10  # of any weight or noise; a file with more is damaged
 _STROKE_HASH = np.array([7919.0, 104729.0])  # for each x-height of x and y; any large, unrelated numbers would do
+
+# A stylus's pressure becomes width and tone by these gains, with which it varies about as much as a scanned ballpoint.
+_WIDTH_GAIN = 0.6
+_TONE_GAIN = 0.5
+_HARDEST = 3  # times the mean pressure; more is a sensor's glitch
+_USUAL_PRESSURE = 0.5  # of a stylus's range, as pointer events have it
+
+
+def pressed(strokes: Iterable[ArrayLike]) -> Ink:
+    """Ink from strokes whose rows are x, y and perhaps pressure, in any unit, or NaN.
+
+    A stroke whose pressure never changes came from a mouse or a finger, so its width and tone are left unknown.
+    """
+    with np.errstate(over="ignore"):  # a file's absurd number becomes infinite
+        arrays = [array for stroke in strokes if (array := np.asarray(stroke, np.float32)).size]
+    ink = Ink.of(array[:, :2] for array in arrays)
+    if not any(array.shape[1] > 2 for array in arrays):
+        return ink
+    pressure = np.concatenate([array[:, 2] if array.shape[1] > 2 else np.full(len(array), np.nan) for array in arrays])
+    pressure[np.isinf(pressure) | (pressure < 0)] = np.nan
+    changes = np.fmax.reduceat(pressure, ink.starts) > np.fmin.reduceat(pressure, ink.starts)
+    if not changes.any():
+        return ink
+    pressure[~changes[ink.stroke_of_point]] = np.nan
+    excess = (np.minimum(pressure / np.nanmean(pressure, dtype=float), _HARDEST) - 1).astype(np.float32)
+    return replace(ink, width=1 + _WIDTH_GAIN * excess, tone=1 + _TONE_GAIN * excess)
+
+
+def pressure_of(width: Array) -> Array:
+    """The pressure from 0 to 1 that `pressed` would turn into this width. It is never 0, which means a lifted pen."""
+    return np.clip(_USUAL_PRESSURE * (1 + (width - 1) / _WIDTH_GAIN), 0.01, 1)
 
 
 class Motion(NamedTuple):

@@ -118,12 +118,14 @@ def learn(
     return request.app.state.jobs.submit(tasks.learn_files, list(map(upload_of, files)), text, hand, name)
 
 
+_Stroke = list[tuple[FiniteFloat, FiniteFloat, FiniteFloat]] | list[tuple[FiniteFloat, FiniteFloat]]
+"""Each point's x and y, with or without pressure."""
+
+
 class Drawing(BaseModel):
     """Each of `lines` is a prompt and the strokes that copied it. They go into `hand`, or a new one called `name`."""
 
-    lines: list[tuple[str, list[list[tuple[FiniteFloat, FiniteFloat]]]]] = Field(
-        min_length=1, max_length=_MOST_DRAWN_LINES
-    )
+    lines: list[tuple[str, list[_Stroke]]] = Field(min_length=1, max_length=_MOST_DRAWN_LINES)
     hand: str = ""
     name: str = ""
 

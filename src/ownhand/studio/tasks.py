@@ -18,6 +18,7 @@ from ownhand.formats import saving
 from ownhand.formats.documents import svg
 from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import pages_of
+from ownhand.ink.pressure import pressed
 from ownhand.mailing.names import file_stems
 from ownhand.studio import keeping
 from ownhand.studio.jobs import report
@@ -59,9 +60,9 @@ def _reworded(error: OwnhandError, temporary_path: str, shown: str) -> OwnhandEr
     return type(error)(str(error).replace(temporary_path, shown))
 
 
-def learn_drawing(lines: list[tuple[str, list[list[tuple[float, float]]]]], key: str, name: str) -> dict[str, str]:
-    """Each of `lines` is a prompt and the strokes that copied it."""
-    return _learned([Ink.of(strokes) for _, strokes in lines], " ".join(text for text, _ in lines), key, name)
+def learn_drawing(lines: list[tuple[str, list[list[tuple[float, ...]]]]], key: str, name: str) -> dict[str, str]:
+    """Each of `lines` is a prompt and the strokes that copied it, as x, y and perhaps pressure."""
+    return _learned([pressed(strokes) for _, strokes in lines], " ".join(text for text, _ in lines), key, name)
 
 
 def correct(key: str, correction: str, line: str, arguments: dict[str, Any]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,10 @@ from ownhand.formats.pen.inkml_context import Context, Contexts, id_of, referenc
 from ownhand.formats.pen.inkml_trace import switch_of
 from ownhand.formats.pen.inkml_view import Views
 from ownhand.ink import Array, Ink
+from ownhand.ink.drawing import width_and_tone
 from ownhand.ink.page import Page
+from ownhand.ink.pens import Pen, Tip
+from ownhand.ink.pressure import pressed, pressure_of
 
 if TYPE_CHECKING:
     from ownhand.formats.xml import Element
@@ -25,29 +28,30 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <ink xmlns="http://www.w3.org/2003/InkML">
 <annotation type="producer">Ownhand</annotation>
 <definitions><context xml:id="mm"><inkSource xml:id="source">
-<traceFormat><channel name="X" type="decimal" units="mm"/><channel name="Y" type="decimal" units="mm"/></traceFormat>
+<traceFormat><channel name="X" type="decimal" units="mm"/><channel name="Y" type="decimal" units="mm"/>{}</traceFormat>
 <channelProperties>
 <channelProperty channel="X" name="resolution" value="1" units="1/mm"/>
 <channelProperty channel="Y" name="resolution" value="1" units="1/mm"/>
 </channelProperties>
 </inkSource></context></definitions>"""
+_FORCE = '<channel name="F" type="decimal" min="0" max="1"/>'
 
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
-    """The pieces are those of a trace and of the traces that continue it."""
+    """The pieces are those of a trace and of the traces that continue it. Their rows are x, y and pressure."""
 
     pieces: list[Array]
     highlighter: bool
 
     @property
-    def points(self) -> Array:
+    def rows(self) -> Array:
         return np.concatenate(self.pieces)
 
 
 def read(root: Element) -> list[Ink]:
     """One page, or those of a file that Ownhand wrote. Highlighter and hovering traces are left out."""
-    return [Ink.of(stroke.points for stroke in page if not stroke.highlighter) for page in strokes_by_page(root)]
+    return [pressed(stroke.rows for stroke in page if not stroke.highlighter) for page in strokes_by_page(root)]
 
 
 def strokes_by_page(root: Element) -> list[list[Stroke]]:
@@ -138,7 +142,7 @@ def _pieces(trace: Element, context: Context, ranges: list[range]) -> list[Array
         touching = switch_of(text, context.tip_switch)
         if touching.any() or trace.get("type") == "indeterminate":  # else the device left the channel unused
             inked &= touching
-    known: Array = np.all(~np.isnan(points), axis=1)
+    known: Array = np.all(~np.isnan(points[:, :2]), axis=1)
     if inked.all():
         return [points[known]] if known.any() else []
     indices = np.flatnonzero(inked)
@@ -147,15 +151,22 @@ def _pieces(trace: Element, context: Context, ranges: list[range]) -> list[Array
 
 
 def write(pages: list[Page]) -> bytes:
-    """Groups nest page > line > word, each with its type and its text."""
+    """Groups nest page > line > word, each with its type and its text.
+
+    Traces have pressure after X and Y if it was learned from the writer, or came with the ink.
+    """
+    has_pressure = any(page.shows_pressure for page in pages)
     groups = []
     for page in pages:
         lines = []
         for line in page.lines:
-            words = [_group("word", word.text, _traces(word.ink)) for word in line.words]
+            words = []
+            for word in line.words:
+                traces = _traces(word.ink, (word.pen or page.pen) if has_pressure else None)
+                words.append(_group("word", word.text, traces))
             lines.append(_group("line", line.text, words))
         groups.append(_group("page", page.text, lines))
-    return "\n".join([_HEAD, *groups, "</ink>\n"]).encode()
+    return "\n".join([_HEAD.format(_FORCE if has_pressure else ""), *groups, "</ink>\n"]).encode()
 
 
 def _group(kind: str, text: str, members: list[str]) -> str:
@@ -163,5 +174,10 @@ def _group(kind: str, text: str, members: list[str]) -> str:
     return "\n".join([f"<traceGroup>{notes}", *members, "</traceGroup>"])
 
 
-def _traces(ink: Ink) -> list[str]:
-    return [f'<trace contextRef="#mm">{polyline(stroke, "%.3f %.3f", ", ")}</trace>' for stroke in ink.strokes]
+def _traces(ink: Ink, pen: Pen | None) -> list[str]:
+    """With a `pen`, each point has the pressure of the hand that holds it."""
+    rows, template = ink.points, "%.3f %.3f"
+    if pen and len(ink):
+        width, _ = width_and_tone(ink, replace(pen, tip=Tip()))
+        rows, template = np.c_[rows, pressure_of(width)], "%.3f %.3f %.2f"
+    return [f'<trace contextRef="#mm">{polyline(stroke, template, ", ")}</trace>' for stroke in ink.split(rows)]

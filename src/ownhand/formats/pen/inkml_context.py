@@ -50,13 +50,18 @@ class Context:
     channels: tuple[_Channel, ...] = (_Channel(0), _Channel(1))
     resolutions: tuple[_Resolution, ...] = (_Resolution(1, None),) * 2
     tip_switch: int | None = None  # the index of the channel that says whether the pen touches
+    force: int | None = None  # the index of the channel of pressure
     matrix: tuple[tuple[float, ...], ...] = _IDENTITY  # onto the canvas
     highlighter: bool | None = None  # None until a brush is named
 
     @np.errstate(all="ignore")  # an absurd number becomes infinite, and is refused as that
     def points(self, text: str) -> Array:
-        """A trace's points, in millimetres if the units are known. A point with an unknown value is NaN."""
-        values = values_of(text, [channel.index for channel in self.channels])
+        """A trace's x and y, in millimetres if the units are known, and its pressure. An unknown value is NaN."""
+        values = values_of(text, [channel.index for channel in self.channels], self.force)
+        pressure = np.full(len(values), np.nan) if self.force is None else values[:, 2]
+        return np.c_[self._on_canvas(values[:, :2]), pressure]
+
+    def _on_canvas(self, values: Array) -> Array:
         steps, units = [], []
         for channel, resolution in zip(self.channels, self.resolutions):
             steps.append(channel.sign * resolution.step)
@@ -160,7 +165,8 @@ def _with_format(context: Context, trace_format: Element) -> Context:
     for index in (names.index("X"), names.index("Y")):
         sign = -1 if declared[index].get("orientation") == "-ve" else 1
         channels.append(_Channel(index, sign, _MILLIMETRES.get(declared[index].get("units"), 1)))
-    return replace(context, channels=tuple(channels), tip_switch=names.index("S") if "S" in names else None)
+    tip_switch, force = (names.index(name) if name in names else None for name in "SF")
+    return replace(context, channels=tuple(channels), tip_switch=tip_switch, force=force)
 
 
 def _resolution(source: Element, channel: str) -> _Resolution:

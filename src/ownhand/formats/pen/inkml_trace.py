@@ -13,17 +13,21 @@ _FIRST_DIFFERENCE = "'"  # the only other is `"`, for a second difference
 _MOST_HEX_DIGITS = 17  # with a sign; many more would overflow a float
 
 
-def values_of(text: str, channels: list[int]) -> Array:
+def values_of(text: str, channels: list[int], optional: int | None = None) -> Array:
     """The absolute values (points, channels) of the wanted `channels`. One that is unknown (`?`) is NaN.
 
     A prefix says whether a value is absolute or a first or second difference, and holds for its channel until another.
+    An `optional` channel is added as the last. It is unknown at a point that lacks it.
     """
     if stray := _VALUE.sub("", text).replace(",", "").strip():
         raise FileError(f"a trace holds “{stray[:12]}”, which is no InkML value; export the ink again")
     points = _tokens(text)
     if any(len(point) <= max(channels) for point in points):
         raise FileError("a point has fewer values than its trace format; export the ink again")
-    return np.array([_channel([point[channel] for point in points]) for channel in channels]).T
+    columns = [[point[channel] for point in points] for channel in channels]
+    if optional is not None:
+        columns.append([point[optional] if optional < len(point) else ("", "?") for point in points])
+    return np.array([_channel(column) for column in columns]).T
 
 
 def switch_of(text: str, channel: int) -> Array:

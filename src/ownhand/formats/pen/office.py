@@ -21,6 +21,7 @@ from ownhand.formats.limits import MOST_POINTS, at_most, few_points
 from ownhand.formats.pen import inkml, word_layout
 from ownhand.formats.xml import Element
 from ownhand.ink import Array, Ink
+from ownhand.ink.pressure import pressed
 
 _EMU = 36_000  # Office's units in a millimetre
 _DEGREE = 60_000  # Office's units in a degree
@@ -111,7 +112,7 @@ def _unplaced(package: _Package, most: int) -> list[Ink]:
     """Ink outside the slides or the body, such as in a header or in notes: a page for each part."""
     at_most(len(package.ink_parts), most, "pages")
     names = sorted(package.ink_parts, key=in_page_order)
-    return [Ink.of(stroke.points for stroke in package.strokes(name) if not stroke.highlighter) for name in names]
+    return [pressed(stroke.rows for stroke in package.strokes(name) if not stroke.highlighter) for name in names]
 
 
 @np.errstate(all="ignore")  # an absurd number becomes infinite, and is refused as that
@@ -122,14 +123,15 @@ def _page(package: _Package, related: dict[str, str], parts: Iterable[tuple[Elem
         strokes = package.strokes(related.get(xml.attribute(part, "id")))
         if not strokes:
             continue
-        every_point = np.concatenate([stroke.points for stroke in strokes])  # the box holds a highlighter's too
+        every_point = np.concatenate([stroke.rows[:, :2] for stroke in strokes])  # the box holds a highlighter's too
         points += len(every_point)
         few_points(points)
         matrix = _placement(part, every_point.min(axis=0), np.ptp(every_point, axis=0))
         for stroke in strokes:
             if not stroke.highlighter:
-                page.append(stroke.points @ matrix[:2, :2].T + matrix[:2, 2] + shift)
-    return Ink.of(page)
+                rows = stroke.rows
+                page.append(np.c_[rows[:, :2] @ matrix[:2, :2].T + matrix[:2, 2] + shift, rows[:, 2]])
+    return pressed(page)
 
 
 def _placement(part: Element, corner: Array, size: Array) -> Array:

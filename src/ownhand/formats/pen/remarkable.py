@@ -12,6 +12,7 @@ import numpy as np
 from ownhand.errors import FileError, SampleError, naming, needing
 from ownhand.formats.limits import at_most, few_points
 from ownhand.ink import Array, Ink
+from ownhand.ink.pressure import pressed
 
 _MILLIMETRES = 25.4 / 226  # for each pixel of the tablet
 _POINT_BYTES = 14
@@ -84,7 +85,8 @@ def _page(data: bytes) -> tuple[Ink, bool]:
     logging.getLogger("rmscene").setLevel(logging.CRITICAL)  # it remarks on every field that new firmware adds
     try:
         tree = rmscene.read_tree(io.BytesIO(data))
-        ink = Ink.of(stroke * _MILLIMETRES for stroke in _strokes(tree.root, _anchors(tree.root_text)))
+        units = [_MILLIMETRES, _MILLIMETRES, 1]
+        ink = pressed(stroke * units for stroke in _strokes(tree.root, _anchors(tree.root_text)))
         typed = tree.root_text.items.values() if tree.root_text else []
         return ink, any(isinstance(part, str) and part.strip() for part in typed)
     except Exception as error:  # rmscene has no error of its own, and raises a dozen kinds on a bad file
@@ -103,12 +105,15 @@ def _anchors(text: Any) -> dict[object, float]:
 
 
 def _strokes(group: Any, anchors: dict[object, float]) -> Iterator[Array]:
+    """Rows of x and y in pixels, and pressure."""
     from rmscene.scene_items import Group, Line
 
     anchored = group.anchor_id is not None and group.anchor_origin_x is not None
-    offset = np.array([group.anchor_origin_x.value, anchors.get(group.anchor_id.value, 0)] if anchored else [0, 0])
+    offset = np.zeros(3)
+    if anchored:
+        offset[:2] = group.anchor_origin_x.value, anchors.get(group.anchor_id.value, 0)
     for item in group.children.values():
         if isinstance(item, Group) and item.visible.value:
             yield from (stroke + offset for stroke in _strokes(item, anchors))
         elif isinstance(item, Line) and item.points and not item.tool.name.startswith(_NOT_WRITING):
-            yield np.array([(point.x, point.y) for point in item.points]) + offset
+            yield np.array([(point.x, point.y, point.pressure) for point in item.points]) + offset

@@ -36,7 +36,7 @@ export class Pad {
     const stroke = this.strokes.at(-1);
     const moves = event.getCoalescedEvents?.() ?? [];
     for (const move of moves.length ? moves : [event]) {
-      stroke.push([move.clientX - left, move.clientY - top, move.pressure || 0.5]);
+      stroke.push([move.clientX - left, move.clientY - top, move.pressure || (stroke.at(-1)?.[2] ?? 0.5)]);
       this.#segment(stroke, stroke.length - 1);
     }
   }
@@ -71,10 +71,10 @@ export class Pad {
     this.draw();
   }
 
-  // Gives the strokes as x and y, and clears the pad.
+  // Gives the strokes as x, y and pressure, and clears the pad.
   take() {
     this.#writing = null;
-    const strokes = this.strokes.splice(0).map((stroke) => stroke.map(([x, y]) => [x, y]));
+    const strokes = this.strokes.splice(0);
     this.draw();
     return strokes;
   }

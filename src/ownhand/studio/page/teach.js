@@ -46,7 +46,7 @@ $("pad-clear").onclick = () => pad.take();
 $("pad-next").onclick = next;
 $("pad-learn").onclick = async () => {
   learning = true;
-  const written = pad.strokes.length ? [[prompts[at % prompts.length], pad.strokes.map((stroke) => stroke.map(([x, y]) => [x, y]))]] : [];
+  const written = pad.strokes.length ? [[prompts[at % prompts.length], structuredClone(pad.strokes)]] : [];
   showPrompt();
   try {
     const result = await job("Learning", "draw", { lines: [...lines, ...written], ...target() });
