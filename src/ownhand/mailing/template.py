@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ownhand.scripts.text import clean
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>[^{}\n]+?)(?P<optional>\?)?[ \t\u00a0]{0,9}\}")
-_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_LINE_END = re.compile("\r\n|[\r\v\x85\u2028\u2029]")  # a form feed stays, to break the page
 
 
 def key_of(name: str) -> str:
