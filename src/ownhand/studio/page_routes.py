@@ -76,7 +76,8 @@ def _layers(page: Page, have: set[str]) -> Iterator[tuple[str, str | None]]:
     paper = replace(page, lines=())
     lines = [replace(page, lines=(line,), rules=Ink.of([])) for line in page.lines]
     for layer in [paper, *lines]:
-        look = repr((layer.pen, layer.width, layer.height)).encode()
+        word_pens = [word.pen for line in layer.lines for word in line.words]
+        look = repr((layer.pen, word_pens, layer.width, layer.height)).encode()
         name = hashlib.sha256(layer.ink.points.tobytes() + layer.rules.points.tobytes() + look).hexdigest()[:16]
         if name in have:
             yield name, None
