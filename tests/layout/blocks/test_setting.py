@@ -1,6 +1,7 @@
 """Where the ink of tables, tabs, formulas and the other blocks goes."""
 
 from itertools import combinations, pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import ownhand
 from ownhand import OptionError, TextError
 from ownhand.layout.fields import placeholder
 
+EXAMPLES = Path(__file__).parents[3] / "examples"
 FRACTION = r"$\dfrac{a_1^2}{\dfrac{b}{c}}$"
 
 
@@ -185,3 +187,16 @@ def test_a_value_is_an_amount_after_a_dollar_and_text_in_a_formula():
     field = placeholder(0)
     assert pages(f"${field}-${field}", fields=["x"])[0].text == "$x-$x"
     assert pages(f"$y = {field}$", fields=["a_1}"])[0].text == r"$y = {\text{a\_1\}}}$"
+
+
+def test_a_merge_breaks_pages_where_the_template_does_and_not_where_a_cell_does(tmp_path):
+    made = ownhand.merge("a {Name}\fb", [{"Name": "c\fd"}], hand="neat", out_dir=tmp_path, format="svg")
+    assert len(made) == 2
+
+
+@pytest.mark.parametrize("hand", ["neat", "school"])
+def test_the_examples_take_one_card_and_three_pages(hand):
+    (card,) = pages((EXAMPLES / "recipe.md").read_text("utf-8"), hand, paper="index-card")
+    assert "250 g flour 1 egg" in card.text
+    notes = pages((EXAMPLES / "physics.md").read_text("utf-8"), hand, ruling="lined", size=2.2, line_spacing=9)
+    assert len(notes) == 3
