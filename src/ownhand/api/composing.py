@@ -53,6 +53,8 @@ def compose(
         may_be_empty = len(design.boxes) > 1 and box.role != Role.ADDRESS
         if may_be_empty and not substituted(*text).strip():
             continue
+        if box.role == Role.RETURN_ADDRESS:
+            box = _smaller_than(written, box, hands[box.hand])
         with naming(box.name) if box.name else nullcontext():
             document = _written_box(box, text, hands[box.hand], design, rng, None if index else draft, progress)
         written.append((box, _outside_draft(document) if draft and index else document))
@@ -95,7 +97,17 @@ def _written_box(
     if is_running:
         return Document(_running_pages(text, setup, drift_seed), skipped)
     pages, x_height = _fitted_as(box.role, text, setup, drift_seed)
-    return Document(tuple(pages), skipped, shrunk_to=x_height if x_height < setup.x_height else None)
+    is_shrunk = x_height < setup.x_height and box.role != Role.RETURN_ADDRESS  # that is small in any case
+    return Document(tuple(pages), skipped, shrunk_to=x_height if is_shrunk else None)
+
+
+def _smaller_than(written: list[tuple[TextBox, Document]], return_address: TextBox, hand: Hand) -> TextBox:
+    """`return_address` at a size that suits the address as it was `written`."""
+    options = return_address.options
+    shrunk_sizes = (document.shrunk_to for _, document in written if document.shrunk_to)
+    address_size = min(shrunk_sizes, default=options.size or hand.model.metrics.x_height_mm)
+    size = envelopes.return_address_size(address_size, options.min_size)
+    return replace(return_address, options=replace(options, size=size))
 
 
 def _running_pages(text: WrittenText, setup: PageSetup, seed: int) -> tuple[Page, ...]:

@@ -159,7 +159,7 @@ class WriteOptions:
         accepts=bool | None,
     )
     min_size: float = _option(
-        "1.5mm", _length(0.5, 100), "LENGTH", "The least x-height that --fit shrinks to.", accepts=Length
+        "1.3mm", _length(0.5, 100), "LENGTH", "The least x-height that --fit shrinks to.", accepts=Length
     )
     pen: str | None = _option(None, _pen, "ballpoint|gel|fountain|broad-nib|pencil|marker", "Default: the sample's.")
     pen_width: float | None = _option(

@@ -1,7 +1,9 @@
 """A proof of a merge: a thumbnail of every page, with its row. Lengths are in millimetres."""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
+from statistics import median_high
 
 from PIL import Image
 
@@ -22,7 +24,8 @@ _THUMBNAIL_QUALITY = 60  # of JPEG's 100
 _FRAME_GREY = 0.6
 _FRAME_WIDTH = 0.1
 _PLAIN = (0, 0, 0)
-_NOTABLE = (0.75, 0.1, 0)  # the caption of a row that was shrunk or ran on
+_NOTABLE = (0.75, 0.1, 0)  # the caption of a row that stands out
+_NOTABLE_SHRINKING = 0.85  # of the usual size, below which a row stands out
 
 
 def thumbnails_of(pages: Sequence[Page]) -> tuple[bytes, ...]:
@@ -72,9 +75,11 @@ def proof_sheets(outcomes: Sequence[Outcome]) -> bytes:
 def _captioned(outcomes: Sequence[Outcome]) -> Iterator[tuple[bytes, str, bool]]:
     """Each thumbnail, its caption, and whether its row differs from the rest."""
     fewest_pages = min(outcome.page_count for outcome in outcomes)
-    for outcome in outcomes:
-        is_notable = bool(outcome.shrunk_to) or outcome.page_count > fewest_pages
+    sizes = [outcome.shrunk_to or math.inf for outcome in outcomes]
+    notable_size = _NOTABLE_SHRINKING * median_high(sizes)
+    for outcome, size in zip(outcomes, sizes):
+        is_notable = size < notable_size or outcome.page_count > fewest_pages
         for number, thumbnail in enumerate(outcome.thumbnails, 1):
             page = f", page {number} of {outcome.page_count}" if outcome.page_count > 1 else ""
-            size = f", shrunk to {outcome.shrunk_to:.1f} mm" if outcome.shrunk_to else ""
-            yield thumbnail, f"Row {outcome.row}{page}{size}", is_notable
+            shrinking = f", shrunk to {outcome.shrunk_to:.1f} mm" if outcome.shrunk_to else ""
+            yield thumbnail, f"Row {outcome.row}{page}{shrinking}", is_notable

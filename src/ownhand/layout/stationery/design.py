@@ -111,9 +111,9 @@ def _address(text: str, options: WriteOptions, width: float, height: float) -> T
 
 
 def _return_address(text: str, options: WriteOptions, width: float, height: float) -> TextBox:
-    size = options.size and max(options.size * envelopes.RETURN_ADDRESS_SCALE, min(options.size, options.min_size))
+    """Its size is settled only once that of the address is."""
     corner = replace(options, box=envelopes.return_address_box(width, height), align="left", valign="top")
-    small = replace(corner, size=size, line_spacing=None, fit=True, markup=False, wrap=False, ruling="none")
+    small = replace(corner, line_spacing=None, fit=True, markup=False, wrap=False, ruling="none")
     return TextBox(envelopes.with_line_breaks(text), small, Role.RETURN_ADDRESS, name="the return address")
 
 

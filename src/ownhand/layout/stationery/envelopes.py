@@ -10,7 +10,7 @@ from ownhand.layout.values import Rectangle
 from ownhand.scripts.text import clean
 
 ADDRESS_ACROSS = 0.55  # of the spare width lies before the address, which looks best a little right of the middle
-RETURN_ADDRESS_SCALE = 0.65  # of the address's size, so that the two are not confused
+_RETURN_ADDRESS_SCALE = 0.6  # of the address's size, so that the two are not confused
 _STAMP_HEIGHT = 40  # the strip along the top that is kept for postage and the sender
 _STAMP_WIDTH = 74  # the right end of that strip, which is for stamps and postmarks
 _BARCODE_HEIGHT = 16  # the strip along the bottom where sorting codes are printed: 5/8 inch
@@ -38,6 +38,11 @@ def return_address_box(width: float, height: float) -> Rectangle:
     bottom = _STAMP_HEIGHT - _RETURN_ADDRESS_CLEARANCE
     inset = _RETURN_ADDRESS_INSET
     return inset, inset, right - inset, bottom - inset
+
+
+def return_address_size(address_size: float, least_size: float) -> float:
+    """The x-height beside an address of `address_size`."""
+    return max(_RETURN_ADDRESS_SCALE * address_size, min(address_size, least_size))
 
 
 def with_line_breaks(address: str) -> str:

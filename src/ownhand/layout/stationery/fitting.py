@@ -19,9 +19,12 @@ from ownhand.layout.pages import Extent, WrittenText, extent_of, pages_of
 from ownhand.layout.stationery.placing import ink_bounds, moved, placed
 
 _SIZE_STEP = 0.97  # from one size to the next; a finer step cannot be seen
+_CROWDING_STEPS = 8  # by which lines close up, to 78% of the room for loops; closer, loops cross the next line
+_TIGHT_WORD_GAP = 1.4  # x-heights; only a writer whose spaces are wider has them narrowed
+_LEAST_SPACE_SHARE = 0.8  # of the writer's own space; with less, their narrowest spaces are lost
 # The share of the room for the longest loops that the search does without, since the first and last lines seldom have
 # them. The ink that is really there has the last word.
-_LOOP_ALLOWANCE = 0.25
+_LOOP_ALLOWANCE = 0.2
 _LEAST_CHARACTER_AREA = 0.5  # square x-heights; a quarter of what narrow letters take, so that no real text is refused
 
 
@@ -37,28 +40,28 @@ def fitted(text: WrittenText, setup: PageSetup, seed: int, across: float | None 
 
     `across` is the share of the spare width to leave before the whole block. Without it, the rows stay as aligned.
     """
-    sizes = _sizes(setup)
+    steps = range(1 + _shrinking_steps(setup) + _CROWDING_STEPS if setup.options.fit else 1)
 
-    def seems_to_fit(x_height: float, may_split: bool = False) -> bool:
-        trial = setup.at_size(x_height)
+    def seems_to_fit(step: int, may_split: bool = False) -> bool:
+        trial = _shrunk(setup, step)
         extent = extent_of(text, trial)
         return (may_split or not extent.splits_word) and max(_excess(extent, trial)) <= 0
 
-    first = 0 if seems_to_fit(sizes[0]) else bisect_left(sizes, True, lo=1, key=seems_to_fit)
-    if first == len(sizes):  # perhaps a word is wider than the box at every size
-        first = bisect_left(sizes, True, hi=len(sizes) - 1, key=lambda size: seems_to_fit(size, may_split=True))
+    first = 0 if seems_to_fit(0) else bisect_left(steps, True, lo=1, key=seems_to_fit)
+    if first == len(steps):  # perhaps a word is wider than the box at every size
+        first = bisect_left(steps, True, hi=steps[-1], key=lambda step: seems_to_fit(step, may_split=True))
 
-    for x_height in sizes[first:]:
-        trial = setup.at_size(x_height)
+    for step in steps[first:]:
+        trial = _shrunk(setup, step)
         pages, too_wide, too_high = _drawn(text, trial, seed)
         if pages:
-            return Fitted([aligned(page, trial, across) for page in pages], x_height)
+            return Fitted([aligned(page, trial, across) for page in pages], trial.x_height)
     raise _refusal(trial, too_wide, too_high)
 
 
 def refuse_hopeless(character_count: int, setup: PageSetup) -> None:
     """Refuses a text that is many times too long, before the time is spent on writing it."""
-    least_size = _sizes(setup)[-1]
+    least_size = _least_size(setup)
     _, box_size = box_of(setup)
     most_characters = box_size.prod() / (_LEAST_CHARACTER_AREA * least_size**2)
     if character_count > most_characters:
@@ -73,13 +76,30 @@ def box_of(setup: PageSetup) -> tuple[Array, Array]:
     return corner, far_corner - corner
 
 
-def _sizes(setup: PageSetup) -> list[float]:
-    """The x-heights to try, from the setup's own down to the least that is allowed."""
-    least = setup.options.min_size
-    if not setup.options.fit or setup.x_height <= least:
-        return [setup.x_height]
-    steps = math.ceil(math.log(least / setup.x_height, _SIZE_STEP))
-    return np.geomspace(setup.x_height, least, steps + 1).tolist()
+def _least_size(setup: PageSetup) -> float:
+    return min(setup.options.min_size, setup.x_height) if setup.options.fit else setup.x_height
+
+
+def _shrinking_steps(setup: PageSetup) -> int:
+    """The steps from the setup's own size to the least."""
+    return math.ceil(math.log(_least_size(setup) / setup.x_height, _SIZE_STEP))
+
+
+def _shrunk(setup: PageSetup, step: int) -> PageSetup:
+    """`setup` after that many steps.
+
+    Wide spaces narrow from the first step. Lines close up only once the letters are at their least, since small
+    writing is easier to read than tangled writing.
+    """
+    smaller = setup.at_size(max(setup.x_height * _SIZE_STEP**step, _least_size(setup)))
+
+    least_space = max(_TIGHT_WORD_GAP / max(setup.metrics.word_gap, _TIGHT_WORD_GAP), _LEAST_SPACE_SHARE)
+    word_spacing = setup.options.word_spacing * max(_SIZE_STEP**step, least_space)
+    options = replace(smaller.options, word_spacing=word_spacing)
+
+    loop_room = _SIZE_STEP ** max(step - _shrinking_steps(setup), 0)
+    above, below = setup.reach
+    return replace(smaller, reach=(loop_room * above, loop_room * below), options=options)
 
 
 def _excess(extent: Extent, setup: PageSetup) -> tuple[float, float]:
