@@ -50,7 +50,7 @@ def compose(
     """One letter, card or envelope, with one of `texts` in each box. A `draft` remembers the first box's words."""
     written: list[tuple[TextBox, Document]] = []
     for index, (box, text) in enumerate(zip(design.boxes, texts, strict=True)):
-        may_be_empty = len(design.boxes) > 1 and box.role != Role.ADDRESS
+        may_be_empty = box.role != Role.ADDRESS or not box.text.strip()  # a row of a merge must not lose its address
         if may_be_empty and not substituted(*text).strip():
             continue
         if box.role == Role.RETURN_ADDRESS:
@@ -96,7 +96,7 @@ def _written_box(
 
     if is_running:
         return Document(_running_pages(text, setup, drift_seed), skipped)
-    pages, x_height = _fitted_as(box.role, text, setup, drift_seed)
+    pages, x_height = _fitted_in(box, text, setup, drift_seed)
     is_shrunk = x_height < setup.x_height and box.role != Role.RETURN_ADDRESS  # that is small in any case
     return Document(tuple(pages), skipped, shrunk_to=x_height if is_shrunk else None)
 
@@ -119,11 +119,11 @@ def _running_pages(text: WrittenText, setup: PageSetup, seed: int) -> tuple[Page
     return tuple(aligned(page, widened) for page in pages)
 
 
-def _fitted_as(role: Role, text: WrittenText, setup: PageSetup, seed: int) -> Fitted:
+def _fitted_in(box: TextBox, text: WrittenText, setup: PageSetup, seed: int) -> Fitted:
     try:
-        return fitted(text, setup, seed, envelopes.ADDRESS_ACROSS if role == Role.ADDRESS else None)
+        return fitted(text, setup, seed, box.across)
     except TextError:
-        if role != Role.RETURN_ADDRESS:
+        if box.role != Role.RETURN_ADDRESS:
             raise
     return fitted(replace(text, unbroken=False), setup, seed)
 

@@ -31,7 +31,7 @@ class TextBox:
     """A text and how to write it. `options.box` is its place, or None for the page inside its margins.
 
     `hand` is an index among the design's hands, of which the command's is the first. `page` counts from 0.
-    `name` stands before any refusal.
+    `name` stands before any refusal. `across` is the share of the spare width to leave before the whole block.
     """
 
     text: str
@@ -40,6 +40,7 @@ class TextBox:
     hand: int = 0
     page: int = 0
     name: str = ""
+    across: float | None = None
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,10 @@ def _message(text: str, options: WriteOptions, card: FoldedCard | None) -> TextB
 
 def _address(text: str, options: WriteOptions, width: float, height: float) -> TextBox:
     """An address is never Markdown, which would join its lines and take `12. Stock` for a list."""
-    role = Role.ADDRESS if options.box is None else Role.BOXED_TEXT
+    across = envelopes.ADDRESS_ACROSS if options.box is None else None
     box = options.box or envelopes.address_box(width, height, options.margin)
     options = replace(options, box=box, markup=False, wrap=False)
-    return TextBox(envelopes.with_line_breaks(text), options, role)
+    return TextBox(envelopes.with_line_breaks(text), options, Role.ADDRESS, across=across)
 
 
 def _return_address(text: str, options: WriteOptions, width: float, height: float) -> TextBox:
