@@ -3,6 +3,9 @@ import shlex
 import shutil
 from pathlib import Path
 
+import openpyxl
+import pypdfium2
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -25,8 +28,17 @@ def test_the_examples_in_the_readme_and_on_fonts_run(command):
         assert command(*words)[0] == 0, words
 
 
+def keep_the_awkward_guests():
+    """The first five rows have the long names, notes and addresses. The other 45 would only take time."""
+    book = openpyxl.load_workbook("wedding.xlsx")
+    assert book.active.max_row == 51
+    book.active.delete_rows(7, 45)
+    book.save("wedding.xlsx")
+
+
 def test_every_recipe_runs(command):
     shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
+    keep_the_awkward_guests()
     recipes = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs" / "cookbook.md").read_text("utf-8"), re.DOTALL)
     assert len(recipes) > 10
     for language, code in recipes:
@@ -36,4 +48,7 @@ def test_every_recipe_runs(command):
             status, _, errors = command(*shlex.split(line)[1:])
             assert status == 0, f"{line}: {errors}"
     assert {path.name for path in Path("letters").glob("[!.]*")} == {"Ada.pdf", "Zoë.pdf"}
+    page_counts = [len(pypdfium2.PdfDocument(f"{name}.pdf")) for name in ("cards", "envelopes", "postcards")]
+    assert page_counts == [2, 5, 2]
+    assert len(list(Path("cards").glob("*.svg"))) == len(list(Path("envelopes").glob("*.svg"))) == 5
     assert "clear photo" in command("read", "corrected.jpg")[1]

@@ -31,7 +31,7 @@ def test_both_addresses_are_whole_and_in_their_zones(paper):
     (page,) = write("\n".join(ADDRESS), return_address="\\n".join(SENDER), **paper).pages
     assert page.text.splitlines() == ADDRESS + SENDER
     left, top, right, bottom = bounds(page.lines[:6])
-    assert 15 < left and right < page.width - 15
+    assert left > 15 and right < page.width - 15
     assert max(40, page.height - 2.75 * 25.4) < top and bottom < page.height - 25.4 * 5 / 8
     _, _, right, bottom = bounds(page.lines[6:])
     assert right < page.width - 74 and bottom < 40

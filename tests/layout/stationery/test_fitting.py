@@ -19,11 +19,9 @@ def write(text, hand="everyday", **options):
 
 def bounds(page):
     """The corners of all that the pen leaves, from the curves that are drawn."""
-    along = np.linspace(0, 1, 5)[:, None]
-    weights = np.array([1, 3, 3, 1]) * along ** np.arange(4) * (1 - along) ** np.arange(4)[::-1]
-    points = [((weights @ marks.curves).reshape(-1, 2), marks.width / 2) for marks in page.marks]
-    low = np.min([curve.min(0) - radius for curve, radius in points], axis=0)
-    high = np.max([curve.max(0) + radius for curve, radius in points], axis=0)
+    (drawing,) = page.drawings
+    low = np.min([marks.curves.min((0, 1)) - marks.width / 2 for marks in drawing.marks], axis=0)
+    high = np.max([marks.curves.max((0, 1)) + marks.width / 2 for marks in drawing.marks], axis=0)
     return low, high
 
 
@@ -72,7 +70,7 @@ def test_it_shrinks_no_more_than_it_must():
 def test_the_words_are_written_only_once(monkeypatch):
     engine, calls = composing.ENGINES["spline"], []
     monkeypatch.setitem(composing.ENGINES, "spline", lambda *arguments: calls.append(1) or engine(*arguments))
-    assert write(PROSE, paper="place-card").shrunk_to and len(calls) == 1
+    assert write(PROSE, paper="postcard", size=5).shrunk_to and len(calls) == 1
 
 
 def test_a_refusal_says_how_much_more_room_is_enough():

@@ -48,10 +48,10 @@ def test_a_box_is_written_as_it_would_be_alone():
 
 
 def test_a_draft_knows_only_the_words_of_the_first_box(layout):
-    draft = Draft()
-    first = ownhand.write("Hi", layout=layout, draft=draft).pages[0]
+    draft, hand = Draft(), ownhand.Hand.load("neat")
+    first = ownhand.write("Hi", hand, layout=layout, draft=draft).pages[0]
     draft.forget(first.lines[1].words[0])
-    second = ownhand.write("Hi", layout=layout, draft=draft).pages[0]
+    second = ownhand.write("Hi", hand, layout=layout, draft=draft).pages[0]
     assert np.array_equal(first.lines[0].words[0].ink.points, second.lines[0].words[0].ink.points)
 
 

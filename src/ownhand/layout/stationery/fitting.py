@@ -13,9 +13,11 @@ import numpy as np
 from ownhand.errors import TextError
 from ownhand.ink import Array
 from ownhand.ink.page import Page
+from ownhand.layout.blocks.drift import box_of
+from ownhand.layout.blocks.written import WrittenText
 from ownhand.layout.options import VERTICAL_ALIGNMENTS
-from ownhand.layout.page_setup import EDGE, PageSetup
-from ownhand.layout.pages import Extent, WrittenText, extent_of, pages_of
+from ownhand.layout.page_setup import PageSetup
+from ownhand.layout.pages import Extent, extent_of, pages_of
 from ownhand.layout.stationery.placing import ink_bounds, moved, placed
 
 _SIZE_STEP = 0.97  # from one size to the next; a finer step cannot be seen
@@ -62,17 +64,16 @@ def fitted(text: WrittenText, setup: PageSetup, seed: int, across: float | None 
 def refuse_hopeless(character_count: int, setup: PageSetup) -> None:
     """Refuses a text that is many times too long, before the time is spent on writing it."""
     least_size = _least_size(setup)
-    _, box_size = box_of(setup)
+    _, box_size = _corner_and_size(setup)
     most_characters = box_size.prod() / (_LEAST_CHARACTER_AREA * least_size**2)
     if character_count > most_characters:
         times = math.floor(character_count / most_characters) + 1
         raise TextError(f"the text does not fit: it needs at least {times} times the room; {_advice(setup)}")
 
 
-def box_of(setup: PageSetup) -> tuple[Array, Array]:
-    """The top left corner and the size of the part of the page that may have ink."""
-    corner = np.maximum([setup.left, setup.top], EDGE)
-    far_corner = np.minimum([setup.right, setup.bottom], [setup.width - EDGE, setup.height - EDGE])
+def _corner_and_size(setup: PageSetup) -> tuple[Array, Array]:
+    """Of the part of the page that may have ink."""
+    corner, far_corner = box_of(setup)
     return corner, far_corner - corner
 
 
@@ -104,7 +105,7 @@ def _shrunk(setup: PageSetup, step: int) -> PageSetup:
 
 def _excess(extent: Extent, setup: PageSetup) -> tuple[float, float]:
     """How much wider and higher than its box the measured text is. Either is negative where there is room to spare."""
-    _, (width, height) = box_of(setup)
+    _, (width, height) = _corner_and_size(setup)
     allowance = 0 if setup.is_ruled else _LOOP_ALLOWANCE * sum(setup.reach) * setup.x_height
     return extent.width - width, extent.height - allowance - height
 
@@ -119,7 +120,7 @@ def _drawn(text: WrittenText, setup: PageSetup, seed: int) -> tuple[list[Page], 
     extra = 0 if setup.is_ruled else extent.height
     pages = pages_of(text, replace(setup, bottom=setup.bottom + extra, height=setup.height + extra), seed)
     bounds = [ink_bounds(page) for page in pages if page.lines]
-    _, (_, box_height) = box_of(setup)
+    _, (_, box_height) = _corner_and_size(setup)
     too_high = max(high[1] - low[1] for low, high in bounds) - box_height
     if too_high > 0:
         return [], too_wide, too_high
@@ -128,7 +129,7 @@ def _drawn(text: WrittenText, setup: PageSetup, seed: int) -> tuple[list[Page], 
 
 def aligned(page: Page, setup: PageSetup, across: float | None = None) -> Page:
     """`page` with its writing inside the box, and as far down it as the options say. It keeps to any rules."""
-    corner, size = box_of(setup)
+    corner, size = _corner_and_size(setup)
     down = VERTICAL_ALIGNMENTS[setup.options.valign]
     if down and setup.is_ruled and page.lines:
         page = _down_the_rules(page, down, corner[1] + size[1])
@@ -150,7 +151,7 @@ def _down_the_rules(page: Page, share: float, bottom: float) -> Page:
 def _refusal(setup: PageSetup, too_wide: float, too_high: float) -> TextError:
     excesses = {"wide": too_wide, "high": too_high}
     amounts = " and ".join(f"{math.ceil(excess)} mm too {way}" for way, excess in excesses.items() if excess > 0)
-    _, (width, height) = box_of(setup)
+    _, (width, height) = _corner_and_size(setup)
     return TextError(
         f"the text does not fit: at a size of {setup.x_height:.2g} mm it is {amounts} "
         f"for its {width:.0f} x {height:.0f} mm; {_advice(setup)}"

@@ -8,19 +8,20 @@ from numpy.typing import ArrayLike
 from ownhand.ink import Array
 from ownhand.ink.drawing import WIDEST
 from ownhand.ink.page import Line, Page
-
-# How far a mark reaches from its centre line, in the pen's greatest widths. Half is the radius, and the rest allows
-# for curves that swing wide of their points.
-_MARK_REACH = 0.7
+from ownhand.ink.pens import EVEN_TIP, Pen
 
 
 def ink_bounds(page: Page) -> tuple[Array, Array]:
     """The top left and bottom right corners of the marks on a page that has some."""
     words = [word for line in page.lines for word in line.words]
     points = np.concatenate([word.ink.points for word in words])
-    pen_widths = [WIDEST * (word.pen or page.pen).width for word in words]
-    reach = _MARK_REACH * np.repeat(pen_widths, [len(word.ink.points) for word in words])[:, None]
+    radii = [_greatest_radius(word.pen or page.pen) for word in words]
+    reach = np.repeat(radii, [len(word.ink.points) for word in words])[:, None]
     return (points - reach).min(axis=0), (points + reach).max(axis=0)
+
+
+def _greatest_radius(pen: Pen) -> float:
+    return pen.width / 2 if pen.tip == EVEN_TIP else WIDEST * pen.width / 2
 
 
 def moved(page: Page, shift: ArrayLike, scale: ArrayLike = (1, 1)) -> Page:
