@@ -24,7 +24,8 @@ class Highlighter(Pen):
         waves = []
         for stroke in ink.strokes:
             x, y = stroke.T
-            along = np.linspace(x[0], x[-1], 2 + int(_POINTS_PER_WAVE * np.ptp(x) / wave_length))
+            left, right = x[0] - self.width / 2, x[-1] + self.width / 2
+            along = np.linspace(left, right, 2 + int(_POINTS_PER_WAVE * abs(right - left) / wave_length))
             depth = 0.5 + _WAVE_HEIGHT * (np.sin(2 * np.pi * along / wave_length) - 1)
             waves.append(np.column_stack([along, np.interp(along, x, y) + depth * self.width]))
         return Ink.of(waves)

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ownhand.ink.drawing import Drawing, drawing_of
+from ownhand.ink.highlighter import Highlighter
 from ownhand.ink.pens import Pen, darkness_of
 from ownhand.ink.strokes import Ink
 
@@ -19,12 +20,20 @@ _BEST_LIT = 90  # the percentile of a background's brightness that no shadow is 
 
 @dataclass(frozen=True, eq=False)
 class Word:
-    """`pen` is set only where it is not the page's. `pieces` tell a `Draft` which word this is."""
+    """`pen` is set only where it is not the page's. `pieces` tell a `Draft` which word this is.
+
+    A drawn rule or a highlight is a word with no text.
+    """
 
     text: str
     ink: Ink
     pen: Pen | None = None
     pieces: tuple[int, ...] = ()
+
+    @property
+    def pen_ink(self) -> Ink:
+        """Its strokes for a writing pen, which underlines where a highlighter would mark."""
+        return self.pen.as_underline(self.ink) if isinstance(self.pen, Highlighter) else self.ink
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +63,14 @@ class Page:
     @property
     def ink(self) -> Ink:
         """The strokes of all the words. Letters count within each word."""
-        return Ink.chain([word.ink for line in self.lines for word in line.words])
+        return Ink.chain([word.pen_ink for line in self.lines for word in line.words])
+
+    @property
+    def stroke_pens(self) -> list[Pen]:
+        """The writing pen of each stroke of `ink`."""
+        words = (word for line in self.lines for word in line.words)
+        pens = ((word, None if isinstance(word.pen, Highlighter) else word.pen) for word in words)
+        return [pen or self.pen for word, pen in pens for _ in range(len(word.ink))]
 
     @property
     def shows_pressure(self) -> bool:
@@ -64,12 +80,13 @@ class Page:
 
     @property
     def inks(self) -> dict[Pen, Ink]:
-        """The strokes of each pen that has any."""
+        """The strokes of each pen that has any. Highlighters come first, to lie under the writing."""
         inks_of_pen: dict[Pen, list[Ink]] = {}
         for line in self.lines:
             for word in line.words:
                 inks_of_pen.setdefault(word.pen or self.pen, []).append(word.ink)
-        inks = {pen: Ink.chain(parts) for pen, parts in inks_of_pen.items()}
+        pens = sorted(inks_of_pen, key=lambda pen: not isinstance(pen, Highlighter))
+        inks = {pen: Ink.chain(inks_of_pen[pen]) for pen in pens}
         return {pen: ink for pen, ink in inks.items() if len(ink)}
 
     @property

@@ -121,6 +121,7 @@ def test_an_unknown_colour_is_refused():
 
 def test_a_display_formula_has_a_line_of_its_own_and_keeps_its_stop():
     assert lines("- so $$x=1$$. Then more") == ["– so", "$$x=1$$.", "Then more"]
+    assert lines("1. $$x$$") == ["1. $$x$$"]
 
 
 def test_tasks():

@@ -1,5 +1,6 @@
 """Where the ink of tables, tabs, formulas and the other blocks goes."""
 
+import gzip
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
 
 import ownhand
 from ownhand import OptionError, TextError
@@ -30,10 +32,10 @@ def word(page, text):
 
 def bounds(word):
     """Left, top, right and bottom."""
-    return np.concatenate([word.ink.points.min(0), word.ink.points.max(0)])
+    return np.concatenate([word.pen_ink.points.min(0), word.pen_ink.points.max(0)])
 
 
-CELLS = st.sampled_from(["", "a", "jiffy", "Wy gqj Thl " * 3, "one<br>two", "Extraordinarily", "$x^2$", FRACTION])
+CELLS = st.sampled_from(["", "a", "jiffy", "Wy gqj Thl " * 3, "one<br>==two==", "Extraordinarily", "$x^2$", FRACTION])
 
 
 @given(
@@ -200,3 +202,27 @@ def test_the_examples_take_one_card_and_three_pages(hand):
     assert "250 g flour 1 egg" in card.text
     notes = pages((EXAMPLES / "physics.md").read_text("utf-8"), hand, ruling="lined", size=2.2, line_spacing=9)
     assert len(notes) == 3
+
+
+def test_a_highlight_lies_under_the_writing_and_a_plotter_underlines_instead():
+    document = ownhand.write("==noon noon==", "neat", markup=True, seed=1)
+    (page,) = document.pages
+    first_pen = next(iter(page.inks))
+    assert first_pen.width > 5 and first_pen.colour[2] < 150 < first_pen.colour[0]
+    wave = page.ink.strokes[-1]
+    assert wave[:, 1].min() > page.lines[0].baseline and np.ptp(wave[:, 0]) > 0.9 * np.ptp(page.ink.points[:, 0])
+    assert gzip.decompress(document.encode("xopp")[0]).count(b'tool="highlighter"') == 1
+
+
+def test_a_plotter_gets_a_layer_for_each_colour(tmp_path):
+    document = ownhand.write("a <font color=red>b</font> ==c==", "neat", markup=True, seed=1)
+    (path,) = document.save(tmp_path / "plot.svg", plotter="axidraw")
+    layers = etree.parse(path).findall("{*}g")
+    labels = [layer.get("{http://www.inkscape.org/namespaces/inkscape}label") for layer in layers]
+    assert labels[0].startswith("1 ") and labels[1:] == ["2 #ff0000"]
+    assert len(layers[1]) == len(word(document.pages[0], "b").ink)
+
+
+@pytest.mark.parametrize("kind", ["pdf", "svg", "inkml", "gcode", "hpgl", "xopp", "gif"])
+def test_a_page_with_only_a_rule_can_be_saved(kind):
+    assert all(ownhand.write("---", markup=True, paper="80x60mm", margin=20).encode(kind))

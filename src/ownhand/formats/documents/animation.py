@@ -35,7 +35,7 @@ def times_of(page: Page) -> Array:
     """When the pen passes each point, in seconds."""
     ink = page.ink
     steps = ink.steps
-    speed = max(steps.sum(), 1e-6) / (_PACE * len(letters_of(page.text)))
+    speed = max(steps.sum(), 1e-6) / (_PACE * max(len(letters_of(page.text)), 1))
     lifted_at = ink.points[np.maximum(ink.starts - 1, 0)]
     hops = np.hypot(*(ink.points[ink.starts] - lifted_at).T)
     seconds = steps / speed
@@ -53,7 +53,7 @@ def as_svg(page: Page, transparent: bool) -> bytes:
         duration = max(times[-1] - times[0], _SHORTEST_STROKE)
         timing = f"animation-delay:{times[0]:.2f}s;animation-duration:{duration:.2f}s"
         paths.append(f'<path class="stroke" pathLength="1" style="{timing}" d="M{data}"/>')
-    return svg.frame(page, [_STYLE, *svg.rules(page), svg.pen_group(page), *paths, "</g>"], transparent)
+    return svg.frame(page, [_STYLE, *svg.rules(page), *svg.pen_groups(page, paths)], transparent)
 
 
 def as_gif(page: Page, dpi: float) -> bytes:

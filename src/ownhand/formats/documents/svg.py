@@ -10,8 +10,9 @@ from ownhand.formats.documents.paths import UNITS, path_data, polyline
 from ownhand.formats.documents.tooth import TILE, specks_of
 from ownhand.ink.drawing import Drawing, Marks
 from ownhand.ink.page import Page
-from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
+from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH, Colour, Pen
 
+_LAYER = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" inkscape:groupmode="layer"'
 _ROUND = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
 _CURVE = "m", " ", "q", " ", " ", " ", " "  # a relative move, and a relative quadratic curve
 
@@ -39,11 +40,21 @@ def rules(page: Page) -> list[str]:
     return [f'<path stroke="#{bytes(RULE_COLOUR).hex()}" stroke-width="{RULE_WIDTH}" d="{data}"/>']
 
 
-def pen_group(page: Page) -> str:
-    """Opens a group for strokes of one width."""
-    pen = page.pen
-    blending = _blending(page.is_covered_by(pen))
-    return f'<g {_ROUND}{blending} stroke="#{bytes(pen.colour).hex()}" stroke-width="{pen.width:.2f}">'
+def pen_groups(page: Page, paths: list[str]) -> list[str]:
+    """`paths`, one for each stroke of the page's ink, in a group of one width for each colour.
+
+    Several groups are numbered layers, which a plotter's software can draw one at a time.
+    """
+    by_colour: dict[Colour, tuple[Pen, list[str]]] = {}
+    for pen, path in zip(page.stroke_pens, paths, strict=True):
+        by_colour.setdefault(pen.colour, (pen, []))[1].append(path)
+    parts = []
+    for number, (pen, members) in enumerate(by_colour.values(), 1):
+        colour = f"#{bytes(pen.colour).hex()}"
+        layer = f' {_LAYER} inkscape:label="{number} {colour}"' if len(by_colour) > 1 else ""
+        look = f'{_ROUND}{_blending(page.is_covered_by(pen))} stroke="{colour}" stroke-width="{pen.width:.2f}"'
+        parts += [f"<g{layer} {look}>", *members, "</g>"]
+    return parts
 
 
 def write(page: Page, transparent: bool) -> bytes:

@@ -162,7 +162,7 @@ def write(pages: list[Page]) -> bytes:
         for line in page.lines:
             words = []
             for word in line.words:
-                traces = _traces(word.ink, (word.pen or page.pen) if has_pressure else None)
+                traces = _traces(word.pen_ink, (word.pen or page.pen) if has_pressure else None)
                 words.append(_group("word", word.text, traces))
             lines.append(_group("line", line.text, words))
         groups.append(_group("page", page.text, lines))

@@ -11,6 +11,7 @@ from ownhand.formats.documents.pdf import POINTS
 from ownhand.formats.limits import few_points
 from ownhand.ink import Array, Ink
 from ownhand.ink.drawing import width_and_tone
+from ownhand.ink.highlighter import Highlighter
 from ownhand.ink.page import Page
 from ownhand.ink.pens import Pen
 from ownhand.ink.pressure import pressed
@@ -57,11 +58,12 @@ def write(pages: list[Page]) -> bytes:
 def _strokes(ink: Ink, pen: Pen) -> list[str]:
     usual_width = pen.width * POINTS
     widths = usual_width * width_and_tone(ink, pen)[0]
+    tool, opacity = ("highlighter", "7f") if isinstance(pen, Highlighter) else ("pen", "ff")
     strokes = []
     for rows in ink.split(np.c_[ink.points * POINTS, widths]):
         if len(rows) == 1:
             rows = np.vstack([rows, rows])  # Xournal++ needs two points for a dot
         segment_widths = polyline(rows[:-1, 2], "%.2f", " ")
-        look = f'tool="pen" color="#{bytes(pen.colour).hex()}ff" width="{usual_width:.2f} {segment_widths}"'
+        look = f'tool="{tool}" color="#{bytes(pen.colour).hex()}{opacity}" width="{usual_width:.2f} {segment_widths}"'
         strokes.append(f"<stroke {look}>{polyline(rows[:, :2], '%.3f %.3f', ' ')}</stroke>")
     return strokes

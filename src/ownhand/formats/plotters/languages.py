@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ownhand.formats.documents.paths import polyline
-from ownhand.formats.documents.svg import frame, pen_group
+from ownhand.formats.documents.svg import frame, pen_groups
 from ownhand.ink import Ink
 from ownhand.ink.page import Page
 
@@ -46,7 +46,7 @@ def hpgl(ink: Ink, start: str, pen_up: str, end: str, units: float) -> bytes:
 def svg(page: Page, ink: Ink, width: float, height: float) -> bytes:
     """A document of the given size, with the text and the pen of `page`."""
     paths = [f'<path d="M{polyline(stroke, "%.3f %.3f", " L")}"/>' for stroke in ink.strokes]
-    return frame(replace(page, width=width, height=height), [pen_group(page), *paths, "</g>"], transparent=True)
+    return frame(replace(page, width=width, height=height), pen_groups(page, paths), transparent=True)
 
 
 def _file_of(lines: list[str]) -> bytes:

@@ -13,13 +13,14 @@ _LEAST_POINTS = 4  # enough for a curve; each x-height of length adds one
 _WAVE_LENGTHS = (45, 17)  # x-heights; no simple ratio, so the sum of the two waves does not repeat
 _WAVE_SHARES = (0.35, 0.15)  # of a line's greatest error; its tilt takes the rest
 _OVERSHOOT = (-0.15, 0.35)  # x-heights by which a line runs past each end
+_SHORTEST = 0.01  # x-heights; a line of no length would have no direction
 _UNDERLINE_DEPTH = 0.52  # x-heights below the baseline
 _UNDERLINE_SAG = (-0.5, 0.2)  # x-heights, of which a quarter shows at the middle; most underlines arch upward
 _UNDERLINE_TILT = 0.08  # x-heights; the standard deviation of the fall from end to end
 _CROSSING_HEIGHTS = ((0.55, 0.75), (0.55, 0.25))  # x-heights above the baseline, at both ends of each pass
 _CROSSING_ERROR = 0.15  # x-heights
-_HIGHLIGHT_HEIGHT = 0.6  # x-heights from the baseline up to the middle of the highlighter's tip
-HIGHLIGHT_WIDTH = 2.0  # x-heights
+_HIGHLIGHT_HEIGHT = 0.65  # x-heights from the baseline up to the middle of the highlighter's tip
+HIGHLIGHT_WIDTH = 2.2  # x-heights
 _BOX = ((0, -1.3), (0, 0), (1.3, 0), (1.3, -1.3), (-0.05, -1.3))  # x-heights, in one stroke from the top left
 _TICK = ((0.25, -0.8), (0.6, -0.25), (1.55, -1.75))
 _CORNER_SCATTER = 0.05  # x-heights
@@ -32,9 +33,10 @@ def freehand_line(start: ArrayLike, end: ArrayLike, error: float, x_height: floa
     """The points of a line drawn without a ruler. It is never more than `error` x-heights to either side."""
     origin = np.asarray(start, float)
     span = np.asarray(end, float) - origin
-    length = max(float(np.hypot(*span)), x_height)
+    length = max(float(np.hypot(*span)), _SHORTEST * x_height)
     direction = span / length
     before, after = rng.uniform(*_OVERSHOOT, 2) * x_height
+    before, after = np.maximum([before, after], -length / 4)
     along = np.linspace(-before, length + after, _LEAST_POINTS + int(length / x_height))
     first, last = rng.uniform(-1, 1, 2)
     aside = np.linspace(first, last, len(along)) * (1 - sum(_WAVE_SHARES))
@@ -64,7 +66,7 @@ def crossing_out(left: float, right: float, x_height: float, rng: np.random.Gene
 
 def highlight(left: float, right: float, x_height: float, rng: np.random.Generator) -> Ink:
     """The path of the middle of the tip, which is round, and so stops short of both ends."""
-    inset = min(HIGHLIGHT_WIDTH * x_height / 3, (right - left) / 3)
+    inset = min(HIGHLIGHT_WIDTH * x_height / 2, (right - left) / 3)
     y = -_HIGHLIGHT_HEIGHT * x_height
     return Ink.of([freehand_line((left + inset, y), (right - inset, y), _CROSSING_ERROR, x_height, rng)])
 

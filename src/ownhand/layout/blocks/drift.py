@@ -9,6 +9,7 @@ import numpy as np
 
 from ownhand.errors import OptionError
 from ownhand.ink import Array
+from ownhand.ink.highlighter import Highlighter
 from ownhand.ink.page import Line, Word
 from ownhand.layout.blocks.bands import CELL_MARGIN, Band
 from ownhand.layout.blocks.words import words_of
@@ -47,16 +48,22 @@ def line_of(band: Band, baseline: float, setup: PageSetup, rng: np.random.Genera
     texts = []
     for row in band.rows:
         words, text = words_of(row, setup.x_height * band.scale, setup.pen, rng)
-        points = np.concatenate([word.ink.points for word in words])
+        points = np.concatenate([*(word.ink.points for word in words), *_highlight_edges(words)])
         x = points[:, 0] + row.start
         y = written_on + slope * _from_middle(x, setup) + _WAVE_HEIGHT * drift * _waves(x, setup.x_height, phases)
         points += np.column_stack([np.full(len(points), _start_of(row, stray, setup)), y])
         points = _inside(points, *_bounds(row, band, baseline, setup))
 
         word_ends = np.cumsum([len(word.ink.points) for word in words])
-        placed += [replace(word, ink=word.ink.at(part)) for word, part in zip(words, np.split(points, word_ends[:-1]))]
+        placed += [replace(word, ink=word.ink.at(part)) for word, part in zip(words, np.split(points, word_ends))]
         texts.append(text)
     return Line(" ".join(texts), tuple(placed), written_on)
+
+
+def _highlight_edges(words: list[Word]) -> list[Array]:
+    """Points on the edges of the highlighter's broad marks, which must stay inside too."""
+    marks = [(word.ink.points, word.pen.width / 2) for word in words if isinstance(word.pen, Highlighter)]
+    return [points + side * radius for points, radius in marks for side in (-1, 1)]
 
 
 def box_of(setup: PageSetup) -> tuple[Array, Array]:

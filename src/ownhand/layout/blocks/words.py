@@ -30,7 +30,7 @@ def words_of(row: Row, x_height: float, pen: Pen, rng: np.random.Generator) -> t
                 inks[last].append(draw(left, right, x_height, rng))
         for _, left, right in _stretches(row.pieces, "highlighted"):
             stroke = drawing.highlight(left, right, x_height, rng)
-            highlights.append(Word("", Highlighter.of(drawing.HIGHLIGHT_WIDTH * x_height).as_underline(stroke)))
+            highlights.append(Word("", stroke, Highlighter.of(drawing.HIGHLIGHT_WIDTH * x_height)))
 
     words = []
     text = ""

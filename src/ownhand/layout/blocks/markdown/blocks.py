@@ -137,11 +137,12 @@ def _around_display_formulas(paragraph: Paragraph) -> Iterator[Paragraph]:
         else:
             parts[-1][1].append(Run(text, style))
     marker = paragraph.marker
-    for is_formula, runs in parts:
-        if runs or marker:
-            part = replace(paragraph, runs=tuple(runs), marker=marker)
-            yield from lines_of(replace(part, kind=Kind.FORMULA, align=_CENTRED) if is_formula else part)
-            marker = ""
+    for is_formula, runs in [part for part in parts if part[1]] or parts:
+        part = replace(paragraph, runs=tuple(runs), marker=marker)
+        if is_formula:
+            part = replace(part, kind=Kind.FORMULA, align=None if marker else _CENTRED)
+        yield from lines_of(part)
+        marker = ""
 
 
 def _without_needless_gaps(paragraphs: list[Paragraph]) -> list[Paragraph]:
