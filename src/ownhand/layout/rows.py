@@ -93,6 +93,12 @@ class Row:
         points[:, 0] += np.repeat([x for x, _ in self.pieces], [len(sized.ink.points) for _, sized in self.pieces])
         return points
 
+    @cached_property
+    def in_maths(self) -> Array:
+        """For each of its points, whether it belongs to a formula."""
+        counts = [len(sized.ink.points) for _, sized in self.pieces]
+        return np.repeat([sized.piece.style.maths for _, sized in self.pieces], counts)
+
     def slack(self, setup: PageSetup) -> float:
         """The width that it leaves unused."""
         return max(min(self.end, setup.right - setup.left) - self.right, 0)

@@ -226,3 +226,8 @@ def test_a_plotter_gets_a_layer_for_each_colour(tmp_path):
 @pytest.mark.parametrize("kind", ["pdf", "svg", "inkml", "gcode", "hpgl", "xopp", "gif"])
 def test_a_page_with_only_a_rule_can_be_saved(kind):
     assert all(ownhand.write("---", markup=True, paper="80x60mm", margin=20).encode(kind))
+
+
+def test_a_low_formula_leaves_the_line_spacing_alone():
+    (page,) = pages("gjpqy $x = a$ gjpqy\\\nThklf Thklf Thklf", "school", ruling="lined", line_spacing=7)
+    assert page.lines[1].baseline - page.lines[0].baseline == pytest.approx(7)

@@ -114,20 +114,35 @@ class Stacker:
         stands_apart = upper.frame or lower.frame or Kind.FORMULA in (upper.kind, lower.kind)
         if stands_apart or not (upper.rows and lower.rows):
             return upper.reach[1] + lower.reach[0] + (_RULED_CLEARANCE if is_ruled else _BLOCK_CLEARANCE) * x_height
-        distance = _interlocked(self._points(upper), self._points(lower), _OUTLINE_STEP * x_height)
+        upper_points, upper_tall = self._points(upper)
+        lower_points, lower_tall = self._points(lower)
+        step = _OUTLINE_STEP * x_height
+        distance = max(
+            _interlocked(upper_points[upper_tall], lower_points, step),
+            _interlocked(upper_points, lower_points[lower_tall], step),
+        )
         if not is_ruled:
             return distance + _CLEARANCE * x_height
-        has_maths = upper.has_maths or lower.has_maths
-        return distance + (_RULED_CLEARANCE if has_maths else -_LOOP_OVERLAP) * x_height
+        is_heading = max(upper.scale, lower.scale) > 1
+        return distance + (-_LOOP_OVERLAP if is_heading else _RULED_CLEARANCE) * x_height
 
-    def _points(self, band: Band) -> Array:
-        """Its ink, measured from the margin and the baseline."""
+    def _points(self, band: Band) -> tuple[Array, Array]:
+        """Its ink, measured from the margin and the baseline, and which of that the line spacing does not allow for.
+
+        That is all of a heading, and what a formula has beyond the reach of the hand's loops.
+        """
         rows = [row.points + np.array([row.indent + row.align * row.slack(self.setup), 0]) for row in band.rows]
-        return np.concatenate(rows)
+        points = np.concatenate(rows)
+        above, below = (self.setup.x_height * reach for reach in self.setup.reach)
+        sticks_out = (points[:, 1] < -above) | (points[:, 1] > below)
+        in_maths = np.concatenate([row.in_maths for row in band.rows])
+        return points, (in_maths & sticks_out) | (band.scale > 1)
 
 
 def _interlocked(upper: Array, lower: Array, step: float) -> float:
     """How far `lower` must be moved down to clear `upper`. A fraction may reach up between two descenders."""
+    if not (len(upper) and len(lower)):
+        return 0.0
     left = min(upper[:, 0].min(), lower[:, 0].min())
     upper_strips, lower_strips = (((points[:, 0] - left) / step).astype(int) + 1 for points in (upper, lower))
     depths = np.zeros(max(upper_strips.max(), lower_strips.max()) + 2)

@@ -108,8 +108,9 @@ def _levelled(lows: Array, highs: Array, total: float) -> Array:
 def _framed(band: Band, table: Table, walls: tuple[float, ...], rules_below: int, setup: PageSetup) -> Band:
     """On ruled paper the table's rules are drawn on the printed ones, and the writing stands between them."""
     above, below = (setup.x_height * reach for reach in setup.reach)
-    if band.has_maths:
-        above, below = max(above, band.reach[0]), max(below, band.reach[1])
+    for row in band.rows if band.has_maths else []:
+        depths = row.points[row.in_maths, 1]
+        above, below = max(above, -float(depths.min(initial=0))), max(below, float(depths.max(initial=0)))
     margin = CELL_MARGIN * setup.x_height
     needed = above + below + 2 * margin
     spacing = line_spacing(setup)
