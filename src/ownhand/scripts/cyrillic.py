@@ -64,8 +64,8 @@ _GREEK_TWINS = dict(zip("ГПФ", "ΓΠΦ"))
 
 
 def _accented(char: str) -> Accented:
-    base, mark = unicodedata.normalize("NFD", char)
-    return Accented(base, mark)
+    decomposed = unicodedata.normalize("NFD", char)
+    return Accented(base=decomposed[0], marks=decomposed[1:])
 
 
 CYRILLIC: dict[str, Construction] = {

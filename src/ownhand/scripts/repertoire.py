@@ -1,4 +1,6 @@
-"""Every character that a hand writes without having been shown it."""
+"""Every character that a hand writes without having been shown it, and those that it can be taught."""
+
+import unicodedata
 
 from ownhand.scripts.constructions import Construction
 from ownhand.scripts.cyrillic import CYRILLIC
@@ -10,3 +12,10 @@ CONSTRUCTIONS: dict[str, Construction] = LATIN.constructions | GREEK | CYRILLIC 
 """How each character beyond ASCII is built."""
 
 REPERTOIRE = LATIN.plain + "".join(CONSTRUCTIONS)
+
+
+def can_be_taught(char: str) -> bool:
+    """Whether `char` leaves ink of its own, and is read from left to right. One for private use may be any sign."""
+    category = unicodedata.category(char)
+    stands_alone = category[0] in "LNPS" or category == "Co"
+    return stands_alone and unicodedata.bidirectional(char) not in ("R", "AL")

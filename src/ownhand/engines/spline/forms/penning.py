@@ -22,7 +22,7 @@ _FINE_STEP = 0.04  # between the points at which a path is measured
 _CONTROL_STEP = 0.2  # between control points; a corner is then rounded about as much as a moving pen rounds it
 _FORMS = 2  # of each character, so that a font has an alternate
 # The deviations of one bend. They were chosen by eye, as the most that leaves the smallest loops open.
-_WAVE = 0.022  # of a smooth wave through the whole character, which bows straight lines
+_WAVE = 0.027  # of a smooth wave through the whole character, which bows straight lines
 _STROKE_SHIFT = 0.012  # of each stroke against the others, so that they do not meet exactly
 _WAVE_NUMBER = 1.9  # radians in an x-height
 _HABIT = 1.3  # the size of the hand's bend, against that of one mode
@@ -39,7 +39,9 @@ def controls_along(path: Path) -> Ink:
     strokes = []
     for stroke in path.split("|"):
         arcs = Ink.of([np.array(knots) for knots in _arcs_of(stroke)])
-        strokes.append(resample(through(arcs, _FINE_STEP), _CONTROL_STEP).points)
+        controls = resample(through(arcs, _FINE_STEP), _CONTROL_STEP).points
+        is_dot = len(controls) == 1
+        strokes.append(arcs.points if is_dot else controls)
     return Ink.of(strokes)
 
 
@@ -64,20 +66,20 @@ def pen_forms(char: str, path: Path, tall: bool, proportions: Proportions, lette
     controls = controls_along(path)
     hand_seed = zlib.crc32(repr([round(factor, 2) for factor in astuple(proportions)]).encode())
     rise = np.random.default_rng(hand_seed).uniform(*_RISES)
-    x, y = _in_proportion(controls.points, char, tall, proportions).T
+    x, y = in_hands_proportions(controls.points, char, tall, proportions).T
     controls = controls.at(np.c_[x, y - rise * (x - x.mean())])
 
     rng = np.random.default_rng([hand_seed, ord(char)])
-    habitual = controls.points + _HABIT * _bends(controls, 1, rng)[0]
+    habitual = controls.points + _HABIT * bends(controls, 1, rng)[0]
     gap = side_gap(char, letter_gap)
     forms = []
-    for bend in _bends(controls, _FORMS, rng):
+    for bend in bends(controls, _FORMS, rng):
         points = habitual + _FORM_BEND * bend
         form = Form(
             char=char,
             controls=controls.at(points - [points[:, 0].min(), 0]),
             flexibility=np.zeros(len(points), np.float32),
-            modes=_bends(controls, MODES, rng),
+            modes=bends(controls, MODES, rng),
             pull=(controls.points - points).astype(np.float32),
             exit=len(controls) - 1,
             before=gap,
@@ -87,7 +89,8 @@ def pen_forms(char: str, path: Path, tall: bool, proportions: Proportions, lette
     return forms
 
 
-def _in_proportion(points: Array, char: str, tall: bool, proportions: Proportions) -> Array:
+def in_hands_proportions(points: Array, char: str, tall: bool, proportions: Proportions) -> Array:
+    """The `points` of an average writer's `char`, scaled as the hand scales that kind of character."""
     if char.islower():
         return proportions.of_small_letter(points, dotted=char in LATIN.dotted)
     if tall or char.isalnum():
@@ -95,7 +98,7 @@ def _in_proportion(points: Array, char: str, tall: bool, proportions: Proportion
     return points
 
 
-def _bends(controls: Ink, count: int, rng: np.random.Generator) -> Array:
+def bends(controls: Ink, count: int, rng: np.random.Generator) -> Array:
     """(count, n, 2) Random displacements of the control points, each smooth along every stroke."""
     directions = rng.uniform(0, 2 * np.pi, (count, 1, 2))
     phases = rng.uniform(0, 2 * np.pi, (count, 1, 2))

@@ -11,7 +11,8 @@ _MOST_FORMS = 5  # enough for the commonest vowels of a page of Russian
 _LOOSEST = 0.55  # the flexibility above which a control point is part of a join, and not of the letter
 # The furthest that any ink may lie from the printed shape, or the reverse, as a share of the letter's size. By eye,
 # plain letters stay below it, while a loop, a flourish or an open bowl does not.
-_FURTHEST = 0.2
+_FURTHEST = 0.32
+_FURTHEST_IF_SMALL = 0.16  # the same for a small letter, which a gap or a lead-in soon makes another
 _NARROWEST = 0.45  # of its height that a letter's width is taken to be, so that the lean of a stem is not blown up
 _MOST_STRETCH = 1.55  # between the aspect ratios of a form and the printed shape
 
@@ -19,7 +20,8 @@ _MOST_STRETCH = 1.55  # between the aspect ratios of a form and the printed shap
 def printed_forms(forms: list[Form], letter: str) -> list[Form]:
     """The best of a Latin letter's `forms` that look printed once their joins are cut off. The writer's come first."""
     shape = controls_along(BLOCK_LETTERS[letter])
-    printed = [form for form in map(_without_joins, forms) if _looks_like(form.ink.points, shape.points)]
+    tolerance = _FURTHEST_IF_SMALL if letter.islower() else _FURTHEST
+    printed = [form for form in map(_without_joins, forms) if _looks_like(form.ink.points, shape.points, tolerance)]
     writers = [form for form in printed if form.own]
     return sorted(writers or printed, key=lambda form: form.cost)[:_MOST_FORMS]
 
@@ -32,13 +34,13 @@ def _without_joins(form: Form) -> Form:
     return form.only(keep) if points_left.min() > 1 else form
 
 
-def _looks_like(points: Array, shape: Array) -> bool:
+def _looks_like(points: Array, shape: Array, tolerance: float) -> bool:
     """Whether they have much the same aspect ratio, and a small Hausdorff distance when each fills a unit square."""
     points, aspect = _in_unit_square(points)
     shape, shape_aspect = _in_unit_square(shape)
     distances = np.linalg.norm(points[:, None] - shape, axis=2)
     furthest = max(distances.min(0).max(), distances.min(1).max())
-    return bool(furthest < _FURTHEST and 1 / _MOST_STRETCH < aspect / shape_aspect < _MOST_STRETCH)
+    return bool(furthest < tolerance and 1 / _MOST_STRETCH < aspect / shape_aspect < _MOST_STRETCH)
 
 
 def _in_unit_square(points: Array) -> tuple[Array, float]:
