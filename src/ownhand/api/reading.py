@@ -14,7 +14,7 @@ import numpy as np
 
 from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, as_path, naming, one_of
 from ownhand.formats import files, saving
-from ownhand.formats.documents import alto, svg
+from ownhand.formats.documents import alto, notebook, svg
 from ownhand.formats.documents.text_layer import ReadPage
 from ownhand.formats.files import PathLike
 from ownhand.formats.pen import inkml
@@ -56,6 +56,10 @@ class Reading:
     def text(self) -> str:
         """A blank line parts the pages."""
         return "\n\n".join(page.text for page in self.pages if page.lines)
+
+    def _repr_html_(self) -> str:
+        """The text with its doubtful words marked, for Jupyter."""
+        return notebook.write(self.pages)
 
     def save(self, path: PathLike, format: str | None = None, *, force: bool = False) -> None:
         """Saves in `format`, or in the one that the ending of `path` names.
