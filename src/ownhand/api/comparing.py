@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ownhand.api.writing import write
-from ownhand.errors import OptionError, as_path, check_callback, check_type, naming
+from ownhand.errors import OptionError, SampleError, as_path, check_callback, check_type, naming
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
 from ownhand.formats.samples import Source, name_of
@@ -14,6 +14,7 @@ from ownhand.formats.transcripts import transcript_of
 from ownhand.hand import store
 from ownhand.hand.hand import Hand
 from ownhand.learning.lines import label_lines, lines_in
+from ownhand.letters.boxed import running_lines
 from ownhand.letters.likeness import Traits, compare_traits, traits_of
 from ownhand.progress import Progress, counted
 from ownhand.vision.sheet import SENTENCES
@@ -43,15 +44,18 @@ def _names_a_hand(name: PathLike) -> bool:
 def _traits(given: Hand | Source, encoding: str | None) -> Traits:
     if isinstance(given, str | os.PathLike) and _names_a_hand(given):
         given = Hand.load(given)
-    if isinstance(given, Hand) and given.samples:
-        return traits_of(list(Hand.given(given).samples))
+    if isinstance(given, Hand) and (lines := running_lines(given.samples)):
+        return traits_of(lines)
     if isinstance(given, Hand):  # a built-in hand has no samples, so it writes some
         text: str | None = " ".join(SENTENCES)
         given = write(" ".join(SENTENCES), given, seed=0, size=2.5).pages[0].ink
     else:
         text = transcript_of(given, encoding)
     with naming(name_of(given)):
-        return traits_of(label_lines(lines_in(given, None), text, None))
+        found = lines_in(given, None).uncut
+        if not found:
+            raise SampleError("characters in boxes are too little to compare; give a page of running text")
+        return traits_of(label_lines(found, text, None))
 
 
 def compare(

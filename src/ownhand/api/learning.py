@@ -53,10 +53,12 @@ def learn(
         found = []
         for source in group:
             with naming(name_of(source)):
-                found += lines_in(source, progress)
+                running, boxed = lines_in(source, progress)
+            found += running
+            new += boxed
         letters_seen += sum(len(letters_of(uncut.line.text)) for uncut in found)
         with naming(", ".join(dict.fromkeys(map(name_of, group)))):
-            new += label_lines(found, transcript, progress)
+            new += label_lines(found, transcript, progress) if found else []
 
     hand = Hand.fit(name or (add_to.name if add_to else "My hand"), _merged(earlier, new), progress)
     needed = _LEAST_LETTERS if add_to else max(_LEAST_LETTERS, min(_LEAST_SHARE * letters_seen, _ENOUGH))

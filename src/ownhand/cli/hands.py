@@ -74,10 +74,13 @@ def show(
 def sheet(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .pdf to make.")],
     paper: Annotated[str, Option(metavar="a4|letter")] = "a4",
+    characters: Annotated[
+        str | None, Option(metavar="TEXT", help="Boxes for these characters, in place of the sentences.")
+    ] = None,
 ) -> None:
     """Make a page to print, copy out and photograph."""
     ending_of(output, ["pdf"])
-    saving.save({output: ownhand.sheet(paper)})
+    saving.save({output: ownhand.sheet(paper, characters=characters)})
 
 
 def compare(

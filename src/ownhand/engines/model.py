@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,8 +13,10 @@ from ownhand.engines.neural.model import NeuralModel
 from ownhand.engines.spline.engine import SplineEngine
 from ownhand.engines.spline.model import SplineModel
 from ownhand.ink.pressure import PressureModel
+from ownhand.letters.boxed import is_boxed, running_lines
 from ownhand.letters.measuring import MeasuredLines, measure_lines
 from ownhand.letters.metrics import StyleMetrics
+from ownhand.letters.spacing import Gaps
 
 if TYPE_CHECKING:
     from ownhand.engines.protocol import Engine
@@ -44,7 +46,13 @@ class HandModel:
 
     @classmethod
     def fit(cls, lines: list[LabelledLine], progress: Progress | None = None) -> HandModel:
-        return cls.fit_measured(measure_lines(lines), progress)
+        """Any boxed `lines` must come last, since a form names its line by its index."""
+        from ownhand.engines.spline.fitting.teaching import with_taught  # writing alone need not import it
+
+        running = running_lines(lines)
+        model = cls.fit_measured(measure_lines(running) if running else _nothing_measured(), progress)
+        boxed = {index: line for index, line in enumerate(lines) if is_boxed(line)}
+        return replace(model, spline=with_taught(model.spline, boxed))
 
     @classmethod
     def fit_measured(cls, measured: MeasuredLines, progress: Progress | None = None) -> HandModel:
@@ -67,3 +75,9 @@ class HandModel:
         if pressure and not pressure.is_valid:
             raise ValueError("a pressure model's arrays disagree")
         return cls(spline, NeuralModel.from_arrays(unnested("neural", arrays)), pressure)
+
+
+def _nothing_measured() -> MeasuredLines:
+    """For a hand that has only boxed characters, and so is an average writer in all else."""
+    usual = StyleMetrics()
+    return MeasuredLines(lines=[], inks=[], letters=[], pairs=[], gaps=Gaps([], usual.letter_gap), metrics=usual)

@@ -18,6 +18,7 @@ from ownhand.errors import FileError
 from ownhand.formats import files
 from ownhand.hand import migrations
 from ownhand.ink import Array, Ink
+from ownhand.letters.boxed import IN_BOXES, is_boxed
 from ownhand.letters.line import LabelledLine, Medium, Origin
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
@@ -136,6 +137,7 @@ def _fields_of(line: LabelledLine) -> dict[str, Any]:
     return {
         "text": line.text,
         "medium": line.origin.medium,
+        "boxed": is_boxed(line),
         "pen": line.pen and asdict(line.pen),
         "core_height_mm": line.core_height_mm,
         "dropped": line.dropped,
@@ -168,7 +170,7 @@ def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
     width, tone = (_as_type(arrays.get(name), np.float32) for name in ("width", "tone"))
     line = LabelledLine(
         text=fields["text"],
-        origin=Origin(Medium(fields["medium"])),
+        origin=IN_BOXES if fields.get("boxed") else Origin(Medium(fields["medium"])),
         ink=Ink(arrays["points"], arrays["ends"], arrays["letters"], width, tone),
         confidence=arrays["confidence"],
         crop=arrays.get("crop"),

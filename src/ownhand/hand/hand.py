@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ownhand.engines.model import HandModel
@@ -15,10 +15,11 @@ from ownhand.formats.files import PathLike
 from ownhand.hand import file, refitting, store
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.locks import locked
+from ownhand.letters.boxed import is_boxed, running_lines
 from ownhand.letters.line import LabelledLine
 from ownhand.progress import Progress
 from ownhand.scripts import LATIN
-from ownhand.scripts.repertoire import REPERTOIRE
+from ownhand.scripts.repertoire import REPERTOIRE, can_be_taught
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Hand:
     @classmethod
     def fit(cls, name: str, lines: list[LabelledLine], progress: Progress | None = None) -> Hand:
         """The hand of the person who wrote `lines`, which are cut into letters."""
+        lines = sorted(lines, key=is_boxed)
         return cls(name, tuple(lines), HandModel.fit(lines, progress), refitting.fitting_key())
 
     @classmethod
@@ -106,10 +108,11 @@ class Hand:
             check_hand_output(path, overwrite)
             saving.save({path: data}, hand=True)
 
-    @property
+    @cached_property
     def characters(self) -> str:
         """Every character that the hand can write, besides spaces."""
-        return REPERTOIRE
+        taught = {form.char for form in self.model.spline.forms} - set(REPERTOIRE)
+        return REPERTOIRE + "".join(sorted(filter(can_be_taught, taught)))
 
     def owns(self, char: str) -> bool:
         """Whether `char` is written from the writer's own samples rather than borrowed."""
@@ -124,7 +127,13 @@ class Hand:
     @property
     def words(self) -> int:
         """How many words the samples hold."""
-        return sum(len(sample.text.split()) for sample in self.samples)
+        return sum(len(sample.text.split()) for sample in running_lines(self.samples))
+
+    def _repr_svg_(self) -> str:
+        """A sentence in the hand, for Jupyter."""
+        from ownhand.hand.preview import preview  # loading a hand need not import the writers of files
+
+        return preview(self.model).decode()
 
 
 def check_hand_output(path: Path, overwrite: bool, inputs: Iterable[object] = ()) -> None:

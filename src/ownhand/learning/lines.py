@@ -11,6 +11,7 @@ from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, pages_of
 from ownhand.ink import Ink
 from ownhand.ink.geometry import levelling_of
+from ownhand.learning.boxed import lines_in_boxes
 from ownhand.learning.printed import handwritten
 from ownhand.letters.line import LabelledLine, Medium, Origin, evenly_sampled
 from ownhand.letters.metrics import MeasuredPen
@@ -23,7 +24,7 @@ from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes
 from ownhand.vision.pen import colour_of, measure_ink
-from ownhand.vision.sheet import SENTENCES, writing_on_sheet
+from ownhand.vision.sheet import SENTENCES, SheetKind, copied_sentences, sheet_in
 from ownhand.vision.tracing.tracer import full_contrast
 
 MOST_PAGES = 60  # in one sample
@@ -40,24 +41,35 @@ class UncutLine(NamedTuple):
     on_sheet: bool = False
 
 
-def lines_in(source: Source, progress: Progress | None) -> list[UncutLine]:
+class FoundLines(NamedTuple):
+    """The lines of running text, and the `boxed` lines of any character sheet, which need no cutting."""
+
+    uncut: list[UncutLine]
+    boxed: list[LabelledLine]
+
+
+def lines_in(source: Source, progress: Progress | None) -> FoundLines:
     """Every line of every page, traced if it is a photo."""
     found: list[UncutLine] = []
+    boxed: list[LabelledLine] = []
     core_pixels = []
     for page in pages_of(source, MOST_PAGES):
-        sheet = writing_on_sheet(page) if isinstance(page, Picture) else None
+        sheet = sheet_in(page) if isinstance(page, Picture) else None
+        if sheet and sheet.kind is SheetKind.CHARACTERS:
+            boxed += lines_in_boxes(sheet.pixels)
+            continue
         if isinstance(page, Picture):
-            page = sheet or writing_in_boxes(page) or page
+            page = copied_sentences(sheet.pixels) if sheet else writing_in_boxes(page) or page
         for seen in counted(recognise_page(page, progress), "Tracing", progress):
             if line := levelled_line(seen, page):
                 found.append(UncutLine(line, seen.ctc, on_sheet=bool(sheet)))
                 core_pixels.append(_core_pixels(seen) if isinstance(seen, PhotoLine) else np.inf)
-    if not found:
+    if not found and not boxed:
         raise SampleError(NO_WRITING)
-    if np.median(core_pixels) < _LEAST_CORE_PIXELS:
+    if found and np.median(core_pixels) < _LEAST_CORE_PIXELS:
         advice = "move closer, or scan at 200 dpi or more"
         raise SampleError(f"the writing is too small in the picture to learn its shapes; {advice}")
-    return found
+    return FoundLines(found, boxed)
 
 
 def levelled_line(seen: RecognisedLine, page: Ink | Picture) -> LabelledLine | None:
