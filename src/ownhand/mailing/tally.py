@@ -68,13 +68,11 @@ class Tally:
         if unreported := [char for char in self._skipped if char not in reported]:
             yield f"Skipped {named(unreported)} in boxes whose hand cannot write that"
 
-    @property
-    def length_notice(self) -> str | None:
-        """Says how long the letters are, if all run to the same number of pages over one."""
+    def length_notice(self, planned_pages: int) -> str | None:
+        """Says how long the letters are, if all run to the same number of pages, over those planned."""
         page_count, *others = self._rows_by_page_count or [1]
-        return None if others or page_count == 1 else f"Each letter has {page_count} pages"
+        return None if others or page_count <= planned_pages else f"Each letter has {page_count} pages"
 
-    @property
     def shrinking_notice(self) -> str | None:
         if self._smallest is None:
             return None

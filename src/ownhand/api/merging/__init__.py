@@ -29,6 +29,7 @@ from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout.document import FORMATS
 from ownhand.layout.options import SAVING_OPTIONS, WRITE_OPTIONS, Saving, picked, refuse_unknown, saving_of, taking
+from ownhand.layout.stationery.design import Design
 from ownhand.mailing import folder as folders
 from ownhand.mailing.proof import proof_sheets
 from ownhand.mailing.tally import Tally
@@ -143,10 +144,7 @@ def merge(
     for notice in tally.warnings(orders.survey.unwritable):
         warn(notice)
     if notify:
-        imposition = prepared.design.imposition
-        for notice in filter(
-            None, [tally.length_notice, tally.shrinking_notice, imposition and imposition.duplex_advice]
-        ):
+        for notice in _remarks(tally, prepared.design):
             notify(notice)
     if kind and saving.plotter_for(kind):
         made.plotting_seconds = tally.plotting_seconds
@@ -194,6 +192,12 @@ def _kind_of(output: PathLike | None, out_dir: PathLike | None, format: str | No
     if format is None:
         return saving.plotter.language if saving.plotter else "pdf"
     return one_of("format", format, FORMATS)
+
+
+def _remarks(tally: Tally, design: Design) -> list[str]:
+    """What is worth saying to someone who is watching, but is no cause for a warning."""
+    duplex_advice = design.imposition.duplex_advice if design.imposition else None
+    return list(filter(None, [tally.length_notice(design.page_count), tally.shrinking_notice(), duplex_advice]))
 
 
 def _try_options(prepared: Prepared, job: Job) -> None:
