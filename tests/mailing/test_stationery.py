@@ -82,6 +82,11 @@ def test_a_return_address_has_fields_and_is_written_afresh(tmp_path):
     assert first.read_text().splitlines()[-3] != second.read_text().splitlines()[-3]
 
 
+def test_a_return_address_that_cannot_fit_is_no_fault_of_a_row(tmp_path):
+    with pytest.raises(TextError, match=r"^the return address: the text does not fit"):
+        ownhand.merge("{Note}", rows("Jo"), out_dir=tmp_path, paper="c6", return_address="a\n" * 15, engine="spline")
+
+
 def test_a_plotter_picks_the_format_and_the_times_add_up(command):
     Path("card.toml").write_text(
         "[[box]]\ntext = '{Note}'\nbox = [5, 5, 60, 30]\n[[box]]\ntext = '{P?}'\nbox = [5, 40, 60, 30]"

@@ -51,11 +51,14 @@ class Tally:
             if outcome.thumbnails:
                 self.proofs.append(outcome)
 
-    def refuse_faults(self) -> None:
-        """Raises one error for all the rows that could not be written."""
-        if self._faults.count:
-            all_rows = f" ({self._faulty_rows.as_rows()} in all)" if self._faults.count > NAMED_FAULTS else ""
-            raise TextError(f"{self._faults.joined('; ')}{all_rows}; {self._advice}")
+    def refuse_faults(self, may_be_more: bool = False) -> None:
+        """Raises one error for all the rows that could not be written. There `may_be_more` if some were not tried."""
+        if not self._faults.count:
+            return
+        causes = self._faults.joined("; ")
+        if self._faults.count > NAMED_FAULTS:
+            causes += f" ({self._faulty_rows.as_rows()}{', and perhaps others' if may_be_more else ''})"
+        raise TextError(f"{causes}; {self._advice}")
 
     def warnings(self, reported: Container[str]) -> Iterator[str]:
         """Names the rows that ran to more pages than the rest, and skipped characters not yet `reported`."""

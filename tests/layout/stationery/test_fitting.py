@@ -86,6 +86,14 @@ def test_a_novel_on_a_card_is_refused_before_it_is_written(monkeypatch):
         write("word " * 90_000, paper="postcard")
 
 
+@pytest.mark.parametrize(
+    "options", [{"box": (5, 5, 0, 0)}, {"paper": "postcard", "margin": 80}, {"paper": "dl", "margin": 60}]
+)
+def test_no_room_is_a_wrong_option(options):
+    with pytest.raises(ownhand.OptionError, match="no room"):
+        write("Hi", **options)
+
+
 def test_a_long_name_shrinks_and_is_not_split():
     assert write("Wolfeschlegelsteinhausen", paper="place-card").text == "Wolfeschlegelsteinhausen"
 

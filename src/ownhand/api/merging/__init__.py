@@ -29,7 +29,7 @@ from ownhand.hand.builtin import DEFAULT
 from ownhand.hand.hand import Hand
 from ownhand.layout.document import FORMATS
 from ownhand.layout.options import SAVING_OPTIONS, WRITE_OPTIONS, Saving, picked, refuse_unknown, saving_of, taking
-from ownhand.layout.stationery.design import Design
+from ownhand.layout.stationery.design import Design, Role
 from ownhand.mailing import folder as folders
 from ownhand.mailing.proof import proof_sheets
 from ownhand.mailing.tally import Tally
@@ -201,7 +201,14 @@ def _remarks(tally: Tally, design: Design) -> list[str]:
 
 
 def _try_options(prepared: Prepared, job: Job) -> None:
-    """Writes one letter in each box, so that a bad option is refused as that, and not as some row's fault."""
-    texts = [BoxText("x")] * len(job.design.boxes)
+    """Writes what all rows share, so that a fault in it is refused as that, and not as some row's.
+
+    That is the text of each fitted box that has no fields. One letter stands in for any other.
+    """
+    texts = []
+    for box in job.design.boxes:
+        template = Template(box.text)
+        is_shared = box.role != Role.RUNNING_TEXT and not template.names
+        texts.append(BoxText(template.filled({}).joined() if is_shared else "x"))
     trial = compose(job.design, prepared.hands, texts, np.random.default_rng(0))
     jobs.encoded(trial, job, None)

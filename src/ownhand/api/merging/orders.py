@@ -117,7 +117,7 @@ class Orders:
                     break
         tally = Tally()
         tally.add([outcomes[index] for index in sorted(outcomes)])
-        tally.refuse_faults()
+        tally.refuse_faults(may_be_more=len(outcomes) < len(lengths))
 
 
 def grouped(items: Iterable[Item], count: int) -> Iterator[list[Item]]:

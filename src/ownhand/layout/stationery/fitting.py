@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ownhand.errors import TextError
+from ownhand.errors import OptionError, TextError
 from ownhand.ink import Array
 from ownhand.ink.page import Page
 from ownhand.layout.blocks.drift import box_of
@@ -62,9 +62,11 @@ def fitted(text: WrittenText, setup: PageSetup, seed: int, across: float | None 
 
 
 def refuse_hopeless(character_count: int, setup: PageSetup) -> None:
-    """Refuses a text that is many times too long, before the time is spent on writing it."""
+    """Refuses a box of no size, or a text that is many times too long, before time is spent on writing it."""
     least_size = _least_size(setup)
     _, box_size = _corner_and_size(setup)
+    if box_size.min() <= 0:
+        raise OptionError("there is no room to write in; use a smaller margin, or a larger paper or box")
     most_characters = box_size.prod() / (_LEAST_CHARACTER_AREA * least_size**2)
     if character_count > most_characters:
         times = math.floor(character_count / most_characters) + 1
