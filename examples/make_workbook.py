@@ -7,7 +7,7 @@ import openpyxl
 HEADINGS = ["Name", "Greeting", "Gift", "Note", "Street", "Street 2", "District", "Town", "Country"]
 AWKWARD_ROWS = [
     [
-        "Dr and Mrs Bartholomew Featherstonehaugh-Cholmondeley", "Barty and Wilhelmina", "silver toast rack", None,
+        "Dr and Mrs Bartholomew Featherstonehaugh", "Barty and Wilhelmina", "silver toast rack", None,
         "The Old Rectory", "14 Church Lane", "Little Snoring", "Fakenham NR21 0HZ", "United Kingdom",
     ],
     [
