@@ -35,13 +35,6 @@ class Accent(NamedTuple):
     tilt: int = 0
 
 
-class Drawn(NamedTuple):
-    """A shape that no plain character supplies. A `tall` one grows with the hand's capitals."""
-
-    strokes: Strokes
-    tall: bool
-
-
 class Penned(NamedTuple):
     """A shape that is written along `path`, in the hand's proportions. A `tall` sign grows with its capitals."""
 
@@ -159,8 +152,7 @@ class AccentedBefore(NamedTuple):
 
 
 Construction = (
-    Drawn
-    | Penned
+    Penned
     | Printed
     | SmallCapital
     | Same

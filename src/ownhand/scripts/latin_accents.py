@@ -36,7 +36,9 @@ ACCENTS = {
         [[(0.16, 0), (0.07, 0.2), (0.07, 0.2), (0.34, 0.28), (0.26, 0.58), (-0.08, 0.56)]], Placement.BELOW
     ),
     "\N{COMBINING OGONEK}": Accent([[(0.3, 0), (0, 0.25), (0.08, 0.58), (0.4, 0.46)]], Placement.BELOW),
-    "\N{COMBINING HORN}": Accent([[(0, 0), (0.3, -0.03), (0.5, -0.3), (0.42, -0.6), (0.22, -0.6)]], Placement.SHOULDER),
+    "\N{COMBINING HORN}": Accent(
+        [[(0, 0), (0.28, -0.08), (0.5, -0.38), (0.44, -0.72), (0.24, -0.7)]], Placement.SHOULDER
+    ),
 }
 
 _CANDIDATES = [

@@ -12,7 +12,7 @@ _CUP_RIGHT = "1.05,1.2 .45,1.18 .06,.9 .05,.42 .45,.13 1.08,.12"
 
 
 def _dots(*places: tuple[float, float]) -> Path:
-    return " | ".join(f"{x},{y} {x + 0.07},{y + 0.07}" for x, y in places)
+    return " | ".join(f"{x},{y} {x + 0.1},{y + 0.1}" for x, y in places)
 
 
 _OPERATORS: dict[str, Path] = {

@@ -67,9 +67,6 @@ def _build(char: str, forms_of: FormsOf, proportions: Proportions, metrics: Styl
         case constructions.Accented(base, marks):
             return _with_accents(base, marks, forms_of)
         # These are drawn, or made of whole plain characters.
-        case constructions.Drawn(strokes, tall):
-            form = form_from_strokes("", strokes)
-            return [form.at(form.controls.points * proportions.capital) if tall else form]
         case constructions.Penned(path, tall):
             return pen_forms(char, path, tall, proportions, metrics.letter_gap)
         case constructions.Printed():

@@ -11,7 +11,7 @@ _MOST_FORMS = 5  # enough for the commonest vowels of a page of Russian
 _LOOSEST = 0.55  # the flexibility above which a control point is part of a join, and not of the letter
 # The furthest that any ink may lie from the printed shape, or the reverse, as a share of the letter's size. By eye,
 # plain letters stay below it, while a loop, a flourish or an open bowl does not.
-_FURTHEST = 0.32
+_FURTHEST = 0.24
 _FURTHEST_IF_SMALL = 0.16  # the same for a small letter, which a gap or a lead-in soon makes another
 _NARROWEST = 0.45  # of its height that a letter's width is taken to be, so that the lean of a stem is not blown up
 _MOST_STRETCH = 1.55  # between the aspect ratios of a form and the printed shape
