@@ -12,7 +12,8 @@ _LOOSEST = 0.55  # the flexibility above which a control point is part of a join
 # The furthest that any ink may lie from the printed shape, or the reverse, as a share of the letter's size. By eye,
 # plain letters stay below it, while a loop, a flourish or an open bowl does not.
 _FURTHEST = 0.24
-_FURTHEST_IF_SMALL = 0.16  # the same for a small letter, which a gap or a lead-in soon makes another
+# The same for letters that soon become others: a small one by a gap or a lead-in, and a round `E`, which reads as `Є`.
+_FURTHEST_IF_FRAGILE = 0.16
 _NARROWEST = 0.45  # of its height that a letter's width is taken to be, so that the lean of a stem is not blown up
 _MOST_STRETCH = 1.55  # between the aspect ratios of a form and the printed shape
 
@@ -20,7 +21,7 @@ _MOST_STRETCH = 1.55  # between the aspect ratios of a form and the printed shap
 def printed_forms(forms: list[Form], letter: str) -> list[Form]:
     """The best of a Latin letter's `forms` that look printed once their joins are cut off. The writer's come first."""
     shape = controls_along(BLOCK_LETTERS[letter])
-    tolerance = _FURTHEST_IF_SMALL if letter.islower() else _FURTHEST
+    tolerance = _FURTHEST_IF_FRAGILE if letter.islower() or letter == "E" else _FURTHEST
     printed = [form for form in map(_without_joins, forms) if _looks_like(form.ink.points, shape.points, tolerance)]
     writers = [form for form in printed if form.own]
     return sorted(writers or printed, key=lambda form: form.cost)[:_MOST_FORMS]
