@@ -51,6 +51,14 @@ def test_a_line_of_an_address_is_never_broken():
         write("\n".join(ADDRESS), fit=False)
 
 
+def test_a_long_name_narrows_where_it_cannot_shrink():
+    (page,) = write(ADDRESS[0], paper="a4", wrap=False, size=2).pages
+    natural_width = np.ptp(page.ink.points[:, 0])
+    (page,) = write(ADDRESS[0], box=(10, 10, 0.85 * natural_width, 30), size=2, min_size=2).pages
+    assert (page.width, page.text) == (220, ADDRESS[0])
+    assert np.ptp(page.ink.points[:, 0]) == pytest.approx(0.84 * natural_width, rel=0.02)
+
+
 def test_a_return_address_on_one_line_wraps_at_last():
     sender = "Ada and Tom Byron, The Old Rectory, 12 Ockham Road, Guildford GU1 3NT"
     assert write("Jo", paper="c6", return_address=sender).text.split() == ["Jo", *sender.split()]

@@ -15,7 +15,7 @@ from ownhand.ink import Array
 from ownhand.ink.page import Page
 from ownhand.layout.blocks.drift import box_of
 from ownhand.layout.blocks.written import WrittenText
-from ownhand.layout.options import VERTICAL_ALIGNMENTS
+from ownhand.layout.options import ALIGNMENTS, VERTICAL_ALIGNMENTS
 from ownhand.layout.page_setup import PageSetup
 from ownhand.layout.pages import Extent, extent_of, pages_of
 from ownhand.layout.stationery.placing import ink_bounds, moved, placed
@@ -44,8 +44,10 @@ def fitted(text: WrittenText, setup: PageSetup, seed: int, across: float | None 
     """
     steps = range(1 + _shrinking_steps(setup) + _CROWDING_STEPS if setup.options.fit else 1)
 
+    may_narrow = text.unbroken and not setup.is_ruled
+
     def seems_to_fit(step: int, may_split: bool = False) -> bool:
-        trial = _shrunk(setup, step)
+        trial = _shrunk(setup, step, may_narrow)
         extent = extent_of(text, trial)
         return (may_split or not extent.splits_word) and max(_excess(extent, trial)) <= 0
 
@@ -54,11 +56,15 @@ def fitted(text: WrittenText, setup: PageSetup, seed: int, across: float | None 
         first = bisect_left(steps, True, hi=steps[-1], key=lambda step: seems_to_fit(step, may_split=True))
 
     for step in steps[first:]:
-        trial = _shrunk(setup, step)
+        trial = _shrunk(setup, step, may_narrow)
+        in_true_box = replace(trial, right=setup.right, width=setup.width)
         pages, too_wide, too_high = _drawn(text, trial, seed)
         if pages:
-            return Fitted([aligned(page, trial, across) for page in pages], trial.x_height)
-    raise _refusal(trial, too_wide, too_high)
+            if across is None and trial.right > setup.right:  # the rows were aligned in the wider box
+                across = ALIGNMENTS[setup.options.align]
+            pages = [replace(page, width=setup.width, height=setup.height) for page in pages]
+            return Fitted([aligned(page, in_true_box, across) for page in pages], trial.x_height)
+    raise _refusal(in_true_box, too_wide, too_high)
 
 
 def refuse_hopeless(character_count: int, setup: PageSetup) -> None:
@@ -88,11 +94,12 @@ def _shrinking_steps(setup: PageSetup) -> int:
     return math.ceil(math.log(_least_size(setup) / setup.x_height, _SIZE_STEP))
 
 
-def _shrunk(setup: PageSetup, step: int) -> PageSetup:
+def _shrunk(setup: PageSetup, step: int, may_narrow: bool) -> PageSetup:
     """`setup` after that many steps.
 
     Wide spaces narrow from the first step. Lines close up only once the letters are at their least, since small
-    writing is easier to read than tangled writing.
+    writing is easier to read than tangled writing. If the letters `may_narrow` then too, the box is widened, and the
+    writing is later squeezed back into the true one.
     """
     smaller = setup.at_size(max(setup.x_height * _SIZE_STEP**step, _least_size(setup)))
 
@@ -100,9 +107,11 @@ def _shrunk(setup: PageSetup, step: int) -> PageSetup:
     word_spacing = setup.options.word_spacing * max(_SIZE_STEP**step, least_space)
     options = replace(smaller.options, word_spacing=word_spacing)
 
-    loop_room = _SIZE_STEP ** max(step - _shrinking_steps(setup), 0)
+    crowding = _SIZE_STEP ** max(step - _shrinking_steps(setup), 0)
     above, below = setup.reach
-    return replace(smaller, reach=(loop_room * above, loop_room * below), options=options)
+    reach = (crowding * above, crowding * below)
+    widening = (setup.right - setup.left) * (1 / crowding - 1) if may_narrow else 0
+    return replace(smaller, reach=reach, right=setup.right + widening, width=setup.width + widening, options=options)
 
 
 def _excess(extent: Extent, setup: PageSetup) -> tuple[float, float]:
@@ -124,9 +133,7 @@ def _drawn(text: WrittenText, setup: PageSetup, seed: int) -> tuple[list[Page], 
     bounds = [ink_bounds(page) for page in pages if page.lines]
     _, (_, box_height) = _corner_and_size(setup)
     too_high = max(high[1] - low[1] for low, high in bounds) - box_height
-    if too_high > 0:
-        return [], too_wide, too_high
-    return [replace(page, height=setup.height) for page in pages], too_wide, too_high
+    return pages if too_high <= 0 else [], too_wide, too_high
 
 
 def aligned(page: Page, setup: PageSetup, across: float | None = None) -> Page:
