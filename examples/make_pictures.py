@@ -10,6 +10,7 @@ from PIL import Image, ImageFilter
 import ownhand
 from ownhand.engines.model import HandModel
 from ownhand.engines.spline.forms.form import End
+from ownhand.ink.pens import PENS
 
 HERE = Path(__file__).parent
 PICTURES = HERE.parent / "docs" / "pictures"
@@ -39,7 +40,13 @@ def unjoined(hand: ownhand.Hand) -> ownhand.Hand:
     return replace(hand, model=HandModel(replace(hand.model.spline, forms=forms), hand.model.neural))
 
 
+def pens() -> None:
+    rows = [picture(f"{pen}, quickly", "neat", "58x11mm", dpi=400, pen=pen, margin=1, ruling="lined") for pen in PENS]
+    save("pens.png", [np.hstack(rows[at : at + 2]) for at in range(0, len(rows), 2)])
+
+
 def main() -> None:
+    pens()
     page = photographed(
         picture((HERE / "page.txt").read_text(), "flowing", "200x130mm", 200, ruling="lined", margin=10)
     )

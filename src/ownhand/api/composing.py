@@ -94,6 +94,9 @@ def _written_box(
     drift_seed = draft.seed if draft else int(rng.integers(2**63))
     text = WrittenText.of(paragraphs, write_pieces, unbroken=not (is_running or options.wrap))
 
+    if design.ruling:
+        on_rules = pages_of(text, design.ruling.suited(setup), drift_seed)
+        return Document(tuple(design.ruling.applied(page, number) for number, page in enumerate(on_rules)), skipped)
     if is_running:
         return Document(_running_pages(text, setup, drift_seed), skipped)
     pages, x_height = _fitted_in(box, text, setup, drift_seed)
@@ -170,4 +173,5 @@ def _on_backgrounds(pages: list[Page], design: Design) -> tuple[Page, ...]:
     if not backgrounds:
         return tuple(pages)
     last = len(backgrounds) - 1
-    return tuple(replace(page, background=backgrounds[min(index, last)].jpeg) for index, page in enumerate(pages))
+    chosen = [backgrounds[min(index, last)] for index in range(len(pages))]
+    return tuple(replace(page, background=one.jpeg, background_pdf=one.pdf) for page, one in zip(pages, chosen))

@@ -3,19 +3,41 @@
 import io
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.ink.drawing import Drawing, drawing_of
 from ownhand.ink.highlighter import Highlighter
-from ownhand.ink.pens import Pen, darkness_of
-from ownhand.ink.strokes import Ink
+from ownhand.ink.pens import Colour, Pen, darkness_of
+from ownhand.ink.strokes import Array, Ink
 
 A4_LENGTH = 297  # millimetres: what the longer side of a page of unknown size is taken to be
 # Ink that could not be seen by darkening its paper covers it instead, as a white or metallic pen does.
 _PALE_INK = 0.33  # darkness: silver and gold are paler, and no pen that is learned from a photo is
 _DARK_PAPER = 0.7  # darkness, even where it is best lit; white paper in a dim room is about 0.5
 _BEST_LIT = 90  # the percentile of a background's brightness that no shadow is taken to reach
+
+
+class Printing(NamedTuple):
+    """Straight lines (n, 2, 2) with round ends that are printed on the paper."""
+
+    lines: Array
+    colour: Colour
+    width: float
+
+
+_RULE = (176, 196, 222), 0.15  # the colour, and the width in millimetres
+_DOT = (170, 178, 190), 0.45
+_MARGIN_LINE = (232, 150, 160), 0.2
+_DOT_LENGTH = 0.02  # millimetres; some viewers draw nothing for a line of no length
+
+
+class PdfPage(NamedTuple):
+    """A PDF file, and the index of one of its pages."""
+
+    data: bytes
+    number: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +69,11 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """`rules` are printed on the paper: straight strokes of two points. `background` is a JPEG of the paper."""
+    """`rules` are printed on the paper: straight strokes of two points, or dots.
+
+    Ruled paper may have an upright `margin_line` at that x. `background` is a JPEG of the paper. If that shows a page
+    of a PDF, `background_pdf` is the page itself, for the formats that can hold it.
+    """
 
     width: float
     height: float
@@ -55,6 +81,8 @@ class Page:
     rules: Ink
     pen: Pen
     background: bytes | None = None
+    background_pdf: PdfPage | None = None
+    margin_line: float | None = None
 
     @property
     def text(self) -> str:
@@ -71,6 +99,20 @@ class Page:
         words = (word for line in self.lines for word in line.words)
         pens = ((word, None if isinstance(word.pen, Highlighter) else word.pen) for word in words)
         return [pen or self.pen for word, pen in pens for _ in range(len(word.ink))]
+
+    @property
+    def printing(self) -> list[Printing]:
+        """The rules, the dots and the margin line, as far as the paper has them."""
+        rules = self.rules
+        if not len(rules):
+            return []
+        lines = np.stack([rules.points[rules.starts], rules.points[rules.ends - 1]], 1)
+        is_dot = rules.ends - rules.starts == 1
+        lines[is_dot, 1, 0] += _DOT_LENGTH
+        parts = [Printing(lines[~is_dot], *_RULE), Printing(lines[is_dot], *_DOT)]
+        if (x := self.margin_line) is not None:
+            parts.append(Printing(np.array([[[x, 0], [x, self.height]]]), *_MARGIN_LINE))
+        return [part for part in parts if len(part.lines)]
 
     @property
     def shows_pressure(self) -> bool:

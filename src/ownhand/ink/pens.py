@@ -9,8 +9,6 @@ from ownhand.ink.pressure import PressureModel
 from ownhand.ink.strokes import Array
 
 Colour = tuple[int, int, int]
-RULE_COLOUR: Colour = (176, 196, 222)
-RULE_WIDTH = 0.15  # millimetres
 USUAL_X_HEIGHT = 2.5  # millimetres; the size of writing that the pens' widths suit
 LUMA = np.array([0.299, 0.587, 0.114])  # what red, green and blue add to the grey that darkness is measured in
 # A picture seldom resolves the paper's grain, so a measured pen's tooth goes by its darkness. Pencil is pale and

@@ -74,6 +74,8 @@ class Document:
         check_type("saving", saving, Saving | None, "a Saving")
         saving = saving or Saving()
         plotter = saving.plotter_for(kind)
+        if saving.scanned and kind == "pdf":
+            return [png.write_scanned_pdf(list(self.pages), saving.dpi)]
         if kind in _MANY_PAGES:
             return [_MANY_PAGES[kind](list(self.pages))]
         contents = [plotter.encode(page) if plotter else _for_screen(page, kind, saving) for page in self.pages]
@@ -113,6 +115,8 @@ def has_file_for_each_page(kind: str) -> bool:
 
 
 def _for_screen(page: Page, kind: str, saving: Saving) -> bytes:
+    if saving.scanned:
+        return png.write_scanned(page, saving.dpi)
     if kind == "png":
         return png.write(page, saving.dpi, saving.transparent)
     if kind == "gif":

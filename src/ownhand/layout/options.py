@@ -26,7 +26,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Check = Callable[[str, Any], Any]
 """Takes an option's name and the user's value. Returns the value in the form that the code uses, or refuses it."""
 
-RULINGS = ("none", "lined", "grid")
+PLAIN_RULINGS = ("auto", "none")  # `auto` becomes `background` once rules are found
+FIXED_RULINGS = ("narrow", "college", "wide", "squares", "dots", "background")  # the writing suits these, not they it
+RULINGS = (*PLAIN_RULINGS, "lined", "grid", *FIXED_RULINGS)
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0}  # the share of a row's slack that lies before it
 VERTICAL_ALIGNMENTS = {"top": 0.0, "middle": 0.5, "center": 0.5, "centre": 0.5, "bottom": 1.0}
 SHEETS = ("a4", "letter", "a3", "legal")  # that cards can be imposed on
@@ -130,7 +132,12 @@ class WriteOptions:
         "a4", values.paper_size, "SIZE", "a4, letter, dl, postcard and more, or 150x100mm.", accepts=Paper
     )
     landscape: bool = _option(False, values.switch, None, "Turn the paper so that it is wider than high.")
-    ruling: str = _option("none", partial(one_of, choices=RULINGS), "none|lined|grid", "The rules on the paper.")
+    ruling: str = _option(
+        "auto",
+        partial(one_of, choices=RULINGS),
+        "RULING",
+        "none, lined, grid, narrow, college, wide, squares, dots or background. Default: the background's, if any.",
+    )
     margin: float | None = _option(
         None, _length(0, 1000), "LENGTH", "Default: 20mm, less on small paper.", accepts=Length | None
     )
@@ -221,13 +228,15 @@ def _defaults_for(paper_name: str, chosen: Mapping[str, Any]) -> dict[str, Any]:
     is_card = paper_name in values.CARDS or chosen["fold"] or chosen["impose"] is not None
     has_boxes = chosen["box"] is not None or chosen["layout"] is not None
     defaults = {"envelope": is_envelope, "fit": is_envelope or is_card or has_boxes, "align": "left", "valign": "top"}
+    if chosen["ruling"] in FIXED_RULINGS:
+        return defaults | {"fit": False}
     if has_boxes:
         return defaults
     if is_envelope:
         return defaults | {"valign": "middle", "size": _ADDRESS_SIZE}
     if paper_name == "place-card":
         return defaults | {"valign": "middle", "align": "center", "size": _PLACE_CARD_SIZE}
-    is_for_notes = paper_name == "index-card" or chosen["ruling"] != "none"
+    is_for_notes = paper_name == "index-card" or chosen["ruling"] not in PLAIN_RULINGS
     return defaults | {"valign": "middle"} if is_card and not is_for_notes else defaults
 
 
@@ -251,7 +260,7 @@ def _plotter(name: str, value: object) -> object:
 class Saving:
     """The choices that matter only as a document becomes a file."""
 
-    dpi: float = _option(200, _resolution, "N", "The resolution of a PNG.")
+    dpi: float = _option(200, _resolution, "N", "The resolution of a PNG or a scan.")
     transparent: bool = _option(False, _flag, None, "No paper behind the ink, in PNG and SVG.")
     plotter: "Plotter | None" = _option(
         None,
@@ -262,6 +271,7 @@ class Saving:
         names_file=True,
     )
     animate: bool = _option(False, _flag, None, "An SVG that writes itself.")
+    scanned: bool = _option(False, _flag, None, "A PNG or PDF that looks like a scan of paper.")
 
     def __post_init__(self) -> None:
         for option in SAVING_OPTIONS:
@@ -278,6 +288,10 @@ class Saving:
         if self.animate and (self.plotter or kind not in ("svg", "gif")):
             raise OptionError(
                 "only an .svg or a .gif for the screen can be animated; change the output, or leave out --animate"
+            )
+        if self.scanned and (self.transparent or kind not in ("png", "pdf")):
+            raise OptionError(
+                "only a .png or a .pdf with its paper can look scanned; change it, or leave out --scanned"
             )
         return self.plotter or (Plotter.load(USUAL[kind]) if kind in USUAL else None)
 

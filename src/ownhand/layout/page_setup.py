@@ -6,7 +6,7 @@ from ownhand.engines.model import HandModel
 from ownhand.errors import OptionError
 from ownhand.ink.pens import PENS, USUAL_X_HEIGHT, Pen, measured_pen
 from ownhand.ink.pressure import PressureModel
-from ownhand.layout.options import WriteOptions
+from ownhand.layout.options import PLAIN_RULINGS, WriteOptions
 from ownhand.layout.values import millimetres
 from ownhand.letters.metrics import StyleMetrics
 
@@ -63,7 +63,7 @@ class PageSetup:
 
     @property
     def is_ruled(self) -> bool:
-        return self.options.ruling != "none"
+        return self.options.ruling not in PLAIN_RULINGS
 
 
 def margin_of(options: WriteOptions, width: float, height: float) -> float:

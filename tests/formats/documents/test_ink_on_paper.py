@@ -3,13 +3,16 @@
 import io
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import picture_of
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
 import ownhand
 from ownhand import Saving
@@ -90,3 +93,39 @@ def test_path_data_is_what_plain_formatting_gives(rows):
     moves, values = map(np.array, zip(*rows))
     expected = "".join((f"M{a},{b} L " if move else "") + f"{c} {d};" for move, (a, b, c, d) in rows)
     assert path_data(values.astype(np.int32), moves, ("M", ",", " L ", " ", ";")).decode() == expected
+
+
+def a_form(rotation):
+    """A PDF with print, a corner mark and a filled field, cropped to part of its page."""
+    canvas = Canvas(out := io.BytesIO(), (400, 300), cropBox=(20, 30, 320, 230))
+    canvas.drawString(40, 200, "Letterhead")
+    canvas.rect(30, 40, 30, 20, fill=True)
+    canvas.acroForm.textfield(value="answer", x=150, y=60, height=24)
+    canvas.showPage()
+    canvas.save()
+    document = pypdfium2.PdfDocument(out.getvalue())
+    document[0].set_rotation(rotation)
+    document.save(turned := io.BytesIO())
+    return turned.getvalue()
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_pdf_background_stays_vector_and_looks_the_same(rotation):
+    document = ownhand.write("Dear Jo,\fand more", background=a_form(rotation), seed=1, engine="spline")
+    (data,) = document.encode("pdf")
+    assert data == document.encode("pdf")[0] and b"DCTDecode" not in data
+    for page in pypdfium2.PdfDocument(data):
+        assert {"Letterhead", "answer"} <= set(page.get_textpage().get_text_range().split())
+    as_picture = ownhand.Document((replace(document.pages[0], background_pdf=None),))
+    assert np.abs(grey(picture_of(document)) - grey(picture_of(as_picture))).mean() < 1.5
+
+
+def test_a_scan_has_toned_grainy_paper_and_is_still_read():
+    document = ownhand.write("seven garden chairs", seed=1, paper="90x30mm", engine="spline")
+    (picture,), (data,) = (document.encode(kind, Saving(scanned=True)) for kind in ("png", "pdf"))
+    paper = grey(Image.open(io.BytesIO(picture)))[-60:-20, 20:-20]
+    assert 235 < paper.mean() < 250 and 1 < paper.std() < 6
+    assert picture == document.encode("png", Saving(scanned=True))[0]
+    assert ownhand.read(data).text == "seven garden chairs"
+    with pytest.raises(ownhand.OptionError, match="scanned"):
+        document.encode("svg", Saving(scanned=True))

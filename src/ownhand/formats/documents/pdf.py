@@ -11,8 +11,7 @@ from ownhand.formats.documents.paths import UNITS
 from ownhand.formats.limits import MOST_KEPT_PIXELS, at_most
 from ownhand.formats.pictures import pdfium
 from ownhand.formats.pictures.image import Picture
-from ownhand.ink.page import Page
-from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH
+from ownhand.ink.page import Page, PdfPage
 
 if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
@@ -34,7 +33,8 @@ def read(data: bytes, most: int) -> Iterator[Picture]:
     for index in range(count):
         size = pdfium.page_size(data, index)
         scale = _reading_scale(size)
-        yield Picture(pdfium.render(data, index, scale), dpi=72 * scale / size.points_per_unit)
+        original = None if size.scan_scale else PdfPage(data, index)
+        yield Picture(pdfium.render(data, index, scale), dpi=72 * scale / size.points_per_unit, pdf_page=original)
 
 
 def _reading_scale(size: pdfium.PageSize) -> float:
@@ -62,8 +62,13 @@ def canvas_on(out: io.BytesIO) -> "Canvas":
 
 def joined(documents: Iterable[bytes]) -> bytes:
     """Our own PDFs, one after another."""
-    body, id_key, trailer = pdfium.concatenate(documents).rpartition(b"/ID")
-    steady_id = b"<%032x>" % zlib.crc32(body)  # PDFium's is random
+    return _with_steady_id(pdfium.concatenate(documents))
+
+
+def _with_steady_id(data: bytes) -> bytes:
+    """PDFium gives each file that it saves a random id, and the same pages are to give the same bytes."""
+    body, id_key, trailer = data.rpartition(b"/ID")
+    steady_id = b"<%032x>" % zlib.crc32(body)
     return body + id_key + re.sub(rb"<[0-9A-Fa-f]{32}>", steady_id, trailer)
 
 
@@ -73,7 +78,14 @@ def write(pages: list[Page]) -> bytes:
         _draw_paper(canvas, page)
         _draw_ink(canvas, page)
         canvas.showPage()
-    return canvas.getpdfdata()
+    papers = [page.background_pdf if page.background else None for page in pages]
+    if not any(papers):
+        return canvas.getpdfdata()
+    blank = canvas_on(io.BytesIO())
+    for page in pages:
+        blank.setPageSize((page.width * POINTS, page.height * POINTS))
+        blank.showPage()
+    return _with_steady_id(pdfium.layered(blank.getpdfdata(), papers, canvas.getpdfdata()))
 
 
 def _draw_paper(canvas: "Canvas", page: Page) -> None:
@@ -82,15 +94,15 @@ def _draw_paper(canvas: "Canvas", page: Page) -> None:
 
     width, height = page.width * POINTS, page.height * POINTS
     canvas.setPageSize((width, height))
-    if page.background:
+    if page.background and not page.background_pdf:
         canvas.drawImage(ImageReader(io.BytesIO(page.background)), 0, 0, width, height)
     canvas.transform(POINTS / UNITS, 0, 0, -POINTS / UNITS, 0, height)
     canvas.setLineCap(_ROUND)
     canvas.setLineJoin(_ROUND)
-    canvas.setStrokeColorRGB(*(channel / 255 for channel in RULE_COLOUR))
-    canvas.setLineWidth(RULE_WIDTH * UNITS)
-    if len(page.rules):
-        canvas.lines((page.rules.points * UNITS).reshape(-1, 4).tolist())
+    for lines, colour, line_width in page.printing:
+        canvas.setStrokeColorRGB(*(channel / 255 for channel in colour))
+        canvas.setLineWidth(line_width * UNITS)
+        canvas.lines((lines * UNITS).reshape(-1, 4).tolist())
 
 
 def _draw_ink(canvas: "Canvas", page: Page) -> None:

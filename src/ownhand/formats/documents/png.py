@@ -1,4 +1,4 @@
-"""PNG, drawn from the PDF so that the two look the same."""
+"""Pages as pixels: PNG, and the look of a scan. They are drawn from the PDF, so that all look the same."""
 
 import io
 from dataclasses import replace
@@ -9,21 +9,48 @@ from PIL.PngImagePlugin import PngInfo
 
 from ownhand.errors import OptionError, within
 from ownhand.formats.documents import pdf
+from ownhand.formats.documents.scanning import scanned
 from ownhand.formats.pictures import pdfium
-from ownhand.ink import Array
+from ownhand.ink import Array, Ink
 from ownhand.ink.page import Page
 
 MOST_PIXELS = 150_000_000
 _COMPRESSION = 3  # of zlib's 9: higher levels take longer and save little
+_SCAN_QUALITY = 85  # of 100, as office scanners have it
+_LONGEST_SCAN = 32_000  # pixels, which OpenCV can still turn
 
 
 def checked_dpi(dpi: float) -> float:
     return within("resolution", dpi, 10, 2400, " dpi")
 
 
-def write(page: Page, dpi: float, transparent: bool) -> bytes:
+def _check_size(page: Page, dpi: float) -> None:
     if page.width * page.height * (checked_dpi(dpi) / 25.4) ** 2 > MOST_PIXELS:
         raise OptionError(f"the picture would have over {MOST_PIXELS // 10**6} megapixels; lower the dpi")
+
+
+def write_scanned(page: Page, dpi: float) -> bytes:
+    return _encoded(_scan_of(page, dpi), dpi)
+
+
+def write_scanned_pdf(pages: list[Page], dpi: float) -> bytes:
+    """Each page as one JPEG, as a scanner saves it."""
+    scans = []
+    for page in pages:
+        Image.fromarray(_scan_of(page, dpi)).save(jpeg := io.BytesIO(), "JPEG", quality=_SCAN_QUALITY)
+        scans.append(Page(page.width, page.height, (), Ink.of([]), page.pen, jpeg.getvalue()))
+    return pdf.write(scans)
+
+
+def _scan_of(page: Page, dpi: float) -> Array:
+    _check_size(page, dpi)
+    if max(page.width, page.height) * dpi / 25.4 > _LONGEST_SCAN:
+        raise OptionError(f"a scan would be over {_LONGEST_SCAN:,} pixels long; lower the dpi")
+    return scanned(pdfium.render(pdf.write([page]), 0, dpi / 72), dpi)
+
+
+def write(page: Page, dpi: float, transparent: bool) -> bytes:
+    _check_size(page, dpi)
     if not transparent:
         return of_pdf(pdf.write([page]), dpi, transparent=False)
     page = replace(page, background=None)

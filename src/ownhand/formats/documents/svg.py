@@ -10,7 +10,7 @@ from ownhand.formats.documents.paths import UNITS, path_data, polyline
 from ownhand.formats.documents.tooth import TILE, specks_of
 from ownhand.ink.drawing import Drawing, Marks
 from ownhand.ink.page import Page
-from ownhand.ink.pens import RULE_COLOUR, RULE_WIDTH, Colour, Pen
+from ownhand.ink.pens import Colour, Pen
 
 _LAYER = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" inkscape:groupmode="layer"'
 _ROUND = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
@@ -33,11 +33,12 @@ def frame(page: Page, parts: list[str], transparent: bool) -> bytes:
 
 
 def rules(page: Page) -> list[str]:
-    """The paper's rules as one path, or nothing for plain paper."""
-    if not len(page.rules):
-        return []
-    data = " ".join("M" + polyline(rule, "%.2f %.2f", " ") for rule in page.rules.strokes)
-    return [f'<path stroke="#{bytes(RULE_COLOUR).hex()}" stroke-width="{RULE_WIDTH}" d="{data}"/>']
+    """What is printed on the paper, as a path for each colour."""
+    paths = []
+    for lines, colour, width in page.printing:
+        data = polyline(lines.reshape(-1, 4), "M%.2f %.2f %.2f %.2f", " ")
+        paths.append(f'<path stroke="#{bytes(colour).hex()}" stroke-width="{width}" {_ROUND} d="{data}"/>')
+    return paths
 
 
 def pen_groups(page: Page, paths: list[str]) -> list[str]:

@@ -2,13 +2,14 @@
 
 import io
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PIL import Image, ImageOps
 
 from ownhand.errors import FileError, naming
 from ownhand.formats.pictures.image import JPEG_SIDE, Picture
 from ownhand.formats.samples import Source, name_of, pages_of
+from ownhand.ink.page import PdfPage
 
 MOST_PAGES = 200
 _SAME_SHAPE = 0.01  # the share by which a page may be stretched unnoticed
@@ -16,11 +17,12 @@ _SAME_SHAPE = 0.01  # the share by which a page may be stretched unnoticed
 
 @dataclass(frozen=True)
 class Background:
-    """The size is in millimetres."""
+    """The size is in millimetres. `pdf` is the page that the JPEG shows, if it came from a PDF."""
 
     width: float
     height: float
     jpeg: bytes
+    pdf: PdfPage | None = None
 
 
 def background_of(picture: Picture, longer_side: float) -> Background:
@@ -37,7 +39,8 @@ def backgrounds_of(source: Source, longer_side: float) -> tuple[Background, ...]
         for page in pages_of(source, MOST_PAGES):
             if not isinstance(page, Picture):
                 break
-            backgrounds.append(_fitted(page, backgrounds[0]) if backgrounds else background_of(page, longer_side))
+            background = _fitted(page, backgrounds[0]) if backgrounds else background_of(page, longer_side)
+            backgrounds.append(replace(background, pdf=page.pdf_page))
         if not backgrounds:
             raise FileError("pen ink cannot be a background; give a picture or a PDF")
     return tuple(backgrounds)

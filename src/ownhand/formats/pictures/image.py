@@ -13,6 +13,7 @@ from ownhand.errors import FileError, OptionError, needing
 from ownhand.formats.limits import MOST_KEPT_PIXELS, MOST_PIXELS, at_most
 from ownhand.formats.pictures.resolution import true_dpi
 from ownhand.ink import Array
+from ownhand.ink.page import PdfPage
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
 _AMPLE = 2800  # pixels a side; a camera's larger JPEG is decoded at a fraction of its size
@@ -32,12 +33,14 @@ class Picture:
     """Square RGB `pixels`. Multiplied by `scale` they are the picture's full size, whose `dpi` may be known.
 
     `stretch` is the factor, across and down, by which the file's pixels were stretched to make them square.
+    `pdf_page` is what was rendered, if that was a PDF's page and no scan.
     """
 
     pixels: Array
     scale: float = 1.0
     dpi: float | None = None
     stretch: tuple[float, float] = (1.0, 1.0)
+    pdf_page: PdfPage | None = None
 
 
 def read_heic(data: bytes, most: int) -> Iterator[Picture]:

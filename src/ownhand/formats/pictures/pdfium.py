@@ -9,8 +9,8 @@ import logging
 import re
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -69,6 +69,37 @@ def concatenate(documents: Iterable[bytes]) -> bytes:
         while waiting:
             with _opened(waiting.popleft()) as part:
                 whole.import_pages(part)
+        return _saved(whole)
+
+
+def layered(blank: bytes, papers: Sequence[tuple[bytes, int] | None], writing: bytes) -> bytes:
+    """Each page of `blank` with its paper, which is a PDF and the index of a page, and then its page of `writing`.
+
+    A paper is scaled to fit, and centred. Its fields and annotations become part of the page, under the writing.
+    """
+    import pypdfium2
+
+    with ExitStack() as stack:
+        whole, top = (stack.enter_context(_opened(data)) for data in (blank, writing))
+        forms = {}  # a paper that repeats is stored once
+        sources = {data: stack.enter_context(_opened(data)) for data in {paper[0] for paper in papers if paper}}
+        for data, number in dict.fromkeys(filter(None, papers)):
+            with closing(sources[data][number]) as source_page:
+                pypdfium2.raw.FPDFPage_Flatten(source_page, pypdfium2.raw.FLAT_NORMALDISPLAY)
+            form = stack.enter_context(closing(sources[data].page_as_xobject(number, whole)))
+            forms[data, number] = form, np.array(sources[data].get_page_size(number))
+
+        for index, paper in enumerate(papers):
+            with closing(whole[index]) as page, closing(top.page_as_xobject(index, whole)) as written:
+                if paper:
+                    form, size = forms[paper]
+                    scale = float((page.get_size() / size).min())
+                    left, bottom = ((page.get_size() - scale * size) / 2).tolist()
+                    placed = form.as_pageobject()
+                    placed.transform(pypdfium2.PdfMatrix().scale(scale, scale).translate(left, bottom))
+                    page.insert_obj(placed)
+                page.insert_obj(written.as_pageobject())
+                page.gen_content()
         return _saved(whole)
 
 

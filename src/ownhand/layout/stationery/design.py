@@ -6,12 +6,13 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from ownhand.errors import OptionError
-from ownhand.layout.options import WriteOptions
+from ownhand.layout.options import FIXED_RULINGS, WriteOptions
 from ownhand.layout.page_setup import margin_of
 from ownhand.layout.stationery import envelopes
 from ownhand.layout.stationery.folding import FoldedCard
 from ownhand.layout.stationery.imposing import Imposition
 from ownhand.layout.stationery.layout_file import Layout
+from ownhand.layout.stationery.ruling import NOTEBOOKS, Ruling
 
 if TYPE_CHECKING:
     from ownhand.formats.pictures.background import Background
@@ -53,6 +54,7 @@ class Design:
     boxes: Sequence[TextBox]
     page_count: int
     imposition: Imposition | None
+    ruling: Ruling | None = None
 
 
 def design_of(text: str, options: WriteOptions, backgrounds: "Sequence[Background]", layout: Layout) -> Design:
@@ -82,7 +84,32 @@ def design_of(text: str, options: WriteOptions, backgrounds: "Sequence[Backgroun
     imposition = None
     if options.impose:
         imposition = Imposition.of(options.impose, width, height, card, is_two_sided=page_count == 2)
-    return Design(width, height, backgrounds, tuple(boxes), page_count, imposition)
+    ruling = _fixed_ruling(boxes, width, height, backgrounds)
+    if ruling and ruling.found:
+        boxes = [replace(box, options=replace(box.options, ruling="background")) for box in boxes]
+    return Design(width, height, backgrounds, tuple(boxes), page_count, imposition, ruling)
+
+
+def _fixed_ruling(
+    boxes: list[TextBox], width: float, height: float, backgrounds: "Sequence[Background]"
+) -> Ruling | None:
+    """A notebook's rules or the background's. Unasked, the latter are followed only if nothing else places the text."""
+    options = boxes[0].options
+    is_running = boxes[0].role == Role.RUNNING_TEXT and options.valign == "top" and options.wrap
+    if not {box.options.ruling for box in boxes} & set(FIXED_RULINGS):
+        is_placed = any(choice is not None for choice in (options.box, options.margin, options.line_spacing))
+        is_free = is_running and options.ruling == "auto" and not is_placed
+        return Ruling.of_backgrounds(backgrounds) if backgrounds and is_free else None
+    if not is_running:
+        raise OptionError("that ruling takes only wrapped text that runs down the page, unfitted; use lined or grid")
+    if options.ruling in NOTEBOOKS:
+        return Ruling.of_notebook(options.ruling, width, height, options.margin)
+    if not backgrounds:
+        raise OptionError("--ruling background needs a picture of ruled paper; add --background")
+    if not (ruling := Ruling.of_backgrounds(backgrounds)):
+        advice = "use a sharper picture that the paper fills, or leave out --ruling"
+        raise OptionError(f"the background has a page on which no evenly spaced rules were found; {advice}")
+    return ruling
 
 
 def _refuse_conflicts(options: WriteOptions, has_layout: bool) -> None:

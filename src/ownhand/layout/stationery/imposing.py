@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -95,7 +95,7 @@ class Imposition:
         pictures = tuple((card.background, *corner) for card, corner in zip(cards, corners) if card.background)
         background = _tiled(pictures, self.card, self.sheet) if pictures else None
         width, height = self.sheet
-        return replace(cards[0], width=width, height=height, lines=tuple(lines), rules=rules, background=background)
+        return Page(width, height, tuple(lines), rules, cards[0].pen, background)
 
     def _marks(self) -> Iterator[Array]:
         """A stroke at both ends of each cut, and dashes at both ends of each fold."""
