@@ -8,11 +8,10 @@ import numpy as np
 
 from ownhand.cutting.cuts import cut
 from ownhand.errors import OptionError, SampleError
-from ownhand.letters.line import LabelledLine
+from ownhand.letters.line import VOUCHED, LabelledLine
 from ownhand.scripts.text import word_spans
 
 _LONGEST_TEXT = 1000  # characters; no line holds more
-_VOUCHED = 0.95  # the confidence in a letter whose cut the writer has placed
 
 
 def with_letter_dropped(line: LabelledLine, index: int, is_dropped: bool) -> LabelledLine:
@@ -76,7 +75,7 @@ def with_cut_moved(line: LabelledLine, point: int, to: int) -> LabelledLine:
         raise OptionError("there is no cut there now; reload the hand")
     before, after = letters[point - 1], letters[point]
     confidence = line.confidence.copy()
-    confidence[[before, after]] = _VOUCHED
+    confidence[[before, after]] = VOUCHED
     if to > point:
         letters[point:to] = before
     else:

@@ -13,6 +13,7 @@ from ownhand.letters.transform import PageTransform
 from ownhand.scripts.text import word_spans
 
 LEAST_CONFIDENCE = 0.45  # in a letter that is learned: below it, the cut is about as often wrong as right
+VOUCHED = 0.95  # the confidence in a letter whose cut the writer has placed
 _POINT_SPACING = 0.07  # core heights
 
 
