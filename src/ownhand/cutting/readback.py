@@ -1,4 +1,4 @@
-"""Reading back a line that we wrote, to know how legible each letter is."""
+"""Reading a line whose letters are known, to learn how legible each letter is."""
 
 import numpy as np
 
@@ -18,9 +18,10 @@ def _accepted_classes() -> Array:
 
 
 _ACCEPTED = _accepted_classes()
+_TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
 
 
-def read_back(line: Ink, letters: str, characters: int, two_letters: float, every: int = 1) -> Array:
+def read_back(line: Ink, letters: str, characters: int, two_letters: float = _TWO_LETTERS, every: int = 1) -> Array:
     """The confidence that each letter of a levelled `line` is what it should be, and is one letter.
 
     It is halved where the letter's points disagree about its centre by `two_letters` letter widths.

@@ -10,7 +10,7 @@ import numpy as np
 
 from ownhand.cutting.readback import read_back
 from ownhand.engines.model import HandModel
-from ownhand.engines.words import WordOptions, WrittenWord, in_a_row
+from ownhand.engines.words import WordOptions, WrittenWord, in_a_row, is_code
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import core_height_of, extents
 from ownhand.scripts import LATIN
@@ -22,9 +22,10 @@ _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
 _SPACE = 1.4  # x-heights between the words of a row
 _EVERY = 4  # of the points is asked about, since they lie far closer than the labeller's pixels
-_TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
 _MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, or has lost its dot
-# The confidence that a character needs. No word helps the reader with a digit or a capital.
+_OF_SOURCE = 0.4  # of the legibility of its source, that a letter of the writer's needs; chosen by trial
+_OF_SOURCE_IN_CODE = 0.7
+# The confidence that any other character needs. No word helps the reader with a digit or a capital.
 # Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
 _NEEDED_CONFIDENCE = (
     dict.fromkeys(LATIN.common, 0.25)
@@ -67,8 +68,17 @@ def _letter_confidence(words: list[str], written: list[WrittenWord]) -> Array:
     core_height = max(core_height_of(row.points[:, 1]), 1)
     levelled = row.at((row.points + np.array([0, _MIDDLE])) / core_height)
     letters = "".join(words)
-    confidence = read_back(levelled, letters, len(" ".join(words)), _TWO_LETTERS, _EVERY)
+    confidence = read_back(levelled, letters, len(" ".join(words)), every=_EVERY)
     return confidence * np.where(_is_well_shaped(row, letters), 1, _MISSHAPEN)
+
+
+def _needed_in(word: str, written: WrittenWord) -> list[float]:
+    """The confidence that each letter needs. The writer's own need be only about as legible as where they were cut."""
+    usual = [_NEEDED_CONFIDENCE.get(LATIN.base_of(char) or "", 0) for char in word]
+    if written.sources is None:
+        return usual
+    share = _OF_SOURCE_IN_CODE if is_code(word) else _OF_SOURCE
+    return [need if source is None else min(need, share * source) for need, source in zip(usual, written.sources)]
 
 
 def margins(words: list[str], written: list[WrittenWord]) -> Array:
@@ -78,7 +88,7 @@ def margins(words: list[str], written: list[WrittenWord]) -> Array:
     row_starts = [0, *(np.flatnonzero(np.diff(row_of_word)) + 1).tolist(), len(words)]
     rows = [slice(start, end) for start, end in pairwise(row_starts)]
     confidence = np.concatenate([_letter_confidence(words[row], written[row]) for row in rows])
-    needed = np.array([_NEEDED_CONFIDENCE.get(LATIN.base_of(char) or "", 0) for word in words for char in word])
+    needed = np.array([need for word, ink in zip(words, written) for need in _needed_in(word, ink)])
     return np.minimum.reduceat((confidence + 1e-6) / (needed + 1e-9), first_letters(lengths))
 
 

@@ -80,4 +80,6 @@ class HandModel:
 def _nothing_measured() -> MeasuredLines:
     """For a hand that has only boxed characters, and so is an average writer in all else."""
     usual = StyleMetrics()
-    return MeasuredLines(lines=[], inks=[], letters=[], pairs=[], gaps=Gaps([], usual.letter_gap), metrics=usual)
+    return MeasuredLines(
+        lines=[], inks=[], letters=[], legibilities=[], pairs=[], gaps=Gaps([], usual.letter_gap), metrics=usual
+    )

@@ -13,19 +13,32 @@ POINT_SPACING = 0.165  # x-heights between the points of a written word, at most
 
 @dataclass(frozen=True)
 class WordOptions:
-    """`neatness` runs from 0 for the writer's full scatter to 1. `letter_spacing` is a factor on the writer's own."""
+    """`neatness` runs from 0 for the writer's full scatter to 1. `letter_spacing` is a factor on the writer's own.
+
+    With `plainly`, being legible counts for more than being the writer's own.
+    """
 
     rng: np.random.Generator
     neatness: float = 0.5
     letter_spacing: float = 1.0
+    plainly: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class WrittenWord:
-    """Its neighbours keep their distance from x = 0 and x = `width`. A loop or a bar may reach past those."""
+    """Its neighbours keep their distance from x = 0 and x = `width`. A loop or a bar may reach past those.
+
+    If it was written with forms, `sources` has the legibility of each letter's sample, or None for a borrowed one.
+    """
 
     ink: Ink
     width: float
+    sources: list[float | None] | None = None
+
+
+def is_code(word: str) -> bool:
+    """Whether a reader has no word to guess its characters from, as in a number, a postcode or an acronym."""
+    return any(char.isdigit() for char in word) or sum(char.isupper() for char in word) > 1
 
 
 def split_into_words(ink: Ink, lengths: Sequence[int] | Array) -> list[Ink]:

@@ -42,9 +42,7 @@ def _unused_letters(hand: Hand) -> dict[str, int]:
     statuses = Counter(status for line in hand.samples for status in line.statuses.tolist())
     return {
         "in words that were unsure or crossed out": statuses[LetterStatus.UNTRUSTED],
-        "hard to cut from their neighbours": statuses[LetterStatus.UNSURE],
-        "of an odd size": hand.model.spline.rejections.misshapen,
-        "hard to read alone": hand.model.spline.rejections.illegible,
+        "badly traced, or hard to cut from their neighbours": hand.model.spline.unsound,
         "that you removed": statuses[LetterStatus.DROPPED],
     }
 

@@ -59,8 +59,10 @@ def traits_of(samples: list[LabelledLine]) -> Traits:
     shapes: dict[str, list[Array]] = defaultdict(list)
     pairs = []
     for sample, ink in zip(samples, normalised.inks):
-        letters, neighbours = letters_in(ink, sample.text, sample.confidence)
-        pairs += neighbours
+        confidence = sample.confidence.copy()
+        confidence[list(sample.dropped)] = 0
+        letters, neighbours = letters_in(ink, sample.text, confidence)
+        pairs += [pair for pair in neighbours if {pair.first.place[1], pair.second.place[1]}.isdisjoint(sample.dropped)]
         for letter in letters:
             is_usable = letter.confidence > LEAST_CONFIDENCE and letter.char.isalnum()
             if is_usable and len(shapes[letter.char]) < _MOST_SAMPLES:

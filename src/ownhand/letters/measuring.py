@@ -1,18 +1,22 @@
 """A writer's lines made ready for the engines: normalised, taken apart into letters, and measured."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ownhand.ink import Ink
+from ownhand.cutting.readback import read_back
+from ownhand.ink import Array, Ink
 from ownhand.ink.pressure import PressureModel
 from ownhand.letters.extraction import Letter, Pair, letters_in
 from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
 from ownhand.letters.metrics import MeasuredPen, StyleMetrics
 from ownhand.letters.normalising import normalise
 from ownhand.letters.remeasuring import remeasured
+from ownhand.letters.soundness import soundness_of
 from ownhand.letters.spacing import Gaps, word_gaps
+from ownhand.scripts.text import letters_of
 
+_READ_EVERY = 4  # of a line's points, since they lie far closer than the labeller's pixels
 _PEN_WIDTHS = 0.03, 0.4  # x-heights: a finer or broader one was mismeasured
 _TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about its size
 
@@ -21,12 +25,14 @@ _TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about 
 class MeasuredLines:
     """`inks` are the lines upright and in x-heights, and `letters` has those of each line that have ink.
 
-    A dropped letter is there with a confidence of 0. `pairs` are the neighbours whose gap or join can be trusted.
+    A letter's confidence is its soundness, or 0 if it was dropped. `pairs` are the neighbours whose gap or join can be
+    trusted. `legibilities` say how surely the labeller reads each letter of each line, as the check would.
     """
 
     lines: list[LabelledLine]
     inks: list[Ink]
     letters: list[list[Letter]]
+    legibilities: list[Array]
     pairs: list[Pair]
     gaps: Gaps
     metrics: StyleMetrics
@@ -43,8 +49,10 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
     letters: list[list[Letter]] = []
     pairs: list[Pair] = []
     for number, (line, ink) in enumerate(zip(lines, normalised.inks)):
-        found, neighbours = letters_in(ink, line.text, line.confidence, number)
-        letters.append([replace(one, confidence=0) if one.place[1] in line.dropped else one for one in found])
+        soundness = soundness_of(line)
+        soundness[list(line.dropped)] = 0
+        found, neighbours = letters_in(ink, line.text, soundness, number)
+        letters.append(found)
         if not line.is_spelt_out:
             pairs += filter(_is_trusted, neighbours)
 
@@ -61,7 +69,12 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
         pen=_usual_pen(lines, normalised.sizes),
     )
     pressure = PressureModel.fit(_in_x_heights(lines, normalised.sizes))
-    return MeasuredLines(lines, normalised.inks, letters, pairs, gaps, metrics, pressure)
+    legibilities = [*map(_legibilities_of, lines)]
+    return MeasuredLines(lines, normalised.inks, letters, legibilities, pairs, gaps, metrics, pressure)
+
+
+def _legibilities_of(line: LabelledLine) -> Array:
+    return read_back(line.ink, letters_of(line.text), len(line.text), every=_READ_EVERY)
 
 
 def _is_trusted(pair: Pair) -> bool:

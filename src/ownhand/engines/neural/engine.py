@@ -1,7 +1,6 @@
 """The neural engine."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,7 +20,6 @@ from ownhand.scripts import LATIN
 
 _BATCH = 384  # words at a time
 _GAP_AROUND_SIGNS = 0.36  # x-heights, at least
-_RARE = 3  # samples of a character, or fewer
 _KNOWN = re.escape(LATIN.common + "’”" + LATIN.accented)
 _PARTS = re.compile(f"([{_KNOWN}]{{1,24}})|[^{_KNOWN}]+")  # a longer word is rare, and would hold up its batch
 _SENTENCE = (
@@ -46,12 +44,11 @@ class NeuralEngine:
     forms: SplineModel
 
     def fit(self, lines: MeasuredLines, progress: Progress | None = None) -> NeuralModel:
-        """The network copies a rare letter closely, so it is shown one only if that was kept as a form."""
+        """The network is shown only letters that were kept as forms."""
         kept = {(form.line, form.letter) for form in self.forms.forms if form.own}
-        counts = Counter(letter.char for letter in lines.sure_letters)
 
         def vetted(letter: Letter) -> Letter:
-            return letter if letter.place in kept or counts[letter.char] > _RARE else replace(letter, confidence=0)
+            return letter if letter.place in kept else replace(letter, confidence=0)
 
         tokens = [tokens_of([*map(vetted, letters)], line.text) for letters, line in zip(lines.letters, lines.lines)]
         references = best_references(LetterTokens.chain(tokens))

@@ -3,11 +3,14 @@
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.spline.synthesis.assembly import assemble
 from ownhand.engines.spline.synthesis.choosing import Chooser
-from ownhand.engines.words import WordOptions, WrittenWord
+from ownhand.engines.words import WordOptions, WrittenWord, is_code
 from ownhand.letters.measuring import MeasuredLines
 from ownhand.progress import Progress
 
 _BATCH = 400  # words solved at once, which bounds the memory
+# The legibility that a letter of the writer's needs, or else the bank's is written in its place.
+_LEGIBLE_IN_CODE = 0.6
+_LEGIBLE_PLAINLY = 0.9
 
 
 class SplineEngine:
@@ -19,9 +22,12 @@ class SplineEngine:
         return fit(lines, progress)
 
     def write(self, model: SplineModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
-        chooser = Chooser(model, options.rng, options.neatness)
+        for_prose = Chooser(model, options, _LEGIBLE_PLAINLY if options.plainly else 0)
+        for_codes = Chooser(model, options, _LEGIBLE_PLAINLY if options.plainly else _LEGIBLE_IN_CODE)
         written = []
         for start in range(0, len(words), _BATCH):
-            chosen = [chooser.choose(word) for word in words[start : start + _BATCH]]
+            chosen = [
+                (for_codes if is_code(word) else for_prose).choose(word) for word in words[start : start + _BATCH]
+            ]
             written += assemble(model, chosen, options.rng, options.neatness, options.letter_spacing)
         return written

@@ -21,14 +21,6 @@ _LONG_LOOPS = 80  # the percentile of a writer's loops that lines are spaced by
 _LEAST_DESCENT = 0.6  # x-heights, for commas and brackets
 
 
-@dataclass(frozen=True)
-class Rejections:
-    """How many letters were cut surely, but were not kept as forms."""
-
-    misshapen: int = 0
-    illegible: int = 0
-
-
 @dataclass(frozen=True, eq=False)
 class SplineModel:
     """`forms` are those of the plain characters and the accents. All others are composed when first asked for."""
@@ -37,7 +29,8 @@ class SplineModel:
     joins: Joins
     metrics: StyleMetrics = field(default_factory=StyleMetrics)
     proportions: Proportions = field(default_factory=Proportions)
-    rejections: Rejections = field(default_factory=Rejections)
+    unsound: int = 0
+    """How many letters of trusted words were left out because they were badly traced or cut."""
 
     @cached_property
     def _forms_by_char(self) -> dict[str, list[Form]]:
@@ -65,8 +58,8 @@ class SplineModel:
         return ascent, max(long_loop(LATIN.falling_loops, 1), _LEAST_DESCENT)
 
     def to_arrays(self) -> Arrays:
-        arrays = nested("forms", pack(self.forms))
-        for name in ("joins", "metrics", "proportions", "rejections"):
+        arrays = nested("forms", pack(self.forms)) | {"unsound": np.array(self.unsound)}
+        for name in ("joins", "metrics", "proportions"):
             arrays |= nested(name, fields_as_arrays(getattr(self, name)))
         return arrays
 
@@ -77,13 +70,12 @@ class SplineModel:
         if "pen/colour" in metrics:
             red, green, blue = metrics["pen/colour"].tolist()
             pen = MeasuredPen((red, green, blue), float(metrics["pen/width"].item()))
-        rejections = {name: int(count) for name, count in numbers_in(unnested("rejections", arrays)).items()}
         model = cls(
             unpack(unnested("forms", arrays)),
             Joins(**unnested("joins", arrays)),
             StyleMetrics(**numbers_in(metrics), pen=pen),
             Proportions(**numbers_in(unnested("proportions", arrays))),
-            Rejections(**rejections),
+            int(arrays.get("unsound", 0)),
         )
         parts: list[StyleMetrics | Proportions | Joins | Form] = [model.metrics, model.proportions, model.joins]
         parts += model.forms

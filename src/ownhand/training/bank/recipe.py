@@ -9,7 +9,6 @@ from ownhand.corpora.corpus import by_writer, group_by
 from ownhand.corpora.normalising import upright_characters
 from ownhand.engines.spline.fitting.bank import FILE, Bank, bank, bank_of
 from ownhand.engines.spline.fitting.correspondence import distances, outline_of
-from ownhand.engines.spline.fitting.legibility import legibility
 from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
 from ownhand.ink import Array
@@ -20,6 +19,7 @@ from ownhand.models import ModelSet
 from ownhand.models.choice import DEFAULT
 from ownhand.scripts import LATIN
 from ownhand.training.bank.averaging import LEAST_WRITERS, Cluster, WrittenLetter, clusters_of
+from ownhand.training.bank.legibility import legibility
 from ownhand.training.data import TrainingData
 from ownhand.training.recipe import Job, Recipe, Report, Trained
 

@@ -20,7 +20,7 @@ from ownhand.engines.neural.tokens import MOST_REFERENCES, LetterTokens, best_re
 from ownhand.engines.spline.fitting.bank import bank
 from ownhand.engines.spline.fitting.borrowing import borrow_forms, style_embedding_of
 from ownhand.engines.spline.forms.proportions import Proportions
-from ownhand.engines.spline.model import Rejections, SplineModel
+from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.words import WordOptions, in_a_row
 from ownhand.hand.builtin import built_in, file_of
 from ownhand.letters.line import LabelledLine, Medium, Origin
@@ -102,7 +102,7 @@ def _make_hand(order: tuple[Design, list[LetterTokens], int]) -> HandModel:
         drift=design.drift,
         x_height_mm=design.x_height_mm,
     )
-    return HandModel(replace(fitted, metrics=metrics, rejections=Rejections()), model.neural)
+    return HandModel(replace(fitted, metrics=metrics, unsound=0), model.neural)
 
 
 def make(job: Job) -> Trained:
@@ -134,4 +134,4 @@ def report(held_out: TrainingData) -> Report:
     return {"words that pass at the first attempt, %": {name: round(100 * ok.mean()) for name, ok in passed.items()}}
 
 
-RECIPE = Recipe("hands", make, report, needs=("labeller", "bank", "writer"))
+RECIPE = Recipe("hands", make, report, needs=("labeller", "judge", "bank", "writer"))

@@ -13,7 +13,7 @@ from ownhand.ink import Array
 from ownhand.scripts import LATIN
 
 # Costs, chosen by trial.
-_RELUCTANCE = 4.0  # of a borrowed form when the writer has shown their own
+_RELUCTANCE = 14.0  # of a borrowed form when the writer has shown their own
 _TASTE = 3.0  # how much suiting the writer's style counts, against being common and clear
 _RESEMBLANCE = 3  # and being the form that the writer's samples of that character are most like
 _KEPT_COST = 0.3  # the share of those costs that a form keeps, since the ends that a word needs matter more
@@ -21,7 +21,9 @@ _KEPT_COST = 0.3  # the share of those costs that a form keeps, since the ends t
 _PRINTED = 0.08  # the share of joined pairs below which a hand borrows no joined forms
 _LEAST_LOOP = 0.3  # x-heights that a bank's ascender or descender is taken to reach, so that no ratio blows up
 _EVENING = 0.75  # the power of the factor that would give a capital or a digit exactly the hand's height
+_ASPECTS = {"0": (0, 0.62), "O": (0.8, np.inf)}  # the least and most width for the height, which tell the two apart
 # Lengths in x-heights.
+LEAST_BARS = 0.55  # the width of an `I` that has bars, and so cannot be taken for a `1` or an `l`
 _LONGEST_COMMA = 0.5  # below the baseline
 _LEAST_SMALL_GAP = 0.14  # beside a small letter
 _LEAST_OTHER_GAP = 0.36  # beside anything else
@@ -86,7 +88,10 @@ def in_proportion(form: Form, proportions: Proportions) -> Form:
     wanted = LATIN.zones[form.char].top * _size_of(form.char, proportions)
     height = max(-form.ink.points[:, 1].min(), 0.1)
     factor = np.clip(wanted / height, 0.6, 1.6) ** _EVENING
-    return form.at(form.controls.points * factor)
+    width, height = np.ptp(form.ink.points, axis=0)
+    aspect = (width + 0.01) / (height + 0.01)
+    widening = np.clip(aspect, *_ASPECTS.get(form.char, (0, np.inf))) / aspect
+    return form.at(form.controls.points * factor * [widening, 1])
 
 
 def _size_of(char: str, proportions: Proportions) -> float:
@@ -97,7 +102,7 @@ def _size_of(char: str, proportions: Proportions) -> float:
 def borrow_forms(
     proportions: Proportions, letter_gap: float, style_embedding: Array, share_joined: float, nearest: list[int]
 ) -> list[Form]:
-    """One form of every plain character, and of a small letter one for each way that this writer might join it.
+    """One unjoined form of every plain character, and of a small letter one for each way of joining it too.
 
     `nearest` has, for each of the writer's own forms, the index of the bank's form that is most like it.
     """
@@ -109,10 +114,12 @@ def borrow_forms(
         for index in indices:
             form = bank().forms[index]
             ends = _ends_of(form)
-            if form.is_joined and share_joined <= _PRINTED:
+            if form.is_joined and (share_joined <= _PRINTED or form.char not in LATIN.small_letters):
                 continue
             affinity = float(style_embedding @ bank().style_embeddings[index])
             cost = form.cost - _TASTE * affinity - _RESEMBLANCE * uses[index] / (samples + 1)
+            if form.char == "I" and form.width < LEAST_BARS:
+                cost += _RELUCTANCE
             if ends not in best or cost < best[ends][0]:
                 best[ends] = cost, form
         least = min(cost for cost, _ in best.values())
@@ -132,21 +139,15 @@ def _ends_of(form: Form) -> _Ends:
 
 def _resize(form: Form, proportions: Proportions) -> Form:
     """A form of the bank in the writer's proportions. A small letter's three zones are scaled separately."""
-    x, y = form.controls.points.T
+    points = form.controls.points
     if form.char in LATIN.small_letters:
-        rise = np.sqrt(proportions.ascender) if form.char in LATIN.dotted else proportions.ascender
-        core = np.clip(y, -1, 0)
-        above = np.minimum(y + 1, 0)
-        below = np.maximum(y, 0)
-        x = x * proportions.width
-        y = core + above * rise + below * proportions.descender
-    elif form.char in LATIN.tailed_stops:
-        y = np.where(y > 0, y * min(_LONGEST_COMMA / y.max(), 1), y)
-    elif form.char not in LATIN.unscaled_signs:
-        size = _size_of(form.char, proportions)
-        x = x * np.sqrt(size * proportions.width)
-        y = y * size
-    return form.at(np.c_[x, y])
+        return form.at(proportions.of_small_letter(points, dotted=form.char in LATIN.dotted))
+    if form.char in LATIN.tailed_stops:
+        x, y = points.T
+        return form.at(np.c_[x, np.where(y > 0, y * min(_LONGEST_COMMA / y.max(), 1), y)])
+    if form.char in LATIN.unscaled_signs:
+        return form
+    return form.at(proportions.of_tall_character(points, _size_of(form.char, proportions)))
 
 
 def _side_gaps(char: str, letter_gap: float) -> tuple[float, float]:

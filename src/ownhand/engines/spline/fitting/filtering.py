@@ -1,4 +1,8 @@
-"""Which of a writer's letters are fit to keep, and mending those that nearly are."""
+"""From a writer's sound letters to forms: accents taken off, sizes evened, costs set and lost dots given back.
+
+No letter is left out for being odd. One that is doubtful or unlike the rest only costs more, so it is written if there
+is no other.
+"""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -6,88 +10,139 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ownhand.engines.spline.fitting.legibility import legibility
+from ownhand.engines.spline.fitting.borrowing import LEAST_BARS
 from ownhand.engines.spline.forms import accents
 from ownhand.engines.spline.forms.form import Form, form_of
 from ownhand.ink import Array, Ink
 from ownhand.letters.extraction import Letter, floating
-from ownhand.letters.spacing import Gaps
+from ownhand.letters.line import LabelledLine
+from ownhand.letters.measuring import MeasuredLines
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
 MOST_FORMS = 32  # of one character; more only slow the choosing
-_MOST_CANDIDATES = 48  # of one character, which leaves room for those that are rejected
-_LEGIBLE = 0.4  # the least confidence in a small letter away from its word, where nothing helps the reader
-_LEGIBLE_OTHER = 1.4 * _LEGIBLE  # and in a capital, digit or sign, which a reader cannot guess even in a word
-_READINGS = 3  # of each form, among different neighbours
-_DOUBT = 4.0  # cost for each unit of log-confidence lost
-_EVENED = 0.4  # of a letter's departure from the usual height and foot, taken out of it
-_NARROWEST = 0.88  # the least factor on the widths of small letters
+_EVENED = 0.3  # of a letter's departure from the usual height and foot, taken out of it
+_LEAST_LEGIBILITY = 0.01  # so that its logarithm is finite
+_BARE_I = 0.5  # the most legibility of an `I` without bars
 _DOT_REACH = 0.3  # x-heights beyond a letter's sides that its dot may stand
-_GIVEN_DOT = 0.5  # the cost of a dot that is not the writer's own
 
-# The bounds of a well-shaped sample, chosen by trial. Lengths are in x-heights.
+# Costs, chosen by trial.
+_UNSOUND = 5.0  # for each nat by which a letter's soundness falls short of 1
+_ILLEGIBLE = 1.5  # the same for the labeller's confidence in it
+_MISFIT = 12.0  # for each unit of log-height, or each x-height of foot, beyond those that are usual
+_GIVEN_DOT = 0.5  # for a dot that is not the writer's own
+
+# How far a sample may depart from its character's others before it is a misfit, and is brought back that far.
+_USUAL_LOG_HEIGHT = 0.33
+_USUAL_FOOT = 0.3  # x-heights, for a letter that stands on the baseline
+_USUAL_DESCENT = 0.9  # and for one that falls below it
+
+# The bounds of a well-shaped accent or sign, chosen by trial. Lengths are in x-heights.
 _ACCENT_SIZES = (0.25, 1.3)  # the diagonal of its box
 _LEAST_TILT = 0.5  # the correlation of x and y along an acute or a grave
+_LEAST_HANG = 0.35  # of a cedilla or an ogonek, below the baseline
 _SIGN_OFFSET = 0.8  # between the middle of a sign and the middle of its zone
-_PATH_RATIOS = (0.5, 1.9)  # a letter's path for its height, against the usual
-_TALLEST = 0.55  # the usual height over a letter's
-_TALLEST_SHORT = 0.64  # the same for a letter of the x-height, which would look like an ascender
-_SHORTEST = 1.8
-_FOOT_OFFSET = 0.55  # from the usual foot, for a letter that stands on the baseline
-_DESCENDER_OFFSET = 1.3  # and for one that falls below it
 
 
 class Candidate(NamedTuple):
-    """A sample of a plain character, and the form that was fitted to it."""
+    """A sample of a character, and the form that was fitted to it."""
 
     letter: Letter
     form: Form
 
 
 class _Sample(NamedTuple):
-    """A plain letter, and the shares of a gap that it asks for."""
+    """A letter without its accent, the shares of a gap that it asks for, and how far it is from the usual size."""
 
     letter: Letter
     before: float
     after: float
+    misfit: float = 0.0
 
 
-def plain_forms(letters: list[Letter], gaps: Gaps) -> tuple[list[Candidate], list[Form], int]:
-    """The best samples of each plain character, the accents taken off them, and how many were misshapen."""
-    by_char, marks = _plain_samples(letters, gaps)
-    candidates = []
-    misshapen = 0
+def writers_forms(lines: MeasuredLines) -> tuple[dict[str, list[Candidate]], list[Form]]:
+    """Each character's samples with their forms, cheapest first; and the accents that were taken off them."""
+    by_char, marks = _samples_by_char(lines)
+    candidates = {}
     for char, samples in by_char.items():
-        surest = sorted(samples, key=lambda sample: -sample.letter.confidence)[:_MOST_CANDIDATES]
-        check = _even_out if char.isalnum() else _check_signs
-        for sample, letter in zip(surest, check([sample.letter for sample in surest])):
-            if letter is None:
-                misshapen += 1
-            else:
-                form = replace(form_of(letter), before=sample.before, after=sample.after, own=True)
-                candidates.append(Candidate(letter, form))
-    return candidates, marks, misshapen
+        if char in LATIN.zones:
+            samples = _evened(samples) if char.isalnum() else [*filter(_is_in_its_zone, samples)]
+        costs = [_cost_of(sample, lines) for sample in samples]
+        cheapest = np.argsort(costs, kind="stable")[:MOST_FORMS].tolist()
+        if cheapest:
+            least = costs[cheapest[0]]
+            candidates[char] = [_candidate(samples[index], costs[index] - least, lines) for index in cheapest]
+    return candidates, marks
 
 
-def _plain_samples(letters: list[Letter], gaps: Gaps) -> tuple[dict[str, list[_Sample]], list[Form]]:
-    """The samples of each plain character, with accented letters among them; and the forms of their accents."""
+def _legibility_of(letter: Letter, lines: MeasuredLines) -> float:
+    """The labeller takes `I`, `l` and `1` for one another, so it cannot tell that a bare `I` is unclear."""
+    line, index = letter.place
+    is_bare_i = letter.char == "I" and np.ptp(letter.ink.points[:, 0]) < LEAST_BARS
+    return float(np.clip(lines.legibilities[line][index], _LEAST_LEGIBILITY, _BARE_I if is_bare_i else 1))
+
+
+def _cost_of(sample: _Sample, lines: MeasuredLines) -> float:
+    doubt = -_UNSOUND * np.log(sample.letter.confidence) - _ILLEGIBLE * np.log(_legibility_of(sample.letter, lines))
+    return float(doubt + _MISFIT * sample.misfit)
+
+
+def _candidate(sample: _Sample, cost: float, lines: MeasuredLines) -> Candidate:
+    letter = sample.letter
+    opens_word, closes_word = _place_in_word(lines.lines[letter.place[0]], letter.place[1])
+    form = replace(
+        form_of(letter),
+        before=sample.before,
+        after=sample.after,
+        cost=cost,
+        own=True,
+        legibility=_legibility_of(letter, lines),
+        opens_word=opens_word,
+        closes_word=closes_word,
+    )
+    return Candidate(letter, form)
+
+
+def _place_in_word(line: LabelledLine, index: int) -> tuple[bool, bool]:
+    """Whether a letter is the first of its word, and whether the last. Punctuation is no part of the word."""
+    for word, (start, stop) in zip(line.words, line.word_spans):
+        if index < stop:
+            offset = index - start
+            return not word[:offset][-1:].isalnum(), not word[offset + 1 :][:1].isalnum()
+    return True, True
+
+
+def _samples_by_char(lines: MeasuredLines) -> tuple[dict[str, list[_Sample]], list[Form]]:
+    """The samples of each character, and the forms of their accents.
+
+    A letter with an accent above it is a sample of its plain letter. Any other, such as `ç`, `ß` or `£`, stays whole.
+    """
     by_char = defaultdict(list)
     marks = []
-    for letter in letters:
+    for letter in lines.sure_letters:
         body = letter
-        if accent := accents_of(letter.char):
-            parts = accents.split_off_marks(letter) if LATIN.is_above(accent) else None
+        accent = accents_of(letter.char)
+        if accent and LATIN.is_above(accent):
+            parts = accents.split_off_marks(letter)
             if parts is None:
                 continue
-            body, mark = parts
+            body, mark = replace(parts[0], char=LATIN.base_of(letter.char) or ""), parts[1]
             if _is_accent(mark, accent):
                 marks.append(replace(form_of(Letter(accent, mark)), own=True))
-        elif letter.char not in LATIN.zones and letter.char not in LATIN.learned_as_plain:
+        elif accent and not _hangs_below(letter):  # its mark was lost
             continue
-        if base := LATIN.base_of(letter.char):
-            by_char[base].append(_Sample(replace(body, char=base), *gaps.around(letter)))
+        elif letter.char in LATIN.learned_as_plain:
+            body = replace(letter, char=LATIN.lookalikes[letter.char])
+        elif letter.char in LATIN.lookalikes:  # a typist's dash or quotation mark says little about the ink
+            continue
+        if body.char:
+            by_char[body.char].append(_Sample(body, *lines.gaps.around(letter)))
     return by_char, marks
+
+
+def _hangs_below(letter: Letter) -> bool:
+    base = LATIN.base_of(letter.char) or ""
+    return base not in LATIN.off_baseline and bool(letter.ink.points[:, 1].max() > _LEAST_HANG)
 
 
 def _is_accent(ink: Ink, char: str) -> bool:
@@ -99,92 +154,43 @@ def _is_accent(ink: Ink, char: str) -> bool:
     return bool(is_tilted and len(ink) == len(accent.strokes) and _ACCENT_SIZES[0] < size < _ACCENT_SIZES[1])
 
 
-def _check_signs(letters: list[Letter]) -> list[Letter | None]:
-    """Samples of one sign, with None for one that is joined to a neighbour, or is far from the sign's zone."""
-    zone = LATIN.zones[letters[0].char]
+def _is_in_its_zone(sample: _Sample) -> bool:
+    """A sign is known by its size and place alone, so it must have them, and must not be joined to a neighbour."""
+    letter = sample.letter
+    zone = LATIN.zones[letter.char]
     zone_height = zone.top - zone.bottom
-
-    def is_well_shaped(letter: Letter) -> bool:
-        left, top = letter.ink.points.min(0)
-        right, bottom = letter.ink.points.max(0)
-        offset = (top + bottom + zone.top + zone.bottom) / 2  # y runs downward, and a zone upward
-        # The sizes may be about half as much again as the zone's, with a little more for the smallest signs.
-        has_width = right - left < 1.5 * zone.widest + 0.2
-        has_height = 0.4 * zone_height - 0.1 < bottom - top < 1.6 * zone_height + 0.15
-        return abs(offset) < _SIGN_OFFSET and has_width and has_height and not (letter.entered or letter.left)
-
-    return [letter if is_well_shaped(letter) else None for letter in letters]
+    left, top = letter.ink.points.min(0)
+    right, bottom = letter.ink.points.max(0)
+    offset = (top + bottom + zone.top + zone.bottom) / 2  # y runs downward, and a zone upward
+    # The sizes may be about half as much again as the zone's, with a little more for the smallest signs.
+    has_width = right - left < 1.5 * zone.widest + 0.2
+    has_height = 0.4 * zone_height - 0.1 < bottom - top < 1.6 * zone_height + 0.15
+    return abs(offset) < _SIGN_OFFSET and has_width and has_height and not (letter.entered or letter.left)
 
 
-def _even_out(letters: list[Letter]) -> list[Letter | None]:
-    """Samples of one letter or digit brought nearer to their usual height and foot; None for one far from either."""
-    char = letters[0].char
-    on_baseline = LATIN.zones[char].bottom == 0
-    tallest = _TALLEST_SHORT if char in LATIN.short else _TALLEST
-    furthest = _FOOT_OFFSET if on_baseline else _DESCENDER_OFFSET
-
-    bodies = [letter.ink.points[~floating(letter.ink)[letter.ink.stroke_of_point], 1] for letter in letters]
+def _evened(samples: list[_Sample]) -> list[_Sample]:
+    """Samples of one letter or digit brought nearer to their usual height and foot, each with its misfit."""
+    zone = LATIN.zones[samples[0].letter.char]
+    inks = [sample.letter.ink for sample in samples]
+    bodies = [ink.points[~floating(ink)[ink.stroke_of_point], 1] for ink in inks]
     feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
-    paths = np.array([len(letter.ink.points) for letter in letters]) / heights
-    drops = np.median(np.r_[feet, -LATIN.zones[char].bottom]) - feet
-    scales = np.median(heights) / heights
+    growths = np.log(np.median(heights) / heights)
+    drops = np.median(np.r_[feet, -zone.bottom]) - feet
+    excess_growths = _beyond(growths, _USUAL_LOG_HEIGHT)
+    excess_drops = _beyond(drops, _USUAL_DESCENT if zone.bottom else _USUAL_FOOT)
 
-    evened: list[Letter | None] = []
-    for letter, drop, scale, path in zip(letters, drops, scales, paths / np.median(paths)):
-        if _PATH_RATIOS[0] < path < _PATH_RATIOS[1] and tallest < scale < _SHORTEST and abs(drop) < furthest:
-            points = letter.ink.points * np.clip(scale, 0.6, 1.6) ** _EVENED
-            if on_baseline:
-                points[:, 1] += _EVENED * drop
-            evened.append(replace(letter, ink=letter.ink.at(points)))
-        else:
-            evened.append(None)
-    return evened
+    scales = np.exp(excess_growths + _EVENED * (growths - excess_growths))
+    shifts = excess_drops + _EVENED * (drops - excess_drops) * (zone.bottom == 0)
+    misfits = np.abs(excess_growths) + np.abs(excess_drops)
+    return [
+        sample._replace(letter=replace(sample.letter, ink=ink.at(ink.points * scale + [0, shift])), misfit=misfit)
+        for sample, ink, scale, shift, misfit in zip(samples, inks, scales, shifts, misfits.tolist())
+    ]
 
 
-def legible_forms(candidates: list[Candidate]) -> tuple[dict[str, list[Candidate]], int]:
-    """Those that can be read when shuffled, by character and with the cost of the doubt; and how many cannot."""
-    if not candidates:
-        return {}, 0
-    confidences = _read_shuffled(restore_dots([candidate.form for candidate in candidates]))
-    kept: dict[str, list[Candidate]] = defaultdict(list)
-    illegible = 0
-    for index in np.argsort(-confidences):
-        letter, form = candidates[index]
-        least = _LEGIBLE if form.char in LATIN.small_letters else _LEGIBLE_OTHER
-        if not confidences[index] > least:
-            illegible += 1
-        elif len(kept[form.char]) < MOST_FORMS:
-            cost = -_DOUBT * float(np.log(confidences[index] * np.sqrt(letter.confidence)))
-            kept[form.char].append(Candidate(letter, replace(form, cost=cost)))
-    return kept, illegible
-
-
-def _read_shuffled(forms: list[Form]) -> Array:
-    """The confidence in each form. Digits are read among digits, since one among letters would be taken for one."""
-    is_digit = np.array([form.char.isdigit() for form in forms])
-    digits = [form for form in forms if form.char.isdigit()]
-    others = [form for form in forms if not form.char.isdigit()]
-    confidences = np.zeros(len(forms))
-    if others:
-        small_letters = [form for form in others if form.char in LATIN.small_letters]
-        confidences[~is_digit] = legibility(others, small_letters, _READINGS)
-    if digits:
-        confidences[is_digit] = legibility(digits, digits, _READINGS)
-    return confidences
-
-
-def restore_widths(forms: list[Form], letters: list[Letter]) -> list[Form]:
-    """`forms` narrowed to the usual width of `letters`. Those that read best are the widest, and would sprawl."""
-    widths = defaultdict(list)
-    for letter in letters:
-        widths[letter.char].append(letter.sides[1] - letter.sides[0])
-    small = [form for form in forms if form.char in LATIN.small_letters and widths[form.char]]
-    if not small:
-        return forms
-    chances = np.exp([-form.cost for form in small])
-    usual, kept = np.array([(np.mean(widths[form.char]), form.width) for form in small]).T
-    factor = np.clip((chances @ usual + 1) / (chances @ kept + 1), _NARROWEST, 1)
-    return [form.at(form.controls.points * [factor, 1]) if form.char in LATIN.small_letters else form for form in forms]
+def _beyond(values: Array, limit: float) -> Array:
+    """How far each value lies outside -limit to limit, with its sign."""
+    return values - values.clip(-limit, limit)
 
 
 def restore_dots(forms: list[Form]) -> list[Form]:

@@ -29,13 +29,18 @@ def form_from_strokes(char: str, strokes: Strokes) -> Form:
     """A form from given control points, with a little variation of size and slope."""
     ink = resample(splines.curves(Ink.of(strokes), LETTER_STEP), LETTER_STEP)
     form = form_of(Letter("?", ink, exit=len(ink) - 1))  # fitted as a sign, so that neither end may be joined
+    return replace(with_simple_variation(form), char=char, before=_SIDE_GAP, after=_SIDE_GAP)
+
+
+def with_simple_variation(form: Form) -> Form:
+    """`form` varying a little in size and slope, for a character whose ways of varying the bank does not know."""
     x, y = (form.controls.points - form.controls.points.mean(0)).T
     modes = form.modes.copy()
     modes[0, :, 0] = 0.1 * x  # width
     modes[1, :, 1] = 0.07 * y  # height
     modes[2, :, 0] = 0.08 * y  # slant
     modes[3, :, 1] = 0.1 * x  # tilt
-    return replace(form, char=char, modes=modes, before=_SIDE_GAP, after=_SIDE_GAP)
+    return replace(form, modes=modes)
 
 
 def split_off_marks(letter: Letter) -> tuple[Letter, Ink] | None:

@@ -70,6 +70,12 @@ class Form:
     """For an own form, the index of the hand's line that it was cut from."""
     letter: int = -1
     """And the index of its letter in that line."""
+    legibility: float = 1.0
+    """And the labeller's confidence in it there. Written again, it need be no more legible than that."""
+    opens_word: bool = False
+    """And whether it began its word, so that it may have a lead-in."""
+    closes_word: bool = False
+    """And whether it ended its word, so that it may have a tail."""
 
     @cached_property
     def ink(self) -> Ink:

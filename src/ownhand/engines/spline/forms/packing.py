@@ -31,7 +31,8 @@ def unpack(arrays: Arrays) -> list[Form]:
     modes = arrays["modes"].astype(np.float32)
     pull = arrays["pull"].astype(np.float32)
     stroke_ends = np.split(arrays["ends"], np.cumsum(arrays["strokes"])[:-1])
-    columns = [arrays[name].tolist() for name in _SCALARS]
+    names = [name for name in _SCALARS if name in arrays]  # forms that no one wrote need not have every field
+    columns = [arrays[name].tolist() for name in names]
     forms = []
     start = 0
     for ends, *scalars in zip(stroke_ends, *columns, strict=True):
@@ -41,7 +42,7 @@ def unpack(arrays: Arrays) -> list[Form]:
             flexibility=flexibility[span],
             modes=modes[:, span],
             pull=pull[span],
-            **dict(zip(_SCALARS, scalars)),
+            **dict(zip(names, scalars)),
         )
         forms.append(form)
         start = span.stop

@@ -48,7 +48,10 @@ def assemble(
         controls = controls.at(deform(controls, flexibility, order.meetings, means, model.joins.covariance))
     controls = _merge_tips(controls.points, shapes.letter_of_point[order.points], order)
     ink = splines.curves(controls, POINT_SPACING)
-    return [WrittenWord(word, width) for word, width in zip(split_into_words(ink, lengths), widths.tolist())]
+    return [
+        WrittenWord(word_ink, width, [form.legibility if form.own else None for form in word.forms])
+        for word, word_ink, width in zip(words, split_into_words(ink, lengths), widths.tolist())
+    ]
 
 
 def _set_in_words(forms: list[Form], shapes: Shapes, advances: Array, lengths: Array) -> tuple[Array, Array]:

@@ -10,12 +10,16 @@ from ownhand.engines.spline.forms.joins import kind_of
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.spline.synthesis import costs
 from ownhand.engines.spline.synthesis.costs import Candidates
+from ownhand.engines.words import WordOptions
 from ownhand.ink import Array
 
 _AGAINST_HABIT = 2.3  # the cost of lifting where this writer would have joined, or the reverse
 _SURE_JOIN = 2.2  # times that again, for lifting between letters that the writer always joins
 _LEAST_CHANCE = 0.02  # of a join, below which there is none: as between digits, or in a printed hand
 _TWIN = 6.0  # the cost of one form twice running
+_RUN = 2.0  # taken off for two letters that were neighbours in the sample, which need no other cost to join
+_REPEAT = 5.0  # the cost of a form that was used in the word before
+_FADING = 25  # words after which that has fallen by half
 
 
 class ChosenWord(NamedTuple):
@@ -43,10 +47,14 @@ class _LetterPair(NamedTuple):
 class Chooser:
     """Finds the cheapest forms for a word by the Viterbi algorithm, with Gumbel noise so that it is a random draw."""
 
-    def __init__(self, model: SplineModel, rng: np.random.Generator, neatness: float) -> None:
+    def __init__(self, model: SplineModel, options: WordOptions, least_legibility: float = 0) -> None:
         self._model = model
-        self._rng = rng
-        self._care = 0.5 + neatness  # the weight of a form's own cost: neat writing keeps to the clearest forms
+        self._care = 0.5 + options.neatness  # the weight of a form's own cost: neat writing keeps to the clearest forms
+        self._least_legibility = least_legibility
+        self._rng = options.rng
+        self._words_written = 0
+        self._last_used = cache(lambda char: np.full(len(model.forms_of(char)), -np.inf))
+        self._costs = cache(self._costs_of)
         self._candidates = cache(lambda char: Candidates.of(model.forms_of(char)))
         self._opening = cache(self._opening_of)
         self._closing = cache(lambda char: costs.closing_costs(self._candidates(char)))
@@ -54,15 +62,14 @@ class Chooser:
         self._pair = cache(self._pair_of)
 
     def choose(self, word: str) -> ChosenWord:
-        opening = self._opening(word[0])
-        totals = opening - self._rng.gumbel(size=len(opening))
+        totals = self._opening(word[0]) + self._passing_costs(word[0])
         trail = []
         for previous, char, draw in zip(word, word[1:], self._rng.random(len(word)).tolist()):
             pair = self._pair(previous, char)
             transitions = pair.meaning_to_join if draw < pair.chance else pair.meaning_to_lift
             paths = transitions.costs + totals[:, None]
             trail.append((paths.argmin(0), transitions.joined))
-            totals = paths.min(0) - self._rng.gumbel(size=paths.shape[1])
+            totals = paths.min(0) + self._passing_costs(char)
 
         picks = [int((totals + self._closing(word[-1])).argmin())]
         joins = []
@@ -71,22 +78,45 @@ class Chooser:
             previous_pick = int(best_previous[pick])
             picks.append(previous_pick)
             joins.append(bool(joined[previous_pick, pick]))
-        forms = [self._model.forms_of(char)[pick] for char, pick in zip(word, reversed(picks))]
+        forms = []
+        for char, pick in zip(word, reversed(picks)):
+            forms.append(self._model.forms_of(char)[pick])
+            self._last_used(char)[pick] = self._words_written
+        self._words_written += 1
         return ChosenWord(forms, [False, *reversed(joins)])
 
-    def _opening_of(self, char: str) -> Array:
+    def _passing_costs(self, char: str) -> Array:
+        """What each form costs just now: noise, and a charge if it was used nearby, where the repeat would show."""
+        last_used = self._last_used(char)
+        repeats = _REPEAT * _FADING / (self._words_written + _FADING - last_used)
+        return repeats - self._rng.gumbel(size=len(last_used))
+
+    def _costs_of(self, char: str) -> Array:
         forms = self._candidates(char)
-        return self._care * forms.costs + costs.opening_costs(forms)
+        return self._care * (
+            costs.plain_costs(forms, self._least_legibility) if self._least_legibility else forms.costs
+        )
+
+    def _opening_of(self, char: str) -> Array:
+        return self._costs(char) + costs.opening_costs(self._candidates(char))
 
     def _pair_of(self, previous: str, char: str) -> _LetterPair:
         first = self._candidates(previous)
         second = self._candidates(char)
-        either_way = self._flourishes(previous)[:, None] + self._care * second.costs
+        either_way = self._flourishes(previous)[:, None] + self._costs(char)
+        if previous.isalnum() and char.isalnum():
+            either_way = either_way + costs.inner_costs(first, second)
+        elif previous.isalnum():
+            either_way = either_way + costs.closing_costs(first)[:, None]
         if previous == char:
             either_way = either_way + _TWIN * np.eye(len(second.costs))
+        is_run = costs.were_neighbours(first, second) & (previous.isalpha() and char.islower())
+        was_joined = first.tails.were_joined[:, None] & second.heads.were_joined
 
         def cheaper(by_lift: Array, by_join: Array | float) -> _Transitions:
-            return _Transitions(np.minimum(by_lift, by_join) + either_way, by_join < by_lift)
+            """Letters that were neighbours go on as they were written."""
+            going_on = np.where(is_run, -_RUN, np.minimum(by_lift, by_join))
+            return _Transitions(going_on + either_way, np.where(is_run, was_joined, by_join < by_lift))
 
         chance = float(self._model.joins.odds[kind_of(previous), kind_of(char)])
         lift = costs.lift_costs(first.tails, second.heads)

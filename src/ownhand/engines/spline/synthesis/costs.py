@@ -22,6 +22,9 @@ _NEW_JOIN = 0.8  # joining at an end where the sample lifted
 _STEP_SIGMA = 0.22  # x-heights between the tips of a tail and a head
 _ON_ITS_WAY = 0.6  # the share of that step that counts, if the pen is heading that way already
 _TURN_SIGMA = 0.6  # radians between their headings
+_OUT_OF_PLACE = 1.0  # a word's first or last letter used inside one, or the reverse
+_BARRED = 100.0  # more than any other costs add up to
+_PLACES_IN_LINE = 10_000  # more than any line has letters
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,12 @@ class Candidates:
     heads: Tips
     tails: Tips
     right_sides: Array
+    legibilities: Array
+    places: Array
+    """A number for the letter that each was cut from. Neighbours in a word have consecutive numbers."""
+    were_first: Array
+    were_last: Array
+    are_own: Array
 
     @classmethod
     def of(cls, forms: list[Form]) -> Candidates:
@@ -55,6 +64,11 @@ class Candidates:
             heads=Tips(np.array([form.head for form in forms]), head_spans[:, 0, 1], _headings(head_spans)),
             tails=Tips(np.array([form.tail for form in forms]), tail_spans[:, 1, 1], _headings(tail_spans)),
             right_sides=np.array([form.sides[1] for form in forms]),
+            legibilities=np.array([form.legibility for form in forms]),
+            places=np.array([form.line * _PLACES_IN_LINE + form.letter for form in forms]),
+            were_first=np.array([form.opens_word for form in forms]),
+            were_last=np.array([form.closes_word for form in forms]),
+            are_own=np.array([form.own for form in forms]),
         )
 
 
@@ -65,12 +79,32 @@ def _headings(spans: Array) -> Array:
 
 def opening_costs(forms: Candidates) -> Array:
     """For each form, the cost of beginning a word with it."""
-    return _LOOSE_EDGE * forms.heads.were_joined * (_LOOSE_LEAD_IN + (forms.heads.heights < HIGH_ENTRY))
+    loose_head = _LOOSE_EDGE * forms.heads.were_joined * (_LOOSE_LEAD_IN + (forms.heads.heights < HIGH_ENTRY))
+    return loose_head + _OUT_OF_PLACE * ~forms.were_first
 
 
 def closing_costs(forms: Candidates) -> Array:
     """For each form, the cost of ending a word with it."""
-    return _LOOSE_EDGE * forms.tails.were_joined
+    return _LOOSE_EDGE * forms.tails.were_joined + _OUT_OF_PLACE * ~forms.were_last
+
+
+def inner_costs(first: Candidates, second: Candidates) -> Array:
+    """(first, second) The cost of setting each pair side by side inside a word, if either stood at a word's end."""
+    return _OUT_OF_PLACE * (first.were_last[:, None].astype(float) + second.were_first)
+
+
+def were_neighbours(first: Candidates, second: Candidates) -> Array:
+    """(first, second) Whether the writer wrote each pair one after the other, in one word."""
+    is_next = second.places == first.places[:, None] + 1
+    return is_next & (first.are_own & ~first.were_last)[:, None] & second.are_own
+
+
+def plain_costs(forms: Candidates, least_legibility: float) -> Array:
+    """Each form's cost in a word that must be plain: the writer's legible ones will do, or else the bank's."""
+    usable = forms.are_own & (forms.legibilities > least_legibility)
+    if not usable.any():
+        usable = ~forms.are_own if not forms.are_own.all() else forms.are_own
+    return np.where(usable, forms.costs - forms.costs[usable].min(), _BARRED)
 
 
 def width_costs(forms: Candidates) -> Array:

@@ -1,0 +1,54 @@
+"""Which forms a word is written with."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import ownhand
+from ownhand.engines.spline.fitting.borrowing import LEAST_BARS
+from ownhand.engines.spline.synthesis.choosing import Chooser
+from ownhand.engines.words import WordOptions, is_code
+
+TEXT = "nothing better than walking home\nthe morning was bright and they were singing\nanother letter from mother"
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ownhand.learn(ownhand.write(TEXT, "school", seed=1).pages[0].ink, text=TEXT).model.spline
+
+
+def chooser_of(model, seed=0, least_legibility=0):
+    return Chooser(model, WordOptions(np.random.default_rng(seed)), least_legibility)
+
+
+def test_letters_that_were_neighbours_tend_to_stay_so(model):
+    words = [chooser_of(model, seed).choose("thing").forms for seed in range(20)]
+    runs = [
+        (second.line, second.letter) == (first.line, first.letter + 1)
+        for word in words
+        for first, second in pairwise(word)
+    ]
+    assert np.mean(runs) > 0.4
+
+
+def test_a_word_is_not_repeated_stroke_for_stroke(model):
+    chooser = chooser_of(model)
+    words = [tuple(chooser.choose("then").forms) for _ in range(6)]
+    assert all(first != second for first, second in pairwise(words))
+
+
+def test_each_borrowed_capital_and_digit_has_one_form(model):
+    assert {len(model.forms_of(char)) for char in "ABIJZ0147"} == {1}
+    assert model.forms_of("I")[0].width >= LEAST_BARS
+    zero, oh = (np.divide(*np.ptp(model.forms_of(char)[0].ink.points, axis=0)) for char in "0O")
+    assert zero < 0.65 < 0.78 < oh
+
+
+def test_an_obscure_letter_is_written_in_prose_but_not_in_a_code(model):
+    forms = [replace(form, legibility=0.1) if form.char == "t" and form.own else form for form in model.forms]
+    obscure = replace(model, forms=forms)
+    assert chooser_of(obscure).choose("the").forms[0].own
+    assert [form.own for form in chooser_of(obscure, least_legibility=0.6).choose("4th").forms] == [False, False, True]
+    assert list(map(is_code, ["4th", "USA", "The", "I"])) == [True, True, False, False]
