@@ -27,12 +27,13 @@ from ownhand.formats.samples import Source
 from ownhand.ink import Ink
 from ownhand.learning.lines import lines_in
 from ownhand.scripts import LATIN
+from ownhand.scripts.repertoire import CONSTRUCTIONS
 
 PEN_LINES = 14  # about 80 words, which is a short page
 SCANNED_LINES = 5  # fewer, since tracing a picture is slow
 SINGLES = 60  # words or characters, in a table that has one to a row
 FONT_EVERY = 25  # writers between builds of a font, which is slow
-COMPOSED_SHARE = 8  # each writer writes every plain character, and one in this many of the composed ones, in turn
+COMPOSED_SHARE = 40  # each writer writes every plain character, and one in this many of the composed ones, in turn
 WORDS = "\"hello\" 'twas (jig), it's: 2½ “déjà” naïve; îlot? Việt! ışık „so“ »ja« a.b-c_d fizz@quay.ex 10⁻³"
 
 Samples = tuple[list, str | None]
@@ -121,7 +122,7 @@ def exercise(hand: ownhand.Hand, number: int) -> None:
     with TemporaryDirectory() as folder:
         hand.save(path := Path(folder, "writer.hand"))
         hand = ownhand.Hand.load(path)
-    characters = LATIN.plain + LATIN.composed[number % COMPOSED_SHARE :: COMPOSED_SHARE]
+    characters = LATIN.plain + "".join(CONSTRUCTIONS)[number % COMPOSED_SHARE :: COMPOSED_SHARE]
     groups = [characters[start : start + 6] for start in range(0, len(characters), 6)]
     text = " ".join([WORDS, *groups])
     for engine in ("spline", "auto"):

@@ -19,8 +19,8 @@ def model():
     return ownhand.learn(ownhand.write(TEXT, "school", seed=1).pages[0].ink, text=TEXT).model.spline
 
 
-def chooser_of(model, seed=0, least_legibility=0):
-    return Chooser(model, WordOptions(np.random.default_rng(seed)), least_legibility)
+def chooser_of(model, seed=0, for_codes=False):
+    return Chooser(model, WordOptions(np.random.default_rng(seed)), for_codes)
 
 
 def test_letters_that_were_neighbours_tend_to_stay_so(model):
@@ -50,5 +50,5 @@ def test_an_obscure_letter_is_written_in_prose_but_not_in_a_code(model):
     forms = [replace(form, legibility=0.1) if form.char == "t" and form.own else form for form in model.forms]
     obscure = replace(model, forms=forms)
     assert chooser_of(obscure).choose("the").forms[0].own
-    assert [form.own for form in chooser_of(obscure, least_legibility=0.6).choose("4th").forms] == [False, False, True]
+    assert [form.own for form in chooser_of(obscure, for_codes=True).choose("4th").forms] == [False, False, True]
     assert list(map(is_code, ["4th", "USA", "The", "I"])) == [True, True, False, False]

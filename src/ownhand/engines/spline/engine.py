@@ -8,9 +8,6 @@ from ownhand.letters.measuring import MeasuredLines
 from ownhand.progress import Progress
 
 _BATCH = 400  # words solved at once, which bounds the memory
-# The legibility that a letter of the writer's needs, or else the bank's is written in its place.
-_LEGIBLE_IN_CODE = 0.6
-_LEGIBLE_PLAINLY = 0.9
 
 
 class SplineEngine:
@@ -22,8 +19,8 @@ class SplineEngine:
         return fit(lines, progress)
 
     def write(self, model: SplineModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
-        for_prose = Chooser(model, options, _LEGIBLE_PLAINLY if options.plainly else 0)
-        for_codes = Chooser(model, options, _LEGIBLE_PLAINLY if options.plainly else _LEGIBLE_IN_CODE)
+        for_prose = Chooser(model, options)
+        for_codes = Chooser(model, options, for_codes=True)
         written = []
         for start in range(0, len(words), _BATCH):
             chosen = [

@@ -13,7 +13,8 @@ from ownhand.ink import Array
 from ownhand.scripts import LATIN
 
 # Costs, chosen by trial.
-_RELUCTANCE = 14.0  # of a borrowed form when the writer has shown their own
+_RELUCTANCE = 14.0  # of a borrowed small letter when the writer has shown their own, which may not join as it must
+_REFUSAL = 50.0  # the same for any other character, which only a code may need
 _TASTE = 3.0  # how much suiting the writer's style counts, against being common and clear
 _RESEMBLANCE = 3  # and being the form that the writer's samples of that character are most like
 _KEPT_COST = 0.3  # the share of those costs that a form keeps, since the ends that a word needs matter more
@@ -108,7 +109,7 @@ def borrow_forms(
     """
     uses = Counter(nearest)
     forms = []
-    for indices in bank().of_char.values():
+    for char, indices in bank().of_char.items():
         samples = sum(uses[index] for index in indices)
         best: dict[_Ends, tuple[float, Form]] = {}
         for index in indices:
@@ -119,11 +120,11 @@ def borrow_forms(
             affinity = float(style_embedding @ bank().style_embeddings[index])
             cost = form.cost - _TASTE * affinity - _RESEMBLANCE * uses[index] / (samples + 1)
             if form.char == "I" and form.width < LEAST_BARS:
-                cost += _RELUCTANCE
+                cost += _REFUSAL
             if ends not in best or cost < best[ends][0]:
                 best[ends] = cost, form
         least = min(cost for cost, _ in best.values())
-        reluctance = _RELUCTANCE if samples else 0.0
+        reluctance = (_RELUCTANCE if char in LATIN.small_letters else _REFUSAL) if samples else 0.0
         for cost, form in best.values():
             before, after = _side_gaps(form.char, letter_gap)
             resized = in_proportion(_resize(form, proportions), proportions)

@@ -27,7 +27,7 @@ _BARE_I = 0.5  # the most legibility of an `I` without bars
 _DOT_REACH = 0.3  # x-heights beyond a letter's sides that its dot may stand
 
 # Costs, chosen by trial.
-_UNSOUND = 5.0  # for each nat by which a letter's soundness falls short of 1
+_UNSOUND = 10.0  # for each nat by which a letter's soundness falls short of 1
 _ILLEGIBLE = 1.5  # the same for the labeller's confidence in it
 _MISFIT = 12.0  # for each unit of log-height, or each x-height of foot, beyond those that are usual
 _GIVEN_DOT = 0.5  # for a dot that is not the writer's own

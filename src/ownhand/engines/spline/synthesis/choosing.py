@@ -20,6 +20,9 @@ _TWIN = 6.0  # the cost of one form twice running
 _RUN = 2.0  # taken off for two letters that were neighbours in the sample, which need no other cost to join
 _REPEAT = 5.0  # the cost of a form that was used in the word before
 _FADING = 25  # words after which that has fallen by half
+# The legibility that a letter of the writer's needs, or else the bank's is written in its place.
+_LEGIBLE_IN_CODE = 0.6
+_LEGIBLE_PLAINLY = 0.9
 
 
 class ChosenWord(NamedTuple):
@@ -47,10 +50,11 @@ class _LetterPair(NamedTuple):
 class Chooser:
     """Finds the cheapest forms for a word by the Viterbi algorithm, with Gumbel noise so that it is a random draw."""
 
-    def __init__(self, model: SplineModel, options: WordOptions, least_legibility: float = 0) -> None:
+    def __init__(self, model: SplineModel, options: WordOptions, for_codes: bool = False) -> None:
         self._model = model
         self._care = 0.5 + options.neatness  # the weight of a form's own cost: neat writing keeps to the clearest forms
-        self._least_legibility = least_legibility
+        self._for_codes = for_codes
+        self._plainly = options.plainly
         self._rng = options.rng
         self._words_written = 0
         self._last_used = cache(lambda char: np.full(len(model.forms_of(char)), -np.inf))
