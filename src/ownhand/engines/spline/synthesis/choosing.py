@@ -97,9 +97,11 @@ class Chooser:
 
     def _costs_of(self, char: str) -> Array:
         forms = self._candidates(char)
-        return self._care * (
-            costs.plain_costs(forms, self._least_legibility) if self._least_legibility else forms.costs
-        )
+        if self._plainly and (self._for_codes or not char.isupper()):  # a name keeps the writer's capital
+            return self._care * costs.plain_costs(forms, _LEGIBLE_PLAINLY)
+        if self._for_codes:
+            return self._care * costs.plain_costs(forms, _LEGIBLE_IN_CODE)
+        return self._care * forms.costs
 
     def _opening_of(self, char: str) -> Array:
         return self._costs(char) + costs.opening_costs(self._candidates(char))
