@@ -1,12 +1,20 @@
+import gzip
+import io
+import zipfile
+from itertools import chain
+
 import numpy as np
 import pytest
+from lxml import etree
 from making import likeness, picture_of
 from PIL import ExifTags, Image
 
 import ownhand
-from ownhand.fixing.changes import replacement
+from ownhand.fixing.changes import PlannedWord, replacement
+from ownhand.fixing.phrases import with_phrases
 from ownhand.formats.samples import pages_of
 from ownhand.reading.lexicon import lexicon
+from ownhand.reading.transcript import TranscribedWord
 
 NOTE = "Please bring teh garden chairs\nand seven plates on Friday\nwhen you visit our mother"
 
@@ -78,3 +86,90 @@ def test_every_saved_picture_names_its_producer_and_keeps_its_size(written, tmp_
 def test_a_turned_photo_is_fixed_along_its_lines(written, turn):
     fixed = ownhand.fix(picture_of(written).rotate(turn, expand=True), {"plates": "large spoons"}, seed=1)
     assert "seven large spoons on Friday" in ownhand.read(fixed.pages[0].pixels).text
+
+
+def planned(note, wanted):
+    """The note's text with the phrases in `wanted` replaced, and how many words changed."""
+    plans = [[PlannedWord(TranscribedWord(word, True), None, (word,)) for word in line.split()] for line in note]
+    result = with_phrases(plans, wanted)
+    texts = [[word.old.text if word.new is None else word.new for word in plan] for plan in result]
+    return [" ".join(filter(None, line)) for line in texts], sum(word.new is not None for word in chain(*result))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "lines", "changed"),
+    [
+        ({"the#2": "a"}, ["The cat saw a", "dog (on Friday), the end"], 1),
+        ({"the cat": "one big dog"}, ["One big dog saw the", "dog (on Friday), the end"], 2),
+        ({"on friday": "on Monday"}, ["The cat saw the", "dog (on Monday), the end"], 1),
+        ({"on friday": "today"}, ["The cat saw the", "dog (today), the end"], 2),
+        ({"saw the dog": "saw us"}, ["The cat saw us", "(on Friday), the end"], 2),
+        ({"the end#1": ""}, ["The cat saw the", "dog (on Friday),"], 2),
+    ],
+)
+def test_phrases_and_single_occurrences(wanted, lines, changed):
+    assert planned(["The cat saw the", "dog (on Friday), the end"], wanted) == (lines, changed)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "message"),
+    [({"fryday": "x"}, "did you mean “friday”"), ({"on#2": "x"}, "only 1"), ({"on#1": "", "on friday": ""}, "overlap")],
+)
+def test_a_phrase_that_cannot_be_replaced_says_why(wanted, message):
+    with pytest.raises(ownhand.OwnhandError, match=message):
+        planned(["come on Friday"], wanted)
+
+
+def test_new_words_stay_on_a_sticky_note(written):
+    pixels = np.array(picture_of(written), float)
+    edge = int((written.pages[0].ink.points[:, 0].max() + 4) * 200 / 25.4)
+    pixels[:, :edge] *= 1, 0.95, 0.55
+    with pytest.raises(ownhand.TextError, match="run off"):
+        ownhand.fix(pixels.astype(np.uint8), {"chairs": "chairs and tables"}, seed=1)
+
+
+def test_a_zipped_notebook_keeps_its_attachments(written):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("content.xml", gzip.decompress(written.encode("xopp")[0]))
+        archive.writestr("attachments/bg.pdf", "paper")
+    _, saved = ownhand.fix(data.getvalue(), {"plates": "cups"}, seed=1).edited_file
+    assert zipfile.ZipFile(io.BytesIO(saved)).read("attachments/bg.pdf") == b"paper"
+    assert "seven cups on" in ownhand.read(saved).text
+
+
+def test_a_notebook_keeps_all_that_is_not_changed(written, tmp_path):
+    root = etree.fromstring(gzip.decompress(written.encode("xopp")[0]))
+    for stroke in root.iter("stroke"):
+        is_second_line = abs(float(stroke.text.split()[1]) * 25.4 / 72 - written.pages[0].lines[1].baseline + 1.5) < 4
+        stroke.set("color", "#ff0000ff" if is_second_line else "#000000ff")
+    extras = '<layer><text x="5" y="5">typed</text><stroke tool="highlighter" width="9">30 40 90 40</stroke></layer>'
+    root[0].append(etree.fromstring(extras))
+    fixed = ownhand.fix(gzip.compress(etree.tostring(root)), {"seven plates": "twenty large cups"}, seed=1)
+    (path,) = fixed.save(tmp_path / "a.xopp")
+
+    after = etree.fromstring(gzip.decompress(path.read_bytes()))
+    old, new = ({etree.tostring(stroke) for stroke in tree.iter("stroke")} for tree in (root, after))
+    assert etree.tostring(after[0][-1]).decode() == extras
+    assert old ^ new and all(b"#ff0000ff" in stroke for stroke in old ^ new)
+    assert all(
+        len(stroke.get("width").split()) == len(stroke.text.split()) / 2 for stroke in after[0][-2].iter("stroke")
+    )
+    assert ownhand.read(path).text.splitlines()[1] == "and twenty large cups on Friday"
+
+
+def test_an_apps_inkml_keeps_its_brushes_units_and_channels(written, tmp_path):
+    traces = []
+    for stroke in written.pages[0].ink.strokes:
+        rows = np.c_[np.rint(stroke * 100), 900 + 9 * np.arange(len(stroke))].astype(int)
+        differences = "".join(f", '{x} '{y} '{force}" for x, y, force in np.diff(rows, axis=0))
+        traces.append(f'<i:trace brushRef="#red">{" ".join(map(str, rows[0]))}{differences}</i:trace>')
+    channels = "".join(f'<i:channel name="{name}" type="integer" units="himetric"/>' for name in "XYF")
+    head = f'<i:ink xmlns:i="http://www.w3.org/2003/InkML"><i:traceFormat>{channels}</i:traceFormat><i:brush id="red"/>'
+    fixed = ownhand.fix(f"{head}{''.join(traces)}</i:ink>".encode(), {"seven": "seventeen"}, seed=1)
+    (path,) = fixed.save(tmp_path / "a.inkml")
+
+    saved = path.read_text()
+    assert head in saved and traces[0] in saved and traces[-1] in saved
+    assert saved.count("<i:trace ") == saved.count("#red") and "." not in saved.partition(head)[2]
+    assert 0.01 < np.nanstd(next(pages_of(path)).width) < 0.1
+    assert ownhand.read(path).text.splitlines()[1] == "and seventeen plates on Friday"

@@ -14,7 +14,6 @@ from PIL import ExifTags, Image
 from ownhand.errors import (
     OptionError,
     SampleError,
-    TextError,
     as_path,
     check_callback,
     check_flags,
@@ -22,13 +21,15 @@ from ownhand.errors import (
     naming,
     one_of,
 )
-from ownhand.fixing.changes import not_found, planned_words
+from ownhand.fixing.changes import planned_words
 from ownhand.fixing.note import Change, changes_of, edits_of
-from ownhand.fixing.pages import as_picture, as_strokes
+from ownhand.fixing.pages import as_picture, as_strokes, word_edits
+from ownhand.fixing.phrases import with_phrases
 from ownhand.formats import files, saving
 from ownhand.formats.documents import pdf, png
 from ownhand.formats.encodings import check_encoding
 from ownhand.formats.files import PathLike
+from ownhand.formats.pen import editing
 from ownhand.formats.pictures.background import background_of
 from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import Source, name_of, pages_of
@@ -51,19 +52,27 @@ _PICTURES = {"png": "PNG", "jpg": "JPEG", "jpeg": "JPEG", "webp": "WEBP", "tif":
 
 @dataclass(frozen=True, eq=False)
 class Fixed:
-    """A corrected note: pictures if it was photographed, and otherwise pages of strokes."""
+    """A corrected note: pictures if it was photographed, and otherwise pages of strokes.
+
+    `edited_file` is the ending and the bytes of a pen file that could be changed in place.
+    """
 
     changes: tuple[Change, ...]
     source: Source = field(repr=False)
     pages: tuple[Page | Picture, ...] = field(repr=False)
+    edited_file: tuple[str, bytes] | None = field(default=None, repr=False)
 
     def save(self, path: PathLike, *, notify: Callable[[str], object] | None = None) -> list[Path]:
         """Pen ink is saved as `Document.save` saves; a photo as a picture or PDF. Returns the files.
 
+        A Xournal++ or InkML note that is saved in its own format keeps all that was not changed.
         The note itself is never replaced.
         """
         pictures = [page for page in self.pages if isinstance(page, Picture)]
         inputs = (self.source,) if isinstance(self.source, str | os.PathLike) else ()
+        if self.edited_file and as_path(path).suffix.lower() == f".{self.edited_file[0]}":
+            saving.save({as_path(path): self.edited_file[1]}, inputs=inputs)
+            return [Path(path)]
         if not pictures:
             document = Document(tuple(page for page in self.pages if isinstance(page, Page)), inputs=inputs)
             return document.save(path, notify=notify)
@@ -108,8 +117,9 @@ def fix(
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Fixed:
-    """Replaces whole words of a note in the note's own hand, and moves the rest of each line to fit.
+    """Replaces whole words or phrases of a note in the note's own hand, and moves the rest of each line to fit.
 
+    Every occurrence is replaced, unless a number picks one: `{"the#2": "a"}`.
     Capitals and punctuation are kept. `spelling` also corrects English or French words with one slip in them.
     `encoding` is that of a transcript that is not UTF-8.
     """
@@ -124,17 +134,18 @@ def fix(
     language = one_of("language", language, ("auto", *LANGUAGES))
     text = transcript_of(source, encoding)
     with naming(name_of(source)):
-        pages = list(pages_of(source, MOST_PAGES))
+        content = files.load(source) if isinstance(source, str | os.PathLike) else source
+        pages = list(pages_of(content, MOST_PAGES))
         lines = [(number, line) for number, page in enumerate(pages) for line in recognise_page(page, progress)]
         if not lines:
             raise SampleError(NO_WRITING)
         outputs = [line.ctc for _, line in lines]
         plans = planned_words(outputs, text, wanted, lexicon_for(language, outputs), spelling)
+        plans = with_phrases(plans, wanted)
         edits = edits_of(pages, lines, plans, np.random.default_rng(seed), progress)
-    if missing := not_found(wanted, plans):
-        raise TextError(f"{name_of(source)}: “{min(missing)}” was not found; see what `ownhand read` makes of the note")
 
     fixed_pages: list[Page | Picture] = []
+    pen_edits = []
     for number, page in enumerate(pages):
         page_lines = [
             (line, edits.get(index), [word.old.text for word in plans[index]])
@@ -143,22 +154,27 @@ def fix(
         ]
         if isinstance(page, Ink):
             fixed_pages.append(as_strokes(despike(page), page_lines))
+            pen_edits.append(word_edits(page_lines))
         else:
             fixed_pages.append(as_picture(page, page_lines))
-    return Fixed(tuple(changes_of(lines, plans)), source, tuple(fixed_pages))
+    edited_file = None
+    if pen_edits and isinstance(content, bytes | bytearray | memoryview):
+        with naming(name_of(source)):
+            edited_file = editing.edited(bytes(content), pen_edits)
+    return Fixed(tuple(changes_of(lines, plans)), source, tuple(fixed_pages), edited_file)
 
 
 def _cleaned(replacements: Mapping[str, str]) -> dict[str, str]:
-    """Each old word in lower case, with the text that replaces it."""
+    """Each old word or phrase in lower case, with the text that replaces it."""
     check_type("replacements", replacements, Mapping, "a dict of old words and new ones")
     wanted: dict[str, str] = {}
     for old, new in replacements.items():
         check_type("word to replace", old, str, "a string")
         check_type(f"replacement for “{old}”", new, str, "a string")
-        word = clean(old).strip().lower()
+        word = " ".join(clean(old).lower().split())
         text = " ".join(clean(new).split())
-        if len(word.split()) != 1:
-            raise OptionError("only single words can be replaced; give --replace for each")
+        if not word:
+            raise OptionError("a word to replace is empty; give it as in --replace teh=the")
         if len(text) > _LONGEST_REPLACEMENT:
             raise OptionError(f"the replacement for “{word}” has over {_LONGEST_REPLACEMENT} characters; shorten it")
         if wanted.setdefault(word, text) != text:

@@ -15,7 +15,10 @@ from ownhand.formats import saving
 def fix(
     note: Annotated[str, Argument(metavar="FILE", help="A photo, PDF or pen recording.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The corrected copy.")],
-    replace: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="A word to replace. May be repeated.")] = None,
+    replace: Annotated[
+        list[str] | None,
+        Option(metavar="OLD=NEW", help="A word or phrase to replace. OLD#2 is only the second. May be repeated."),
+    ] = None,
     spelling: Annotated[bool, Option("--spelling", help="Correct misspelt words.")] = False,
     language: Annotated[str, Option(metavar="auto|en|fr")] = "auto",
     encoding: EncodingOption = None,

@@ -32,10 +32,20 @@ _SAME_PLACE = 4  # frames by which the two ends of two readings of one word may 
 
 
 class PlannedWord(NamedTuple):
-    """A word of the note, and the text that replaces it: None to leave it, or empty to delete it."""
+    """A word of the note, and the text that replaces it: None to leave it, or empty to delete it.
+
+    `readings` are what the word may say: as the ink alone spells it, and as the language model would have it.
+    """
 
     old: transcript.TranscribedWord
     new: str | None
+    readings: tuple[str, ...] = ()
+
+
+def parts_of(word: str) -> tuple[str, str, str]:
+    """The punctuation before a word, the word itself, and the punctuation after it."""
+    before, bare, after = _PUNCTUATED.fullmatch(word).groups()  # type: ignore[union-attr]
+    return before, bare, after
 
 
 def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -> str | None:
@@ -43,7 +53,7 @@ def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -
 
     `wanted` has lower-case keys. With a `lexicon`, spelling is checked too.
     """
-    before, bare, after = _PUNCTUATED.fullmatch(word).groups()  # type: ignore[union-attr]
+    before, bare, after = parts_of(word)
     if word.lower() in wanted and bare != word:
         return wanted[word.lower()]
     new = wanted.get(bare.lower())
@@ -52,11 +62,11 @@ def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -
         new = _respelt(bare, lexicon)
     if new is None:
         return None
-    new = _in_case_of(bare, new)
+    new = in_case_of(bare, new)
     return None if new == bare else before + new + after
 
 
-def _in_case_of(old: str, new: str) -> str:
+def in_case_of(old: str, new: str) -> str:
     """`new` with the capitals of `old`, unless its own case means something, as in `mL`, `iPhone`, `5mg` or `µm`."""
     has_inner_capital = any(word[1:] != word[1:].lower() for word in new.replace("-", " ").split())
     if has_inner_capital or any(char.isnumeric() or char in "µμ@/" for char in new):
@@ -89,7 +99,10 @@ def planned_words(
     if text is None:
         return [_plan_as_read(line, wanted, lexicon, checker) for line in lines]
     return [
-        [PlannedWord(word, replacement(word.text, wanted, checker if word.trusted else None)) for word in words]
+        [
+            PlannedWord(word, replacement(word.text, wanted, checker if word.trusted else None), (word.text,))
+            for word in words
+        ]
         for words in transcript.as_transcribed(lines, clean(text))
     ]
 
@@ -108,7 +121,7 @@ def _plan_as_read(
             new = replacement(word.text, wanted, None)
         else:
             old = transcript.TranscribedWord(literal.text, True)
-        plan.append(PlannedWord(old, new))
+        plan.append(PlannedWord(old, new, (literal.text, word.text)))
     return plan
 
 
@@ -118,10 +131,3 @@ def _in_same_place(word: Decoded, others: list[Decoded], frame_width: float) -> 
         if abs(other.start - word.start) + abs(other.end - word.end) < _SAME_PLACE * frame_width:
             return other
     return word
-
-
-def not_found(wanted: Mapping[str, str], plans: list[list[PlannedWord]]) -> set[str]:
-    """The words to replace that the note does not have."""
-    words = {word.old.text.lower() for plan in plans for word in plan}
-    bare_words = {_PUNCTUATED.sub(r"\2", word) for word in words}
-    return wanted.keys() - words - bare_words

@@ -1,6 +1,6 @@
 """Learning a note's hand from the note, and working out the edit of each line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from ownhand.fixing.rewrite import Edit, NewWord, rewritten
 from ownhand.formats.pictures.image import Picture
 from ownhand.hand.hand import Hand
 from ownhand.ink import Ink
+from ownhand.ink.geometry import lean
+from ownhand.ink.pressure import Motion
 from ownhand.learning.lines import label_line, levelled_line
 from ownhand.letters.line import LabelledLine
 from ownhand.letters.measuring import measure_lines
@@ -74,7 +76,8 @@ def edits_of(
     for index in to_edit:
         page_index, line = lines[index]
         page = pages[page_index]
-        new_words = {word: _written(new, hand, rng) for word, (_, new) in enumerate(plans[index]) if new is not None}
+        texts = enumerate(word.new for word in plans[index])
+        new_words = {word: _written(text, hand, rng) for word, text in texts if text is not None}
         on_page = line.ink_on_page()[0] if isinstance(page, Ink) else ink_in_pixels(line, page)
         edits[index] = rewritten(page, on_page, labelled[index], normalised[index], new_words)
     return edits
@@ -99,4 +102,9 @@ def _written(text: str, hand: Hand, rng: np.random.Generator) -> NewWord:
     if not words:
         return NewWord(text, None)
     written = ENGINES["auto"](hand.model, words, WordOptions(rng, neatness=_NEATNESS))
-    return NewWord(text, in_a_row(written, [len(word) for word in words], hand.model.metrics.word_gap))
+    row = in_a_row(written, [len(word) for word in words], hand.model.metrics.word_gap)
+    if pressure := hand.model.pressure:
+        leaning = row.ink.at(lean(row.ink.points, hand.model.metrics.slant))
+        width, tone = pressure.width_and_tone(leaning, Motion.of(leaning))
+        row = replace(row, ink=replace(row.ink, width=width, tone=tone))
+    return NewWord(text, row)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ownhand.fixing.retouch import retouched
 from ownhand.fixing.rewrite import Edit
+from ownhand.formats.pen.editing import WordEdit
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
@@ -38,6 +39,12 @@ def as_picture(page: Picture, lines: EditedLines) -> Picture:
             pixels = retouched(pixels, edit, other_lines)
             inks[index] = edit.fixed_line
     return replace(page, pixels=pixels)
+
+
+def word_edits(lines: EditedLines) -> list[WordEdit]:
+    """The changes to one page of a pen file."""
+    edits = [edit for _, edit, _ in lines if edit]
+    return [WordEdit(edit.old(word), edit.new.get(word), edit.shifts[word]) for edit in edits for word in edit.changed]
 
 
 def as_strokes(page: Ink, lines: EditedLines) -> Page:

@@ -41,16 +41,14 @@ def retouched(pixels: Array, edit: Edit, others: Ink) -> Array:
     absorbance = np.log(_bare_paper(brightness, is_inked, stroke_radius, is_horizontal) / brightness)
 
     log_brightness = np.log(brightness)
-    for word, shift in enumerate(edit.shifts):
-        if word not in edit.new and not shift.any():
-            continue
+    for word in edit.changed:
         to_word = distance(edit.old(word))
         is_nearest_word = to_word <= np.minimum(to_line + 0.5, to_others + 0.5)
         mask = np.clip(stroke_radius + 1 - to_word, 0, 1) * is_nearest_word
         lifted = mask[..., None] * absorbance
         log_brightness += lifted
         if word not in edit.new:
-            log_brightness -= np.roll(lifted, np.rint(shift[::-1]).astype(int), (0, 1))
+            log_brightness -= np.roll(lifted, np.rint(edit.shifts[word, ::-1]).astype(int), (0, 1))
     for ink in edit.new.values():
         if len(ink):
             log_brightness -= _new_absorbance(distance(resample(ink, 1)), profile)

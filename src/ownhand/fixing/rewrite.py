@@ -8,6 +8,7 @@ import numpy as np
 
 from ownhand.engines.words import WrittenWord
 from ownhand.errors import TextError
+from ownhand.fixing.paper import Paper
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import resample
@@ -15,6 +16,7 @@ from ownhand.letters.extraction import sides_of
 from ownhand.letters.line import LabelledLine
 
 _TIGHTEST = 0.45  # of their width that a line's spaces may shrink to, to keep it on the page
+_NARROWEST = 0.8  # of their width that new words may shrink to, as a writer's do near the edge
 _SQUEEZES = 8  # widths of the spaces that are tried, from their own to the tightest
 _NEIGHBOURHOOD = 4  # x-heights from a word over which the ink's say in its baseline falls by e; chosen by trial
 _LEAST_STILL_SHARE = 0.15  # of the moves in x or y that are exactly 0, on a tablet whose grid shows; chosen by trial
@@ -52,6 +54,11 @@ class Edit:
         return old.at(old.points + self.shifts[word])
 
     @property
+    def changed(self) -> list[int]:
+        """The words that are new or moved."""
+        return [word for word, shift in enumerate(self.shifts) if shift.any() or word in self.new]
+
+    @property
     def fixed_line(self) -> Ink:
         return Ink.chain([self.fixed(word) for word in range(len(self.texts))])
 
@@ -62,7 +69,7 @@ def rewritten(
     """The edit that puts `new_words` in the place of the words with those indices.
 
     `on_page` is the line's ink on the page, stroke for stroke, and `normalised` its ink in the units of the engines.
-    No ink may leave a picture.
+    In a picture, no ink may leave the paper.
     """
     word_of_stroke = _word_of_each_stroke(line)
     sides = _sides_of_words(normalised, word_of_stroke, len(line.words))
@@ -75,19 +82,21 @@ def rewritten(
 
     texts = [new_words[word].text if word in new_words else text for word, text in enumerate(line.words)]
     spaces_before = np.nan_to_num(np.r_[0, sides[1:, 0] - sides[:-1, 1]]).clip(0)
-    growth = _growth_of_words(new_words, sides, spaces_before)
-    for squeeze in np.linspace(0, 1 - _TIGHTEST, _SQUEEZES):
-        moves = np.cumsum(growth - squeeze * spaces_before) - growth
+    paper = Paper.under(page.pixels, on_page, float(np.hypot(*along_line))) if isinstance(page, Picture) else None
+    for effort in np.linspace(0, 1, _SQUEEZES):
+        narrowing = 1 - effort**2 * (1 - _NARROWEST)  # the spaces give way first
+        growth = _growth_of_words(new_words, narrowing, sides, spaces_before)
+        moves = np.cumsum(growth - effort * (1 - _TIGHTEST) * spaces_before) - growth
         new_inks = dict.fromkeys(new_words, Ink.of([]))
         for word, (_, written) in new_words.items():
             if written:
-                in_line = written.ink.points + np.array([sides[word, 0], 0])
+                in_line = written.ink.points * np.array([narrowing, 1]) + np.array([sides[word, 0], 0])
                 placed = written.ink.at(to_page[word](in_line) + moves[word] * along_line)
                 new_inks[word] = _on_tablet_grid(placed, on_page)
         edit = Edit(on_page, word_of_stroke, texts, np.outer(moves, along_line), new_inks)
-        if isinstance(page, Ink) or _stays_on_page(edit, page):
+        if paper is None or paper.holds(Ink.chain([edit.fixed(word) for word in edit.changed]).points):
             return edit
-    raise TextError(f"“{' '.join(texts)}” would run off the page; use a shorter replacement")
+    raise TextError(f"“{' '.join(filter(None, texts))}” would run off the page; use a shorter replacement")
 
 
 def _word_of_each_stroke(line: LabelledLine) -> Array:
@@ -104,12 +113,12 @@ def _sides_of_words(normalised: Ink, word_of_stroke: Array, count: int) -> Array
     return np.array([sides_of(points) if len(points) else (np.nan, np.nan) for points in inks])
 
 
-def _growth_of_words(new_words: dict[int, NewWord], sides: Array, spaces_before: Array) -> Array:
+def _growth_of_words(new_words: dict[int, NewWord], narrowing: float, sides: Array, spaces_before: Array) -> Array:
     """How much wider each word becomes, in x-heights. A deleted word takes one of its spaces with it."""
     growth = np.zeros(len(sides))
     for word, (_, written) in new_words.items():
         left, right = sides[word]
-        width = written.width if written else -spaces_before[min(word + 1, len(sides) - 1)]
+        width = narrowing * written.width if written else -spaces_before[min(word + 1, len(sides) - 1)]
         growth[word] = width - (right - left)
     return growth
 
@@ -147,11 +156,3 @@ def _on_tablet_grid(new: Ink, old: Ink) -> Ink:
     grid = np.percentile(moves[moves > 0], 10)
     resampled = resample(new, max(float(np.median(old.steps)), grid))
     return resampled.at(np.rint(resampled.points / grid) * grid)
-
-
-def _stays_on_page(edit: Edit, page: Picture) -> bool:
-    """Whether the words that are new or moved lie inside the picture."""
-    changed = [word for word, shift in enumerate(edit.shifts) if shift.any() or word in edit.new]
-    points = Ink.chain([edit.fixed(word) for word in changed]).points
-    height, width = page.pixels.shape[:2]
-    return bool(((points >= 0) & (points <= [width, height])).all())

@@ -66,20 +66,28 @@ def strokes_by_page(root: Element) -> list[list[Stroke]]:
         ) from error
 
 
+def traces_by_page(root: Element) -> list[list[tuple[Element, Context]]]:
+    """The traces that leave ink, each with its context, in a file that has been read and has no views."""
+    return _Reader(root).traces()
+
+
 class _Reader:
     """Walks the document in order. A trace under `definitions` is drawn only where a view shows it."""
 
     def __init__(self, root: Element) -> None:
-        self._root = root
         self._contexts = Contexts(root)
         self._views = Views(root) if root.find(".//definitions//trace") is not None else None
         self._context_of: dict[Element, Context] = {}
         self._drawn: list[list[Element]] = [[]]  # the traces and views of each page
+        self._walk(root, self._contexts.default, drawn=True)
 
     def pages(self) -> list[list[Stroke]]:
-        self._walk(self._root, self._contexts.default, drawn=True)
         pages = [self._strokes(elements) for elements in self._drawn]
         return [strokes for strokes in pages if strokes]
+
+    def traces(self) -> list[list[tuple[Element, Context]]]:
+        pages = [[(trace, self._context_of[trace]) for trace in traces] for traces in self._drawn]
+        return [[(trace, context) for trace, context in page if _pieces(trace, context, [])] for page in pages]
 
     def _walk(self, parent: Element, context: Context, drawn: bool) -> None:
         for element in parent.iterchildren("*"):

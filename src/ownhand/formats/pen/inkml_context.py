@@ -14,7 +14,7 @@ from ownhand.ink import Array
 if TYPE_CHECKING:
     from ownhand.formats.xml import Element
 
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _MILLIMETRES = {"m": 1000, "cm": 10, "mm": 1, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6, "himetric": 0.01}
 _PARTS = ("inkSource", "traceFormat", "canvasTransform", "brush")  # of a context; a later one overrides an earlier
 _IDENTITY = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))
@@ -22,7 +22,7 @@ _IDENTITY = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))
 
 def id_of(element: Element) -> str | None:
     """The standard `xml:id`, or the plain `id` that many datasets have."""
-    return element.get(_XML_ID) or element.get("id")
+    return element.get(XML_ID) or element.get("id")
 
 
 def reference(element: Element, attribute: str) -> str:
@@ -59,9 +59,9 @@ class Context:
         """A trace's x and y, in millimetres if the units are known, and its pressure. An unknown value is NaN."""
         values = values_of(text, [channel.index for channel in self.channels], self.force)
         pressure = np.full(len(values), np.nan) if self.force is None else values[:, 2]
-        return np.c_[self._on_canvas(values[:, :2]), pressure]
+        return np.c_[self.on_canvas(values[:, :2]), pressure]
 
-    def _on_canvas(self, values: Array) -> Array:
+    def on_canvas(self, values: Array) -> Array:
         steps, units = [], []
         for channel, resolution in zip(self.channels, self.resolutions):
             steps.append(channel.sign * resolution.step)

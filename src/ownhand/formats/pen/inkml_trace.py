@@ -21,7 +21,7 @@ def values_of(text: str, channels: list[int], optional: int | None = None) -> Ar
     """
     if stray := _VALUE.sub("", text).replace(",", "").strip():
         raise FileError(f"a trace holds “{stray[:12]}”, which is no InkML value; export the ink again")
-    points = _tokens(text)
+    points = tokens_of(text)
     if any(len(point) <= max(channels) for point in points):
         raise FileError("a point has fewer values than its trace format; export the ink again")
     columns = [[point[channel] for point in points] for channel in channels]
@@ -34,7 +34,7 @@ def switch_of(text: str, channel: int) -> Array:
     """Whether a switch is on at each point. It may be intermittent: where it is not given, it stays as it was."""
     states = []
     state = False
-    for point in _tokens(text):
+    for point in tokens_of(text):
         token = point[channel][1] if channel < len(point) else "*"
         if token not in "*?":
             state = _number(token) != 0
@@ -42,7 +42,7 @@ def switch_of(text: str, channel: int) -> Array:
     return np.array(states)
 
 
-def _tokens(text: str) -> list[list[tuple[str, str]]]:
+def tokens_of(text: str) -> list[list[tuple[str, str]]]:
     """The prefix and the text of each value of each point."""
     return [_VALUE.findall(point) for point in text.split(",") if point.strip()]
 

@@ -22,16 +22,20 @@ def read(root: xml.Element) -> list[Ink]:
     return [_ink_of(page) for page in root.iter("page")]
 
 
+def pen_strokes(page: xml.Element) -> list[xml.Element]:
+    return [stroke for stroke in page.iter("stroke") if stroke.get("tool", "pen") == "pen"]
+
+
 def _ink_of(page: xml.Element) -> Ink:
-    strokes = [stroke for stroke in page.iter("stroke") if stroke.get("tool", "pen") == "pen"]
+    strokes = pen_strokes(page)
     few_points(sum((stroke.text or "").count(" ") for stroke in strokes) / 2)
     try:
-        return pressed(map(_rows_of, strokes))
+        return pressed(map(rows_of, strokes))
     except ValueError as error:
         raise FileError("a stroke's coordinates are malformed; save the notebook again") from error
 
 
-def _rows_of(stroke: xml.Element) -> Array:
+def rows_of(stroke: xml.Element) -> Array:
     """Each point's x, y and pressure. A stroke's `width` is the pen's, and then perhaps that of each segment."""
     points = np.array((stroke.text or "").split(), float).reshape(-1, 2) / POINTS
     try:
