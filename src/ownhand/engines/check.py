@@ -24,7 +24,7 @@ _SPACE = 1.4  # x-heights between the words of a row
 _EVERY = 4  # of the points is asked about, since they lie far closer than the labeller's pixels
 _MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, or has lost its dot
 _OF_SOURCE = 0.4  # of the legibility of its source, that a letter of the writer's needs; chosen by trial
-_OF_SOURCE_IN_CODE = 0.7
+_OF_SOURCE_IN_CODE = 0.8
 # The confidence that any other character needs. No word helps the reader with a digit or a capital.
 # Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
 _NEEDED_CONFIDENCE = (
@@ -77,8 +77,14 @@ def _needed_in(word: str, written: WrittenWord) -> list[float]:
     usual = [_NEEDED_CONFIDENCE.get(LATIN.base_of(char) or "", 0) for char in word]
     if written.sources is None:
         return usual
-    share = _OF_SOURCE_IN_CODE if is_code(word) else _OF_SOURCE
-    return [need if source is None else min(need, share * source) for need, source in zip(usual, written.sources)]
+    if is_code(word):
+        shares = [_OF_SOURCE_IN_CODE] * len(word)
+    else:  # a capital of the writer's stays, however it reads: another attempt would only change the other letters
+        shares = [0 if char.isupper() else _OF_SOURCE for char in word]
+    return [
+        need if source is None else min(need, share * source)
+        for need, source, share in zip(usual, written.sources, shares)
+    ]
 
 
 def margins(words: list[str], written: list[WrittenWord]) -> Array:

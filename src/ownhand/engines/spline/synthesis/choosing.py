@@ -21,7 +21,7 @@ _RUN = 2.0  # taken off for two letters that were neighbours in the sample, whic
 _REPEAT = 5.0  # the cost of a form that was used in the word before
 _FADING = 25  # words after which that has fallen by half
 # The legibility that a letter of the writer's needs, or else the bank's is written in its place.
-_LEGIBLE_IN_CODE = 0.6
+_LEGIBLE_IN_CODE = 0.75
 _LEGIBLE_PLAINLY = 0.9
 
 
