@@ -14,8 +14,8 @@ from ownhand.ink.pressure import STEP, Motion, noise_places, usual_pressure
 from ownhand.ink.strokes import Array, Ink
 
 WIDEST = 2.0  # times a pen's usual width
-_NARROWEST = 0.35  # times that width
-_TONES = 0.15, 1.9  # the least and the most, as multiples of the usual darkness
+_NARROWEST = 0.4  # times that width
+_TONES = 0.3, 1.9  # the least and the most, as multiples of the usual darkness; a paler stroke would be lost
 _WIDTH_STEP = 0.12  # of the usual width: too fine to see, and coarse enough that neighbouring curves often share a path
 _TONE_STEP = 0.07  # of the usual darkness, likewise
 _CORNER = 0.3  # cosine of the turn beyond which a corner stays sharp

@@ -1,7 +1,7 @@
 """Lifting single letters out of a normalised line, each with how it was entered and left."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -119,11 +119,21 @@ def letters_in(line: Ink, text: str, confidence: Array, number: int = 0) -> tupl
             if not kept:
                 continue
             ink, entered, left, exit = _in_pen_order(_without_dirt(kept, char), previous, following)
+            ink = _with_width_and_tone(ink, line, index)
             letter = Letter(char, ink, entered, left, exit, float(confidence[index]), place=(number, index))
             if letters and letters[-1].place[1] == index - 1:
                 pairs.append(Pair(letters[-1], letter, spaced=index == start))
             letters.append(letter)
     return letters, pairs
+
+
+def _with_width_and_tone(ink: Ink, line: Ink, index: int) -> Ink:
+    """The `ink` of the letter at `index`, with the width and tone of the nearest points of that letter in its line."""
+    if line.width is None or line.tone is None:
+        return ink
+    of_letter = np.flatnonzero(line.letters == index)
+    nearest = of_letter[np.square(ink.points[:, None] - line.points[of_letter]).sum(2).argmin(1)]
+    return replace(ink, width=line.width[nearest], tone=line.tone[nearest])
 
 
 def _pieces_by_letter(line: Ink) -> dict[int, list[_Piece]]:

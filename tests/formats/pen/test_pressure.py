@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import PROSE
+from making import PROSE, words_of
 
 import ownhand
 from ownhand import Hand
@@ -56,6 +56,17 @@ def test_a_writer_who_presses_on_upstrokes_is_written_so(tmp_path):
         ink = next(pages_of(document.encode(kind)[0]))
         is_known = ~np.isnan(ink.width)
         assert np.corrcoef(ink.width[is_known], headings(ink)[is_known, 1])[0, 1] < -0.7
+
+
+def test_a_reused_letter_brings_its_own_pressure():
+    words = words_of(ownhand.write(PROSE[:120], "neat", seed=1, engine="spline"))
+    strokes = []
+    for word in words:
+        force = np.where(np.array(list(word.text))[word.ink.letters] == "e", 900, 400) + word.ink.points[:, 1]
+        strokes += word.ink.split(np.c_[word.ink.points, force])
+    (word,) = words_of(ownhand.write("nenene", ownhand.learn(pressed(strokes)), seed=1, engine="spline"))
+    is_e = word.ink.letters % 2 == 1
+    assert np.nanmedian(word.ink.width[is_e]) > 1.3 and np.nanmedian(word.ink.width[~is_e]) < 1
 
 
 def test_a_hand_without_pressure_writes_plain_traces():

@@ -45,7 +45,7 @@ class Form:
 
     char: str
     controls: Ink
-    """B-spline control points. The first stroke begins with the head."""
+    """B-spline control points. The first stroke begins with the head. An own form has the width and tone of its ink."""
     flexibility: Array
     """(n,) How freely each control point moves to make a join: 1 at the tips of the head and tail, 0 in the body."""
     modes: Array
@@ -120,6 +120,7 @@ class Form:
             self.controls.points.shape == self.pull.shape == (count, 2)
             and self.modes.shape == (MODES, count, 2)
             and self.flexibility.shape == (count,)
+            and all(channel.shape == (count,) for channel in self.controls.channels.values())
         )
         if not is_shaped or not 0 <= self.exit < len(ends):
             return False
@@ -157,15 +158,18 @@ def form_of(letter: Letter) -> Form:
     tail = End.JOINED if letter.left else _unjoined_end(strokes[letter.exit][::-1], letter, on_right=True)
     controls = []
     flexibility = []
+    places = []
     for index, stroke in enumerate(strokes):
         has_head = index == 0 and head != End.CLOSED
         has_tail = index == letter.exit and tail != End.CLOSED
-        points, stroke_flexibility = _fit_stroke(stroke, has_head, has_tail)
+        points, sites, stroke_flexibility = _fit_stroke(stroke, has_head, has_tail)
         controls.append(points - [letter.sides[0], 0])
         flexibility.append(stroke_flexibility)
+        places.append(letter.ink.starts[index] + np.minimum(sites, len(stroke) - 1))
     if len(controls[0]) < 2 or len(controls[letter.exit]) < 2:
         head = tail = End.CLOSED
-    ink = Ink.of(controls)
+    bare = Ink.of(controls)
+    ink = replace(letter.ink, letters=None).redrawn(bare.points, bare.ends, np.concatenate(places))
     no_variation = np.zeros((MODES, len(ink.points), 2), np.float32)
     return Form(
         char=letter.char,
@@ -195,8 +199,11 @@ def _unjoined_end(stroke: Array, letter: Letter, on_right: bool) -> End:
     return End.OPEN if is_in_reach and runs_on else End.CLOSED
 
 
-def _fit_stroke(stroke: Array, has_head: bool, has_tail: bool) -> tuple[Array, Array]:
-    """A stroke's control points and their flexibility. A head or a tail reaches to the nearest main point."""
+def _fit_stroke(stroke: Array, has_head: bool, has_tail: bool) -> tuple[Array, Array, Array]:
+    """A stroke's control points, the index in it that each stands at, and their flexibility.
+
+    A head or a tail reaches to the nearest main point.
+    """
     last = len(stroke) - 1
     links = []
     if last > 3 * LINK:
@@ -210,4 +217,4 @@ def _fit_stroke(stroke: Array, has_head: bool, has_tail: bool) -> tuple[Array, A
     head_steps, tail_steps = np.clip([main[1], last - main[-2]], 2 * LINK, _LONGEST_UNIT / LETTER_STEP)
     in_head = has_head * (1 - sites / head_steps)
     in_tail = has_tail * (1 - (last - sites) / tail_steps)
-    return points, np.maximum(in_head, in_tail).clip(0)
+    return points, sites, np.maximum(in_head, in_tail).clip(0)

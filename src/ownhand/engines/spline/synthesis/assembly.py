@@ -1,5 +1,6 @@
 """Writing words (Wang et al., figure 5): sample each chosen form, set the letters in a row, and join them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,17 +42,25 @@ def assemble(
     shapes.points[:, 0] += origins[shapes.letter_of_point]
 
     order = _pen_order(forms, joined, shapes.heads)
-    controls = Ink(shapes.points[order.points], order.ends)
+    controls = _with_their_marks(shapes, forms).taken(order.points, order.ends)
     if len(order.meetings):
         flexibility = np.concatenate([form.flexibility for form in forms])[order.points]
         means = _join_means(model.joins, forms, joined)
         controls = controls.at(deform(controls, flexibility, order.meetings, means, model.joins.covariance))
-    controls = _merge_tips(controls.points, shapes.letter_of_point[order.points], order)
+    controls = _merge_tips(controls, order)
     ink = splines.curves(controls, POINT_SPACING)
     return [
         WrittenWord(word_ink, width, [form.legibility if form.own else None for form in word.forms])
         for word, word_ink, width in zip(words, split_into_words(ink, lengths), widths.tolist())
     ]
+
+
+def _with_their_marks(shapes: Shapes, forms: list[Form]) -> Ink:
+    """The control points with their letters, and with the width and tone of any forms that have them."""
+    if all(form.controls.width is None for form in forms):
+        return Ink(shapes.points, np.array([len(shapes.points)]), shapes.letter_of_point)
+    marked = Ink.chain([form.controls for form in forms])
+    return replace(marked, points=shapes.points, letters=shapes.letter_of_point)
 
 
 def _set_in_words(forms: list[Form], shapes: Shapes, advances: Array, lengths: Array) -> tuple[Array, Array]:
@@ -96,9 +105,9 @@ def _join_means(joins: Joins, forms: list[Form], joined: Array) -> Array:
     return joins.means[EXIT_CLASS[previous_kinds[joined]], ENTRY_CLASS[kinds[joined]]]
 
 
-def _merge_tips(points: Array, letters: Array, order: _PenOrder) -> Ink:
+def _merge_tips(controls: Ink, order: _PenOrder) -> Ink:
     """The control points with the two tips of each join made one point, in one stroke."""
-    keep = np.ones(len(points), bool)
+    keep = np.ones(len(controls.points), bool)
     keep[order.meetings] = False
     last_points = np.setdiff1d(order.ends - 1, order.meetings)
-    return Ink(points[keep], np.cumsum(keep)[last_points], letters[keep])
+    return controls.taken(np.flatnonzero(keep), np.cumsum(keep)[last_points])
