@@ -37,8 +37,9 @@ class WrittenWord:
 
 
 def is_code(word: str) -> bool:
-    """Whether a reader has no word to guess its characters from, as in a number, a postcode or an acronym."""
-    return any(char.isdigit() for char in word) or sum(char.isupper() for char in word) > 1
+    """Whether a reader has no word to guess its characters from, as in a number, an acronym or a formula's `k`."""
+    is_lone_letter = len(word) == 1 and word.islower() and word != "a"
+    return is_lone_letter or any(char.isdigit() for char in word) or sum(char.isupper() for char in word) > 1
 
 
 def split_into_words(ink: Ink, lengths: Sequence[int] | Array) -> list[Ink]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ownhand.engines.spline.forms.form import Form
+from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.synthesis.sampling import Shapes
 from ownhand.ink import Array
 
@@ -17,6 +17,7 @@ _CLEAR = 0.28  # anything else
 # The least gap between their sides.
 _LEAST_BEFORE_LETTER = -0.18
 _LEAST_BEFORE_SIGN = 0.1
+_WIDEST_IN_CODE = 0.42  # a wider gap would split a number in two
 
 
 def advances_of(forms: list[Form], shapes: Shapes, joined: Array, letter_spacing: float) -> Array:
@@ -36,17 +37,21 @@ def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array
 
     It is what the writer's gaps ask for, or more if the ink would otherwise come too close.
     """
-    before, after = np.array([(form.before, form.after) for form in forms]).T
+    shares = np.array([(form.before, form.after) for form in forms])
+    is_loose = np.array([(form.head, form.tail) for form in forms]) == End.JOINED
+    before, after = np.where(is_loose, np.minimum(shares, 0), shares).T  # a stroke that led on already spans its gap
     is_small, is_alnum = np.array([(form.char.islower(), form.char.isalnum()) for form in forms]).T
 
     gaps = after[first] + before[second] + nudges - np.where(is_small[second], SNUG, 0)
     gaps = np.maximum(gaps, np.where(is_alnum[second], _LEAST_BEFORE_LETTER, _LEAST_BEFORE_SIGN))
+    is_large = is_alnum & ~is_small
+    in_code = is_large[first] & is_large[second]
+    gaps = np.where(in_code, np.minimum(gaps, _WIDEST_IN_CODE), gaps)
     by_gaps = sides[first, 1] + gaps - sides[second, 0]
 
     contours = np.array([form.contours for form in forms])
     touching = (contours[first, 1] - contours[second, 0]).max(-1)
     inside_word = np.where(is_small[first], _CLOSEST, _AFTER_CAPITAL)
-    is_large = is_alnum & ~is_small
-    elsewhere = np.where(is_large[first] & is_large[second], _IN_CODE, _CLEAR)
+    elsewhere = np.where(in_code, _IN_CODE, _CLEAR)
     clearance = np.where(is_small[second] & is_alnum[first], inside_word, elsewhere)
     return np.maximum(by_gaps, touching + clearance)
