@@ -1,6 +1,8 @@
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from making import PROSE, picture_of, words_of
 from PIL import Image, ImageDraw, ImageFont
 
@@ -72,6 +74,15 @@ def test_rules_are_left_alone_when_the_text_is_placed_otherwise(options):
 def test_a_box_chooses_among_the_rules():
     (page,) = write("an arena", background=photo_of_paper(0, 0, 0)[0], ruling="background", box=(90, 150, 90, 40)).pages
     assert (page.ink.points > (90, 150)).all() and (page.ink.points < (180, 190)).all()
+
+
+@settings(max_examples=20)
+@given(st.integers(200, 500), st.integers(200, 500), st.integers(3, 90), st.floats(-0.3, 0.3), st.integers(0, 255))
+def test_writing_stays_inside_any_striped_picture(width, height, pitch, slope, paper):
+    y, x = np.mgrid[:height, :width]
+    picture = np.where((y + slope * x) % pitch < 1.5, paper // 2, paper).astype(np.uint8)
+    for page in write(TEXT[:300], background=picture, paper="70x100mm").pages:
+        assert (page.ink.points > 0).all() and (page.ink.points < (page.width, page.height)).all()
 
 
 def test_lines_of_print_are_no_rules():

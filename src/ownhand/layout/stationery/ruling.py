@@ -42,6 +42,8 @@ _LEAST_GRID_SPACING = 6.0  # on a finer grid, people write on every second line
 _LEAST_SPACING = 3.5  # the same for plain rules, which seem closer than they are in a photo that shows the desk too
 _X_HEIGHTS_IN_SPACING = 3.2  # at least
 _USUAL_REACH = 0.85  # of a hand's long loops, which must fit between two rules; the longest may interlock
+_HEADROOM = 0.8  # pitches of picture that a rule needs above it, for the writing
+_FOOTROOM = 0.35  # and below it
 _ROUNDING = 1e-3
 
 
@@ -91,10 +93,13 @@ class Ruling:
             rules = rules_in(np.asarray(image))
             if rules is None:
                 return None
-            found.append(rules.points * [background.width / image.width, background.height / image.height])
+            size = np.array([background.width, background.height])
+            found.append(_inside(rules.points * size / image.size, size))
+            if min(found[-1].shape[:2]) < 2:
+                return None
             is_grid |= rules.is_grid
         points = found[0]
-        pitch = float(np.linalg.norm(np.diff(points, axis=0), axis=2).mean())
+        pitch = _pitch_of(points)
         length = float(np.linalg.norm(np.diff(points, axis=1), axis=2).sum(1).mean())
         left, first = points[0, 0].clip(0).tolist()
         left = max(min(left, backgrounds[0].width - length), 0)  # a sloping rule is longer than it is wide
@@ -171,3 +176,17 @@ class Ruling:
         across = [[(0, y), (page.width, y)] for y in ys]
         down = [[(x, 0), (x, page.height)] for x in xs]
         return replace(page, rules=Ink.of(across + down))
+
+
+def _pitch_of(rules: Array) -> float:
+    return float(np.linalg.norm(np.diff(rules, axis=0), axis=2).mean())
+
+
+def _inside(rules: Array, size: Array) -> Array:
+    """The part of `rules` (rules, n, 2) whose writing would stay in a picture of that `size`."""
+    width, height = size
+    pitch = _pitch_of(rules)
+    x = rules[..., 0]
+    rules = rules[:, ((x > 0) & (x < width)).all(0)]
+    y = rules[..., 1]
+    return rules[((y > _HEADROOM * pitch) & (y < height - _FOOTROOM * pitch)).all(1)]
