@@ -2,9 +2,12 @@
 
 import difflib
 import io
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
+
+import ownhand
 
 PROSE = (
     "When the weather turned in the autumn we walked down to the harbour every morning and watched the boats "
@@ -40,3 +43,10 @@ def joined_share(document):
             pairs += len(word.text) - 1
             joins += sum(np.count_nonzero(np.diff(own)) for own in word.ink.split(word.ink.letters))
     return joins / pairs
+
+
+def with_metrics(name, **changes):
+    """A built-in hand with other measurements."""
+    model = ownhand.Hand.load(name).model
+    spline = replace(model.spline, metrics=replace(model.metrics, **changes))
+    return ownhand.Hand(name, (), replace(model, spline=spline))

@@ -8,6 +8,7 @@ from ownhand.errors import FileError, OptionError, OwnhandError, SampleError, Te
 if TYPE_CHECKING:
     from ownhand.api.comparing import Likeness, compare
     from ownhand.api.correcting import drop_letter, drop_line, move_cut, retype
+    from ownhand.api.editing import chart, drop_samples, kinds_of, pick_kind, samples_of
     from ownhand.api.fixing import Fixed, fix
     from ownhand.api.fonts import Font, make_font
     from ownhand.api.learning import learn
@@ -44,6 +45,11 @@ _HOMES = {
     "drop_line": "api.correcting",
     "move_cut": "api.correcting",
     "retype": "api.correcting",
+    "samples_of": "api.editing",
+    "drop_samples": "api.editing",
+    "kinds_of": "api.editing",
+    "pick_kind": "api.editing",
+    "chart": "api.editing",
     "measure": "api.showing",
     "compare": "api.comparing",
     "Likeness": "api.comparing",
@@ -61,9 +67,10 @@ _HOMES = {
 
 __all__ = [
     "Document", "Draft", "FileError", "Fixed", "Font", "Hand", "Ink", "Likeness", "ModelSet", "OptionError",
-    "OwnhandError", "Plotter", "Reading", "SampleError", "Saving", "TextError", "built_in_hands", "compare", "describe",
-    "drop_letter", "drop_line", "evaluate", "fix", "learn", "make_font", "measure", "merge", "move_cut", "read",
-    "retype", "saved_hands", "sheet", "specimen", "use_models", "write",
+    "OwnhandError", "Plotter", "Reading", "SampleError", "Saving", "TextError", "built_in_hands", "chart", "compare",
+    "describe", "drop_letter", "drop_line", "drop_samples", "evaluate", "fix", "kinds_of", "learn", "make_font",
+    "measure", "merge", "move_cut", "pick_kind", "read", "retype", "samples_of", "saved_hands", "sheet", "specimen",
+    "use_models", "write",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

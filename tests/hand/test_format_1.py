@@ -38,7 +38,7 @@ def fits(monkeypatch, tmp_path):
     monkeypatch.setattr(refitting, "_cache_folder", lambda: tmp_path / "cache")
     calls = []
     fit = HandModel.fit
-    monkeypatch.setattr(HandModel, "fit", lambda *arguments: calls.append(arguments) or fit(*arguments))
+    monkeypatch.setattr(HandModel, "fit", lambda *lines, **named: calls.append(lines) or fit(*lines, **named))
     return calls
 
 

@@ -19,7 +19,7 @@ def _line_of(hand: Hand, key: str) -> LabelledLine:
 
 
 def _with_line(hand: Hand, corrected: LabelledLine) -> Hand:
-    return Hand.fit(hand.name, [corrected if line.key == corrected.key else line for line in hand.samples])
+    return hand.with_lines([corrected if line.key == corrected.key else line for line in hand.samples])
 
 
 def drop_line(hand: Hand, line: str) -> Hand:
@@ -28,7 +28,7 @@ def drop_line(hand: Hand, line: str) -> Hand:
     others = [other for other in hand.samples if other.key != key]
     if not others:
         raise OptionError("a hand needs at least one line; delete the whole hand instead")
-    return Hand.fit(hand.name, others)
+    return hand.with_lines(others)
 
 
 def drop_letter(hand: Hand, line: str, letter: int | str, dropped: bool = True) -> Hand:

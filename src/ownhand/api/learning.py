@@ -60,7 +60,8 @@ def learn(
         with naming(", ".join(dict.fromkeys(map(name_of, group)))):
             new += label_lines(found, transcript, progress) if found else []
 
-    hand = Hand.fit(name or (add_to.name if add_to else "My hand"), _merged(earlier, new), progress)
+    name = name or (add_to.name if add_to else "My hand")
+    hand = Hand.fit(name, _merged(earlier, new), progress, add_to.picks if add_to else None)
     needed = _LEAST_LETTERS if add_to else max(_LEAST_LETTERS, min(_LEAST_SHARE * letters_seen, _ENOUGH))
     letters_kept = sum(form.own for form in hand.model.spline.forms)
     if letters_kept < needed or np.concatenate([line.confidence for line in new]).mean() < _LEAST_SHARE:

@@ -3,7 +3,7 @@
 import math
 import string
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +75,7 @@ def measure(hand: Hand | PathLike) -> dict[str, Any]:
             "capital": usual("AEHST", lambda points: -points[:, 1].min()),
         },
         "spacing": {"letters": round(metrics.letter_gap, 2), "words": round(metrics.word_gap, 2)},
+        "page": {name: round(value, 3) for name, value in asdict(metrics.page).items()},
         "joined": round(hand.model.spline.joins.share, 2),
         "borrowed": hand.borrowed,
         "letters": {char: _measure_letter(forms) for char, forms in own_forms(hand.model.spline).items()},
@@ -101,7 +102,8 @@ def specimen(hand: Hand | PathLike) -> Document:
         size=X_HEIGHT,
         pen="ballpoint",
         paper=(_PAGE_WIDTH, _TALLEST_PAGE),
-        margin=_MARGIN,
+        box=(_MARGIN, _MARGIN, _PAGE_WIDTH - 2 * _MARGIN, _TALLEST_PAGE - 2 * _MARGIN),  # which keeps the rows level
+        fit=False,
         word_spacing=min(_WIDEST_SPACE / hand.model.metrics.word_gap, 1.0),
     )
     page = document.pages[0]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ownhand.cli import classic, fix, font, hands, read, studio, train, write
+from ownhand.cli import classic, edit, fix, font, hands, read, studio, train, write
 from ownhand.cli.options import ModelsOption, using_models, with_models_option
 from ownhand.cli.terminal import complain, print_result
 from ownhand.errors import OptionError, OwnhandError, as_path
@@ -18,6 +18,7 @@ for command in (
     write.write,
     read.read,
     hands.show,
+    edit.edit,
     hands.sheet,
     hands.compare,
     font.font,

@@ -31,12 +31,13 @@ def by_both(model: HandModel, words: list[str], options: WordOptions, share: flo
     """The network writes each word with a small letter that the sample lacks, and a `share` of the rest.
 
     It writes no word with a capital or a digit. A person has one way of making each, and the network has several.
+    Nor does it write one with a character whose kind the writer picked.
     """
     if share is None:
         share = 0 if model.metrics.pen else _NEURAL_SHARE_FROM_PEN
     chars = set("".join(words))
     lacking = {char for char in chars if char.islower() and not any(form.own for form in model.spline.forms_of(char))}
-    from_forms = {char for char in chars if char.isupper() or char.isdigit()}
+    from_forms = {char for char in chars if char.isupper() or char.isdigit() or char in model.spline.picked}
     by_chance = (options.rng.random(len(words)) < share).tolist()
     is_neural = [
         from_forms.isdisjoint(word) and (drawn or not lacking.isdisjoint(word)) for word, drawn in zip(words, by_chance)

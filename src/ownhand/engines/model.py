@@ -19,7 +19,10 @@ from ownhand.letters.metrics import StyleMetrics
 from ownhand.letters.spacing import Gaps
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from ownhand.engines.protocol import Engine
+    from ownhand.ink import Array
     from ownhand.letters.line import LabelledLine
     from ownhand.progress import Progress
 
@@ -45,14 +48,17 @@ class HandModel:
         return NeuralEngine(self.spline)
 
     @classmethod
-    def fit(cls, lines: list[LabelledLine], progress: Progress | None = None) -> HandModel:
-        """Any boxed `lines` must come last, since a form names its line by its index."""
-        from ownhand.engines.spline.fitting.teaching import with_taught  # writing alone need not import it
+    def fit(
+        cls, lines: list[LabelledLine], progress: Progress | None = None, picks: Mapping[str, Array] | None = None
+    ) -> HandModel:
+        """Any boxed `lines` must come last, since a form names its line by its index. `picks` are as in a `Hand`."""
+        from ownhand.engines.spline.fitting.picking import with_picks  # writing alone need not import these
+        from ownhand.engines.spline.fitting.teaching import with_taught
 
         running = running_lines(lines)
         model = cls.fit_measured(measure_lines(running) if running else _nothing_measured(), progress)
         boxed = {index: line for index, line in enumerate(lines) if is_boxed(line)}
-        return replace(model, spline=with_taught(model.spline, boxed))
+        return replace(model, spline=with_taught(with_picks(model.spline, picks or {}), boxed))
 
     @classmethod
     def fit_measured(cls, measured: MeasuredLines, progress: Progress | None = None) -> HandModel:

@@ -4,22 +4,23 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
-from ownhand.engines.arrays import Arrays, nested
+from ownhand.engines.arrays import Arrays, nested, unnested
 from ownhand.engines.model import HandModel
 from ownhand.errors import FileError
 from ownhand.formats import files
 from ownhand.hand import migrations
 from ownhand.ink import Array, Ink
 from ownhand.letters.boxed import IN_BOXES, is_boxed
-from ownhand.letters.line import LabelledLine, Medium, Origin
+from ownhand.letters.line import LabelledLine, Medium, Origin, SourcePage
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
 from ownhand.scripts.text import letters_of
@@ -51,12 +52,14 @@ class HandFile:
     """The lines are the truth, and `model` is a cache of what was fitted to them: None if it is missing or damaged.
 
     `fitted_with` names the model set and the code that fitted it. A copy of a built-in hand has a model and no lines.
+    `picks` are as in a `Hand`.
     """
 
     name: str
     lines: tuple[LabelledLine, ...]
     model: HandModel | None
     fitted_with: str
+    picks: Mapping[str, Array] = field(default_factory=dict)
 
 
 def encode(hand: HandFile) -> bytes:
@@ -68,6 +71,7 @@ def encode(hand: HandFile) -> bytes:
         "lines": [_fields_of(line) for line in hand.lines],
     }
     arrays = nested("model", hand.model.to_arrays()) if hand.model else {}
+    arrays |= nested("picks", {str(ord(char)): outline for char, outline in sorted(hand.picks.items())})
     for index, line in enumerate(hand.lines):
         arrays |= nested(f"lines/{index}", _arrays_of(line))
     out = io.BytesIO()
@@ -92,7 +96,9 @@ def decode(data: bytes) -> HandFile:
             model = HandModel.from_arrays(model_arrays)
         if not lines and not model:
             raise ValueError("a hand has neither lines nor a model")
-        return HandFile(str(manifest["name"]), lines, model, str(manifest["fitted_with"]))
+        return HandFile(
+            str(manifest["name"]), lines, model, str(manifest["fitted_with"]), _picks(unnested("picks", arrays))
+        )
     except DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
 
@@ -133,6 +139,18 @@ def _by_folder(arrays: Arrays) -> tuple[Arrays, dict[int, Arrays]]:
     return model, lines
 
 
+def _picks(arrays: Arrays) -> dict[str, Array]:
+    """In the file, each is named by its character's code point."""
+    if not arrays:
+        return {}
+    from ownhand.engines.spline.fitting.correspondence import POINTS  # most hands open without it
+
+    picks = {chr(int(name)): outline.astype(np.float32) for name, outline in arrays.items()}
+    if not all(outline.shape == (POINTS, 6) and np.abs(outline).max() < _FURTHEST for outline in picks.values()):
+        raise ValueError("a pick is no outline")
+    return picks
+
+
 def _fields_of(line: LabelledLine) -> dict[str, Any]:
     return {
         "text": line.text,
@@ -143,6 +161,7 @@ def _fields_of(line: LabelledLine) -> dict[str, Any]:
         "dropped": line.dropped,
         "corrected": line.corrected,
         "letter_numbers": line.letter_numbers,
+        "page": line.page and asdict(line.page),
     }
 
 
@@ -167,6 +186,7 @@ def _as_type(channel: Array | None, dtype: type) -> Array | None:
 
 def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
     pen, numbers, millimetres = fields["pen"], fields["letter_numbers"], fields["core_height_mm"]
+    page = fields.get("page")
     width, tone = (_as_type(arrays.get(name), np.float32) for name in ("width", "tone"))
     line = LabelledLine(
         text=fields["text"],
@@ -180,6 +200,7 @@ def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
         dropped=tuple(map(int, fields["dropped"])),
         corrected=bool(fields["corrected"]),
         letter_numbers=None if numbers is None else tuple(map(int, numbers)),
+        page=SourcePage(str(page["key"]), bool(page["is_guided"]), bool(page["is_square_on"])) if page else None,
     )
     if not (_has_valid_ink(line) and _has_valid_labels(line) and _has_valid_photo(line)):
         raise ValueError("a line's parts disagree")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from ownhand.formats.files import PathLike
 from ownhand.hand import file, refitting, store
 from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.locks import locked
+from ownhand.ink import Array
 from ownhand.letters.boxed import is_boxed, running_lines
 from ownhand.letters.line import LabelledLine
 from ownhand.progress import Progress
@@ -26,13 +27,15 @@ from ownhand.scripts.repertoire import REPERTOIRE, can_be_taught
 class Hand:
     """A person's handwriting: their labelled lines, and the model fitted to them.
 
-    `fitted_with` names the model set and the code that fitted it.
+    `fitted_with` names the model set and the code that fitted it. `picks` has, for each character whose borrowed kind
+    the writer chose, the outline of that kind.
     """
 
     name: str
     samples: tuple[LabelledLine, ...] = field(repr=False)
     model: HandModel = field(repr=False)
     fitted_with: str = field(default="", repr=False)
+    picks: Mapping[str, Array] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         check_type("hand's name", self.name, str, "a string")
@@ -40,10 +43,22 @@ class Hand:
         object.__setattr__(self, "name", encodable)
 
     @classmethod
-    def fit(cls, name: str, lines: list[LabelledLine], progress: Progress | None = None) -> Hand:
+    def fit(
+        cls,
+        name: str,
+        lines: list[LabelledLine],
+        progress: Progress | None = None,
+        picks: Mapping[str, Array] | None = None,
+    ) -> Hand:
         """The hand of the person who wrote `lines`, which are cut into letters."""
         lines = sorted(lines, key=is_boxed)
-        return cls(name, tuple(lines), HandModel.fit(lines, progress), refitting.fitting_key())
+        return cls(
+            name, tuple(lines), HandModel.fit(lines, progress, picks), refitting.fitting_key(), dict(picks or {})
+        )
+
+    def with_lines(self, lines: list[LabelledLine]) -> Hand:
+        """The same hand, with its name and its picks, fitted to `lines`."""
+        return Hand.fit(self.name, lines, picks=self.picks)
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
@@ -58,7 +73,7 @@ class Hand:
     @classmethod
     def _decoded(cls, data: bytes) -> Hand:
         saved = file.decode(data)
-        return cls(saved.name, saved.lines, refitting.current_model(saved, data), refitting.fitting_key())
+        return cls(saved.name, saved.lines, refitting.current_model(saved, data), refitting.fitting_key(), saved.picks)
 
     @classmethod
     def given(cls, hand: Hand | PathLike) -> Hand:
@@ -70,7 +85,7 @@ class Hand:
 
     @lru_cache(4)  # noqa: B019 - only the last few hands are kept alive
     def _refitted(self, _fitting_key: str) -> Hand:
-        return Hand.fit(self.name, list(self.samples))
+        return self.with_lines(list(self.samples))
 
     @classmethod
     def change(cls, source: PathLike, how: Callable[[Hand], Hand]) -> Hand:
@@ -103,7 +118,7 @@ class Hand:
         """
         check_flags(overwrite=overwrite)
         path = as_path(path)
-        data = file.encode(file.HandFile(self.name, self.samples, self.model, self.fitted_with))
+        data = file.encode(file.HandFile(self.name, self.samples, self.model, self.fitted_with, self.picks))
         with locked(path):
             check_hand_output(path, overwrite)
             saving.save({path: data}, hand=True)

@@ -41,7 +41,7 @@ def current_model(saved: HandFile, data: bytes) -> HandModel:
         if cached := file.decode((_cache_folder() / name).read_bytes()).model:
             os.utime(_cache_folder() / name)
             return cached
-    model = HandModel.fit(list(saved.lines))
+    model = HandModel.fit(list(saved.lines), picks=saved.picks)
     with suppress(OwnhandError, OSError, RuntimeError):  # without a cache, the hand only opens more slowly
         _remember(name, model)
     return model

@@ -7,6 +7,7 @@ from collections import Counter
 from ownhand.hand.hand import Hand
 from ownhand.letters.line import LetterStatus
 from ownhand.scripts import LATIN
+from ownhand.scripts.text import letters_of
 
 _MOST_PLACES = 7  # that fit a line
 
@@ -47,6 +48,14 @@ def _unused_letters(hand: Hand) -> dict[str, int]:
     }
 
 
+def _written_by_hand(hand: Hand) -> str:
+    """The writer's own characters: plain ones, then any others that their samples show."""
+    shown = {char for line in hand.samples for char in letters_of(line.text)}
+    only_alike = set(LATIN.lookalikes) - {form.char for form in hand.model.spline.forms}  # written as a plain one
+    others = sorted(shown - set(LATIN.plain) - only_alike)
+    return "".join(filter(hand.owns, [*LATIN.plain, *others]))
+
+
 def report(hand: Hand) -> str:
     model = hand.model
     slant = round(math.degrees(math.atan(model.metrics.slant)))
@@ -59,9 +68,11 @@ def report(hand: Hand) -> str:
         f"{hand.name}: learned from {hand.words} words, {letters} letters",
         habits,
         f"Dropped:  {dropped or 'nothing'}",
-        f"Own:      {''.join(filter(hand.owns, LATIN.plain))}",
+        f"Own:      {_written_by_hand(hand)}",
         f"Borrowed: {hand.borrowed or 'nothing'}",
     ]
+    if hand.picks:
+        lines.append(f"Picked:   {''.join(sorted(hand.picks))}")
     if prompts := prompts_for(hand.borrowed):
         lines.append(f"To fill the gaps, write this and learn it with --add: {' '.join(prompts)}")
     return "\n".join(lines)

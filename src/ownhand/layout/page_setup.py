@@ -65,6 +65,17 @@ class PageSetup:
     def is_ruled(self) -> bool:
         return self.options.ruling not in PLAIN_RULINGS
 
+    @property
+    def is_tidy(self) -> bool:
+        """Whether it is a card, an envelope or a box, where people write with more care than on a page."""
+        options = self.options
+        return bool(options.fit or options.envelope or options.fold or options.impose or options.box)
+
+    @property
+    def follows_habits(self) -> bool:
+        """Whether lines lie as the writer lays them on plain paper."""
+        return not (self.is_ruled or self.is_tidy)
+
 
 def margin_of(options: WriteOptions, width: float, height: float) -> float:
     """The chosen margin, or else the usual one for a page of that size."""

@@ -14,7 +14,9 @@ from ownhand.layout.blocks.rules import drawn_rules
 from ownhand.layout.blocks.stacking import PlacedBand, Stacker, line_spacing
 from ownhand.layout.blocks.tables import table_bands
 from ownhand.layout.blocks.written import WrittenText
+from ownhand.layout.course import Course
 from ownhand.layout.page_setup import EDGE, PageSetup
+from ownhand.layout.text import Kind
 
 _LEAST_HEIGHT = 0.8  # of a line with its longest loops, which a box must have; few lines have the longest both ways
 _LEAST_WIDTH = 3  # x-heights, which a box must have for one wide letter
@@ -57,15 +59,24 @@ def pages_of(text: WrittenText, setup: PageSetup, seed: int) -> list[Page]:
     room = _room(setup)
     if room < _LEAST_WIDTH * setup.x_height:
         raise OptionError(f"not one letter fits in the space; {_ADVICE}")
-    bands = _bands(text, room, setup)
+    course = _course_of(text, setup)
+    bands = _bands(text, room - course.margin_room, setup)
     _refuse_too_wide(bands, room, text.unbroken)
     if not setup.options.wrap:
         setup = _widened(setup, bands)
-    above, below = (setup.x_height * reach for reach in setup.reach)
+    above, below = (setup.x_height * reach + course.sway for reach in setup.reach)
     first, last = _first_and_last_baselines(setup, above, below)
     rules = _rules(setup, first, last, line_spacing(setup))
     pages = Stacker(setup, first, setup.bottom - last, setup.bottom).pages(bands)
-    return [Page(setup.width, setup.height, _lines(page, setup, seed), rules, setup.pen) for page in pages]
+    return [Page(setup.width, setup.height, _lines(page, course, setup, seed), rules, setup.pen) for page in pages]
+
+
+def _course_of(text: WrittenText, setup: PageSetup) -> Course:
+    """Tables, drawn rules and formulas are set square and close to their neighbours, so a text with any stays level."""
+    for paragraph in text.paragraphs:
+        if paragraph.cell or paragraph.quotes or paragraph.formulas or paragraph.kind is Kind.RULE:
+            return Course()
+    return Course.of(setup, line_spacing(setup))
 
 
 def _room(setup: PageSetup) -> float:
@@ -97,12 +108,14 @@ def _refuse_too_wide(bands: list[Band], room: float, unbroken: bool) -> None:
             raise OptionError(f"{what} is {np.ceil(excess):g} mm too wide, at “{start}”; {_ADVICE}")
 
 
-def _lines(page: list[PlacedBand], setup: PageSetup, seed: int) -> tuple[Line, ...]:
+def _lines(page: list[PlacedBand], course: Course, setup: PageSetup, seed: int) -> tuple[Line, ...]:
     """Rules that are drawn by hand follow their line's words, as one more word that has no text."""
     drawn = drawn_rules(page, setup, seed)
     lines = []
-    for number, band, baseline in page:
-        line = line_of(band, baseline, setup, np.random.default_rng([seed, number]))
+    steady = replace(course, play=0)  # beside a heading, which has only the room that it needs
+    for index, (number, band, baseline) in enumerate(page):
+        is_crowded = any(placed.band.is_tall for placed in page[max(index - 1, 0) : index + 2])
+        line = line_of(band, baseline, steady if is_crowded else course, setup, np.random.default_rng([seed, number]))
         if number in drawn:
             line = replace(line, words=(*line.words, Word("", drawn[number])))
         if line.words:

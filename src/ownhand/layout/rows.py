@@ -13,8 +13,8 @@ from ownhand.layout.blocks.pieces import Piece
 from ownhand.layout.page_setup import PageSetup
 
 # Standard deviations from word to word at a looseness of 1, chosen by trial.
-_SIZE_SCATTER = 0.035  # as a share of the size
-_SLANT_SCATTER = 0.035  # as a tangent
+_WANDER_RANGE = (0.02, 0.08)  # of a writer's size, as a share, and slant, as a tangent; more looks like two writers
+_TIDY_WANDER = 0.035  # the most of either on a card or an envelope
 _BASELINE_SCATTER = 0.06  # x-heights
 _MOST_JITTER = 2  # standard deviations; a word that is further out looks like a mistake
 _MOST_SLANT = 1.1  # radians; the shear grows without bound towards a right angle
@@ -119,12 +119,18 @@ def slant_of(setup: PageSetup) -> float:
 def sized_piece(piece: Piece, written: WrittenPiece, numbers: range, x_height: float, setup: PageSetup) -> SizedPiece:
     """Scales and shears a piece, which the engine wrote upright and in x-heights."""
     word, jitter = written
-    scale = x_height * (1 + _SIZE_SCATTER * setup.looseness * jitter.size)
-    slant = slant_of(setup) + _SLANT_SCATTER * setup.looseness * jitter.slant
+    scale = x_height * (1 + _wander(setup.metrics.size_scatter, setup) * jitter.size)
+    slant = slant_of(setup) + _wander(setup.metrics.slant_scatter, setup) * jitter.slant
     points = word.ink.points @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += _BASELINE_SCATTER * setup.looseness * jitter.baseline * x_height
     gap = x_height * gap_before(piece, jitter, setup)
     return SizedPiece(piece, word.ink.at(points), word.width * scale, gap, float(points[:, 0].max()), numbers)
+
+
+def _wander(measured: float, setup: PageSetup) -> float:
+    """The deviation to write with, for one that was `measured` in the sample."""
+    least, most = _WANDER_RANGE
+    return min(max(measured, least), _TIDY_WANDER if setup.is_tidy else most) * setup.looseness
 
 
 def gap_before(piece: Piece, jitter: Jitter, setup: PageSetup) -> float:

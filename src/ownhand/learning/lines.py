@@ -13,7 +13,7 @@ from ownhand.ink import Ink
 from ownhand.ink.geometry import levelling_of
 from ownhand.learning.boxed import lines_in_boxes
 from ownhand.learning.printed import handwritten
-from ownhand.letters.line import LabelledLine, Medium, Origin, evenly_sampled
+from ownhand.letters.line import LabelledLine, Medium, Origin, SourcePage, evenly_sampled
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
 from ownhand.progress import Progress, counted
@@ -24,6 +24,7 @@ from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes
 from ownhand.vision.pen import colour_of, measure_ink
+from ownhand.vision.rules import rules_in
 from ownhand.vision.sheet import SENTENCES, SheetKind, copied_sentences, sheet_in
 from ownhand.vision.tracing.tracer import full_contrast
 
@@ -31,6 +32,9 @@ MOST_PAGES = 60  # in one sample
 _LEAST_LINE_CONFIDENCE = 0.35  # a lower mean says that a line's ink and its text do not belong together
 _LEAST_CORE_PIXELS = 4.5  # of a photo, for a line's core height; with fewer, loops close up
 _CROP_GREYS = 16  # so few pack far smaller than 256
+_SCANNED_WHITE = 250  # of 255. A scanner saturates on paper, while a camera exposes it as a light grey
+_LEAST_BARE_SHARE = 0.75  # of a page; even close writing covers less than the rest
+_SAMPLES_ACROSS = 200  # pixels that are enough to tell
 
 
 class UncutLine(NamedTuple):
@@ -58,11 +62,16 @@ def lines_in(source: Source, progress: Progress | None) -> FoundLines:
         if sheet and sheet.kind is SheetKind.CHARACTERS:
             boxed += lines_in_boxes(sheet.pixels)
             continue
+        is_guided = False
         if isinstance(page, Picture):
-            page = copied_sentences(sheet.pixels) if sheet else writing_in_boxes(page) or page
+            from_form = copied_sentences(sheet.pixels) if sheet else writing_in_boxes(page)
+            is_guided = from_form is not None or rules_in(page.pixels) is not None
+            page = from_form or page
+        source_page = None
         for seen in counted(recognise_page(page, progress), "Tracing", progress):
             if line := levelled_line(seen, page):
-                found.append(UncutLine(line, seen.ctc, on_sheet=bool(sheet)))
+                source_page = source_page or SourcePage(line.key, is_guided, _is_square_on(page))
+                found.append(UncutLine(replace(line, page=source_page), seen.ctc, on_sheet=bool(sheet)))
                 core_pixels.append(_core_pixels(seen) if isinstance(seen, PhotoLine) else np.inf)
     if not found and not boxed:
         raise SampleError(NO_WRITING)
@@ -70,6 +79,15 @@ def lines_in(source: Source, progress: Progress | None) -> FoundLines:
         advice = "move closer, or scan at 200 dpi or more"
         raise SampleError(f"the writing is too small in the picture to learn its shapes; {advice}")
     return FoundLines(found, boxed)
+
+
+def _is_square_on(page: Ink | Picture) -> bool:
+    """Whether it is a recording or a scan. A scan knows its resolution, or else has paper that is white all over."""
+    if isinstance(page, Ink) or page.dpi:
+        return True
+    step = max(max(page.pixels.shape[:2]) // _SAMPLES_ACROSS, 1)
+    is_white = page.pixels[::step, ::step].min(2) >= _SCANNED_WHITE
+    return bool(is_white.mean() > _LEAST_BARE_SHARE)
 
 
 def levelled_line(seen: RecognisedLine, page: Ink | Picture) -> LabelledLine | None:

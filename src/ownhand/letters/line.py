@@ -31,6 +31,15 @@ class Origin:
     writer: str = ""
 
 
+@dataclass(frozen=True)
+class SourcePage:
+    """What the lines from one page of a sample share. `key` tells it from other pages."""
+
+    key: str
+    is_guided: bool  # it had rules or boxes to write in
+    is_square_on: bool  # the file's axes are the paper's, as in a scan or a recording and not in a photo
+
+
 class LetterStatus(IntEnum):
     SURE = 0
     UNSURE = 1  # it was hard to cut from its neighbours
@@ -48,6 +57,7 @@ class LabelledLine:
     `crop` is bytes of darkness. `pen` and `core_height_mm` are known only for some photos, and `transform` only for a
     line from a user's page. `dropped` has the indices of the letters that the writer struck out. A `corrected` line is
     never cut again. `letter_numbers` are the letters' indices until the line is retyped.
+    `page` is known where `transform` is.
     """
 
     text: str
@@ -61,6 +71,7 @@ class LabelledLine:
     dropped: tuple[int, ...] = ()
     corrected: bool = False
     letter_numbers: tuple[int, ...] | None = None
+    page: SourcePage | None = None
 
     @property
     def key(self) -> str:

@@ -8,6 +8,7 @@ from ownhand.cutting.readback import read_back
 from ownhand.ink import Array, Ink
 from ownhand.ink.pressure import PressureModel
 from ownhand.letters.extraction import Letter, Pair, letters_in
+from ownhand.letters.habits import page_habits_of, word_wander_of
 from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
 from ownhand.letters.metrics import MeasuredPen, StyleMetrics
 from ownhand.letters.normalising import normalise
@@ -40,7 +41,7 @@ class MeasuredLines:
 
     @property
     def sure_letters(self) -> list[Letter]:
-        return [letter for line in self.letters for letter in line if letter.confidence > LEAST_CONFIDENCE]
+        return _sure(self.letters)
 
 
 def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
@@ -59,18 +60,26 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
     usual = StyleMetrics()
     gaps = Gaps(pairs, usual.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, usual.word_gap)
+    size_scatter, slant_scatter = word_wander_of(lines, _sure(letters)) or (usual.size_scatter, usual.slant_scatter)
     metrics = StyleMetrics(
         slant=normalised.slant,
         letter_gap=gaps.usual,
         word_gap=word_gap,
         word_scatter=word_scatter,
         drift=normalised.drift,
+        size_scatter=size_scatter,
+        slant_scatter=slant_scatter,
+        page=page_habits_of(lines, normalised),
         x_height_mm=_true_x_height(lines, normalised.sizes) or usual.x_height_mm,
         pen=_usual_pen(lines, normalised.sizes),
     )
     pressure = PressureModel.fit(_in_x_heights(lines, normalised.sizes))
     legibilities = [*map(_legibilities_of, lines)]
     return MeasuredLines(lines, normalised.inks, letters, legibilities, pairs, gaps, metrics, pressure)
+
+
+def _sure(letters: list[list[Letter]]) -> list[Letter]:
+    return [letter for line in letters for letter in line if letter.confidence > LEAST_CONFIDENCE]
 
 
 def _legibilities_of(line: LabelledLine) -> Array:

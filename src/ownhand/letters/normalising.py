@@ -27,13 +27,14 @@ _MOST_TRUST = 0.6
 @dataclass(frozen=True, eq=False)
 class Normalised:
     """The lines' ink, the x-height that each had, the slant that was taken out, and how far the baselines
-    wandered, in x-heights.
+    wandered, in x-heights. `baselines` are (n, 2) points along each line as it was, in its levelled coordinates.
     """
 
     inks: list[Ink]
     sizes: list[float]
     slant: float
     drift: float
+    baselines: list[Array]
 
 
 def normalise(samples: list[LabelledLine]) -> Normalised:
@@ -43,13 +44,15 @@ def normalise(samples: list[LabelledLine]) -> Normalised:
     sizes = _x_heights(samples, boxes)
     inks = []
     drifts = []
+    baselines = []
     for sample, line_boxes, size in zip(samples, boxes, sizes):
         knots, baseline = _baseline(sample, line_boxes, size)
         x, y = sample.ink.points.T
         on_baseline = np.c_[x, y - np.interp(x, knots, baseline)] / size
         inks.append(sample.ink.at(lean(on_baseline, -_slant_of_line(sample, slant))))
         drifts.append(baseline.std() / size)
-    return Normalised(inks, sizes, slant, float(np.median(drifts)))
+        baselines.append(np.c_[knots, baseline])
+    return Normalised(inks, sizes, slant, float(np.median(drifts)), baselines)
 
 
 def letter_boxes(sample: LabelledLine) -> Array:

@@ -14,7 +14,7 @@ from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import Joins
 from ownhand.engines.spline.forms.packing import pack, unpack
 from ownhand.engines.spline.forms.proportions import Proportions
-from ownhand.letters.metrics import MeasuredPen, StyleMetrics
+from ownhand.letters.metrics import MeasuredPen, PageHabits, StyleMetrics
 from ownhand.scripts import LATIN
 
 _LONG_LOOPS = 80  # the percentile of a writer's loops that lines are spaced by
@@ -31,6 +31,8 @@ class SplineModel:
     proportions: Proportions = field(default_factory=Proportions)
     unsound: int = 0
     """How many letters of trusted words were left out because they were badly traced or cut."""
+    picked: str = ""
+    """The characters whose borrowed kind the writer chose."""
 
     @cached_property
     def _forms_by_char(self) -> dict[str, list[Form]]:
@@ -58,7 +60,10 @@ class SplineModel:
         return ascent, max(long_loop(LATIN.falling_loops, 1), _LEAST_DESCENT)
 
     def to_arrays(self) -> Arrays:
-        arrays = nested("forms", pack(self.forms)) | {"unsound": np.array(self.unsound)}
+        arrays = nested("forms", pack(self.forms)) | {
+            "unsound": np.array(self.unsound),
+            "picked": np.array(self.picked),
+        }
         for name in ("joins", "metrics", "proportions"):
             arrays |= nested(name, fields_as_arrays(getattr(self, name)))
         return arrays
@@ -73,9 +78,10 @@ class SplineModel:
         model = cls(
             unpack(unnested("forms", arrays)),
             Joins(**unnested("joins", arrays)),
-            StyleMetrics(**numbers_in(metrics), pen=pen),
+            StyleMetrics(**numbers_in(metrics), page=PageHabits(**numbers_in(unnested("page", metrics))), pen=pen),
             Proportions(**numbers_in(unnested("proportions", arrays))),
             int(arrays.get("unsound", 0)),
+            str(arrays.get("picked", "")),
         )
         parts: list[StyleMetrics | Proportions | Joins | Form] = [model.metrics, model.proportions, model.joins]
         parts += model.forms

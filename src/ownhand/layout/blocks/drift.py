@@ -13,6 +13,7 @@ from ownhand.ink.highlighter import Highlighter
 from ownhand.ink.page import Line, Word
 from ownhand.layout.blocks.bands import CELL_MARGIN, Band
 from ownhand.layout.blocks.words import words_of
+from ownhand.layout.course import Course
 from ownhand.layout.page_setup import EDGE, PageSetup
 from ownhand.layout.rows import Row
 
@@ -32,16 +33,18 @@ _ROUNDING = 1e-3  # mm; more than the points lose in single precision
 _LEAST_SQUEEZE = 0.5  # the share of its width or height that a row keeps when it is pressed into its place
 
 
-def line_of(band: Band, baseline: float, setup: PageSetup, rng: np.random.Generator) -> Line:
+def line_of(band: Band, baseline: float, course: Course, setup: PageSetup, rng: np.random.Generator) -> Line:
     """The band in its place on the page. Each of its rows stays inside the box, and inside its cell."""
     scatter = setup.looseness * setup.x_height
     stray = abs(rng.normal(0, _START_SCATTER)) * scatter
+    margin = course.margin_at(baseline, setup)
     drift = np.clip(_DRIFT_GAIN * setup.metrics.drift, *_DRIFT_RANGE) * scatter
     if setup.is_ruled or band.frame:
         drift *= _DRIFT_ON_RULES
     rise = np.clip(rng.normal(0, _CLIMB_SCATTER), -_MOST_CLIMB, _MOST_CLIMB) * drift
     slope = rise / (_CLIMB_RUN * setup.x_height)
     phases = rng.uniform(0, 2 * np.pi, 2)
+    departure = course.departure(rng)
     written_on = baseline - band.frame.lift if band.frame else baseline
 
     placed: list[Word] = []
@@ -51,7 +54,10 @@ def line_of(band: Band, baseline: float, setup: PageSetup, rng: np.random.Genera
         points = np.concatenate([*(word.ink.points for word in words), *_highlight_edges(words)])
         x = points[:, 0] + row.start
         y = written_on + slope * _from_middle(x, setup) + _WAVE_HEIGHT * drift * _waves(x, setup.x_height, phases)
-        points += np.column_stack([np.full(len(points), _start_of(row, stray, setup)), y])
+        start = _start_of(row, stray if row.align else margin + stray, setup)
+        points += np.column_stack([np.full(len(points), start), y])
+        if course.sway:
+            points[:, 1] += course.depths(points[:, 0], departure, setup)
         points = _inside(points, *_bounds(row, band, baseline, setup))
 
         word_ends = np.cumsum([len(word.ink.points) for word in words])

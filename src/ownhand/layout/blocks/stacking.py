@@ -13,6 +13,7 @@ from ownhand.layout.page_setup import EDGE, PageSetup
 from ownhand.layout.text import Kind
 
 _LEAST_LINE_SPACING = 3.2  # x-heights; at the usual size this is 8 mm, as on ruled paper
+_MOST_LINE_SPACING = 7.0  # x-heights; a sample with more was written on every other line
 _FITTED_GAP = 0.4  # lines between blocks on a card, where whole ones would make the writing smaller
 _CLEARANCE = 0.4  # x-heights between a tall band and its neighbour, on plain paper, where both drift
 _BLOCK_CLEARANCE = 0.8  # x-heights above and below a table or a formula on a line of its own, on plain paper
@@ -31,7 +32,9 @@ class PlacedBand(NamedTuple):
 
 
 def line_spacing(setup: PageSetup) -> float:
-    natural_spacing = max(_LEAST_LINE_SPACING, sum(setup.reach)) * setup.x_height
+    """The chosen spacing, or else the writer's own or the usual one, widened until it has room for their loops."""
+    writers_pitch = min(setup.metrics.page.pitch, _MOST_LINE_SPACING) if setup.follows_habits else 0
+    natural_spacing = max(writers_pitch or _LEAST_LINE_SPACING, sum(setup.reach)) * setup.x_height
     return setup.options.line_spacing or round(natural_spacing * 2) / 2  # to half a millimetre
 
 

@@ -36,7 +36,7 @@ class Bank:
         return indices
 
     def outlines_of(self, char: str) -> Array:
-        return np.stack([outline_of(resample(self.forms[index].ink, LETTER_STEP)) for index in self.of_char[char]])
+        return np.stack([outline_of_form(self.forms[index]) for index in self.of_char[char]])
 
     def nearest(self, char: str, outlines: Array) -> list[int]:
         """The index of the form of `char` that each outline is most like."""
@@ -45,6 +45,10 @@ class Bank:
     def encode(self) -> bytes:
         arrays = nested("forms", pack(self.forms)) | nested("joins", fields_as_arrays(self.joins))
         return as_npz(arrays | {"style_embeddings": self.style_embeddings.astype(np.float32)})
+
+
+def outline_of_form(form: Form) -> Array:
+    return outline_of(resample(form.ink, LETTER_STEP))
 
 
 def bank() -> Bank:

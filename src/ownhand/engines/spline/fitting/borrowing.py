@@ -114,7 +114,7 @@ def borrow_forms(
         best: dict[_Ends, tuple[float, Form]] = {}
         for index in indices:
             form = bank().forms[index]
-            ends = _ends_of(form)
+            ends = ends_of(form)
             if form.is_joined and (share_joined <= _PRINTED or form.char not in LATIN.small_letters):
                 continue
             affinity = float(style_embedding @ bank().style_embeddings[index])
@@ -126,13 +126,18 @@ def borrow_forms(
         least = min(cost for cost, _ in best.values())
         reluctance = (_RELUCTANCE if char in LATIN.small_letters else _REFUSAL) if samples else 0.0
         for cost, form in best.values():
-            before, after = _side_gaps(form.char, letter_gap)
-            resized = in_proportion(_resize(form, proportions), proportions)
-            forms.append(replace(resized, before=before, after=after, cost=_KEPT_COST * (cost - least) + reluctance))
+            suited = suited_to_hand(form, proportions, letter_gap)
+            forms.append(replace(suited, cost=_KEPT_COST * (cost - least) + reluctance))
     return forms
 
 
-def _ends_of(form: Form) -> _Ends:
+def suited_to_hand(form: Form, proportions: Proportions, letter_gap: float) -> Form:
+    """A form of the bank at the hand's size and spacing."""
+    before, after = _side_gaps(form.char, letter_gap)
+    return replace(in_proportion(_resize(form, proportions), proportions), before=before, after=after)
+
+
+def ends_of(form: Form) -> _Ends:
     entered = form.head == End.JOINED
     starts_high = bool(form.controls.points[0, 1] < HIGH_ENTRY)
     return _Ends(entered, entered and starts_high, left=form.tail == End.JOINED)
