@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 import ownhand
 from ownhand import Hand
+from ownhand.errors import OptionError
 from ownhand.formats.pictures.image import png_of
 from ownhand.hand.report import prompts_for
 from ownhand.letters.line import LabelledLine
@@ -18,7 +19,6 @@ from ownhand.studio import keeping, tasks
 from ownhand.vision.sheet import SENTENCES
 
 router = APIRouter(prefix="/api")
-_BIN_SECONDS = 24 * 3600  # for which a deleted hand stays on the disk
 _DOUBTFUL = 0.6  # a word is marked for checking if the mean confidence in its letters is lower; chosen by trial
 _REPORT_LINES = 3  # the summary at the top of a hand's report
 _MOST_DRAWN_LINES = 200  # in one request
@@ -26,8 +26,8 @@ _PREVIEW_TEXT = "Lovely to hear from you"
 _CORRECTION_FIELDS = {
     "drop_letter": {"letter", "dropped"},
     "drop_line": set(),
-    "move_cut": {"point", "to"},
-    "retype": {"text"},
+    "move_cut": {"point", "to", "between"},
+    "retype": {"text", "seen"},
 }
 
 
@@ -38,12 +38,17 @@ def upload_of(file: UploadFile) -> tasks.Upload:
 @router.get("/hands")
 def hands() -> list[dict[str, Any]]:
     """The user's hands, and then the built-in ones."""
-    keeping.empty_bin(time.time() - _BIN_SECONDS)
+    keeping.empty_bin(time.time() - keeping.BIN_SECONDS)
     saved = [{"key": path.stem, "name": name, "own": True} for name, path in ownhand.saved_hands().items()]
     built_in = [
         {"key": name, "name": name, "own": False, "about": about} for name, about in ownhand.built_in_hands().items()
     ]
     return saved + built_in
+
+
+@router.get("/bin")
+def deleted_hands() -> dict[str, str]:
+    return keeping.binned()
 
 
 @router.get("/hands/{key}/preview.svg")
@@ -97,6 +102,7 @@ def _as_json(sample: LabelledLine) -> dict[str, Any]:
         "key": sample.key,
         "words": list(zip(sample.words, is_doubtful)),
         "chars": list(letters_of(sample.text)),
+        "ids": sample.letter_ids,
         "points": sample.ink.points.astype(float).round(2).tolist(),
         "ends": sample.ink.ends.tolist(),
         "letters": np.asarray(sample.ink.letters).tolist(),
@@ -136,14 +142,19 @@ def draw(request: Request, drawing: Drawing) -> dict[str, str]:
 
 
 class Correction(BaseModel):
-    """The key of a line, and the arguments of any of the functions that correct one."""
+    """The key of a line, and the arguments of any of the functions that correct one.
+
+    `seen` is the text that was edited, and `between` has the ids of the letters on each side of a cut.
+    """
 
     line: str
-    letter: int = 0
+    letter: str | int = 0
     dropped: bool = True
     point: int = 0
     to: int = 0
+    between: tuple[str, str] | None = None
     text: str = ""
+    seen: str | None = None
 
 
 @router.post("/hands/{key}/correct/{kind}")
@@ -160,8 +171,12 @@ def import_hand(request: Request, file: UploadFile) -> dict[str, str]:
 
 
 @router.post("/hands/{key}/rename")
-def rename(key: str, name: Annotated[str, Body(embed=True)]) -> None:
+def rename(key: str, name: Annotated[str, Body(embed=True)]) -> str:
+    """Answers with the name that the hand was given, which is numbered if it was taken."""
+    if not name.strip():
+        raise OptionError("a hand needs a name, so it has kept the one that it had")
     keeping.change(key, lambda hand: replace(hand, name=name))
+    return keeping.hand_of(key).name
 
 
 @router.post("/hands/{key}/delete")

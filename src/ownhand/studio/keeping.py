@@ -15,8 +15,10 @@ from ownhand.font.face import LONGEST_NAME
 from ownhand.formats.saving import is_hand
 from ownhand.hand import store
 from ownhand.hand.builtin import built_in
+from ownhand.hand.file import name_in
 from ownhand.hand.locks import locked
 
+BIN_SECONDS = 24 * 3600  # for which a deleted hand or document stays on the disk
 _NUMBER_ROOM = 3  # characters kept free at the end of a name, for a space and two digits
 
 
@@ -90,6 +92,11 @@ def delete(key: str) -> None:
     with locked(path), naming("the hand"):
         binned = path.replace(path.with_suffix(".deleted"))
         binned.touch()  # its time in the bin starts now
+
+
+def binned() -> dict[str, str]:
+    """The name of each deleted hand, by its key."""
+    return {path.stem: name for path in store.folder().glob("*.deleted") if (name := name_in(path)) is not None}
 
 
 def undelete(key: str) -> None:

@@ -15,49 +15,45 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import BaseModel, Field, create_model
 
 import ownhand
-from ownhand import Document, Draft, Ink, Plotter, Saving
+from ownhand import Document, Ink, Plotter, Saving
 from ownhand.errors import OptionError
 from ownhand.formats.page_sets import numbered
 from ownhand.ink.page import Page, Word
 from ownhand.layout.options import WRITE_OPTIONS, WriteOptions, picked
 from ownhand.studio import keeping, tasks
+from ownhand.studio.drafts import SavedDraft
 from ownhand.studio.hand_routes import upload_of
 
 router = APIRouter(prefix="/api")
 MOST_CHARACTERS = 50_000  # the whole text is laid out again at each keystroke
-_MOST_TABS = 32  # whose drafts are kept
+_MOST_LETTERS = 32  # whose last preview is kept in memory
 
 
 @dataclass
-class _TabState:
-    """What one browser tab is writing."""
+class _Desk:
+    """A letter's words as they were written, and its last preview."""
 
-    draft: Draft = field(default_factory=Draft)
+    draft: SavedDraft
     document: Document | None = None
     lock: Lock = field(default_factory=Lock)
 
-    def words(self, page_number: int) -> list[Word]:
-        """The words on a page of the last preview, or none if it had no such page."""
-        if not self.document or page_number >= len(self.document.pages):
-            return []
-        return [word for line in self.document.pages[page_number].lines for word in line.words]
 
-
-@lru_cache(_MOST_TABS)
-def _state_of(tab: str) -> _TabState:
-    return _TabState()
+@lru_cache(_MOST_LETTERS)
+def _desk_of(letter: str) -> _Desk:
+    return _Desk(SavedDraft(letter))
 
 
 class _PreviewFields(BaseModel):
-    """`again` is the number of a word on the page shown, to be written anew.
+    """`again` has the ids of the words to be written anew. The browser already has the layers in `have`.
 
-    The browser already has the layers in `have`.
+    If `before_caret` is given, it is the text up to the caret, and the caret's page is shown in place of `page`.
     """
 
     text: str
     hand: str
     page: int = Field(0, ge=0)
-    again: int | None = Field(None, ge=0)
+    before_caret: str | None = None
+    again: list[str] = []
     have: list[str] = []
 
 
@@ -94,39 +90,48 @@ def _box_of(word: Word, page: Page) -> list[float]:
     return np.concatenate([corner, extent]).round(4).tolist()
 
 
-@router.post("/desks/{tab}")
-def write(tab: str, request: PreviewRequest) -> dict[str, Any]:
-    """Writes the tab's text, and answers with one page of it."""
+def _page_after(text: str, document: Document) -> int:
+    """The page that the start of a document's text reaches. Only letters and digits count, to leave out markup."""
+    page_ends = np.cumsum([sum(map(str.isalnum, page.text)) for page in document.pages])
+    return int(np.searchsorted(page_ends, sum(map(str.isalnum, text))))
+
+
+@router.post("/desks/{letter}")
+def write(letter: str, request: PreviewRequest) -> dict[str, Any]:
+    """Writes a letter's text, and answers with one page of it."""
     if len(request.text) > MOST_CHARACTERS:
         raise OptionError(f"the studio takes up to {MOST_CHARACTERS:,} characters; use `ownhand write` for more")
-    state = _state_of(tab)
+    desk = _desk_of(letter)
     hand = keeping.hand_of(request.hand)
     options = picked(WRITE_OPTIONS, request.model_dump())
-    with state.lock:
-        shown = state.words(request.page)
-        if request.again is not None and request.again < len(shown):
-            state.draft.forget(shown[request.again])
-        state.document = None  # if this text is refused, the last one must not be downloaded in its place
-        document = ownhand.write(request.text, hand, draft=state.draft, **options)
-        state.document = document
-        page_number = min(request.page, len(document.pages) - 1)
+    with desk.lock:
+        desk.document = None  # if this text is refused, the last one must not be downloaded in its place
+        checked = WriteOptions.checked(options)
+        desk.draft.open(hand, checked)
+        desk.draft.forget_ids(request.again)
+        document = ownhand.write(request.text, hand, draft=desk.draft, **options)
+        desk.document = document
+        wanted = request.page if request.before_caret is None else _page_after(request.before_caret, document)
+        page_number = min(wanted, len(document.pages) - 1)
         page = document.pages[page_number]
-        boxes = [(word.text, *_box_of(word, page)) for word in state.words(page_number)]
+        drafted = [word for line in page.lines for word in line.words if word.pieces]  # rules and highlights are not
+        words = [{"text": word.text, "ids": desk.draft.ids_of(word), "box": _box_of(word, page)} for word in drafted]
     return {
         "size_mm": [page.width, page.height],
         "layers": dict(_layers(page, set(request.have))),
-        "words": boxes,
+        "words": words,
         "page": page_number,
         "pages": len(document.pages),
         "color": f"#{bytes(page.pen.colour).hex()}",
-        "size": round(WriteOptions.checked(options).size or hand.model.metrics.x_height_mm, 1),
+        "size": round(checked.size or hand.model.metrics.x_height_mm, 1),
+        "shrunk_to": document.shrunk_to and round(float(document.shrunk_to), 1),
     }
 
 
-@router.get("/desks/{tab}/{kind}")
-def download(tab: str, kind: str, page: int | None = None, animate: bool = False, plotter: bool = False) -> Response:
+@router.get("/desks/{letter}/{kind}")
+def download(letter: str, kind: str, page: int | None = None, animate: bool = False, plotter: bool = False) -> Response:
     """The document as it was last previewed. Several files come as a zip."""
-    document = _state_of(tab).document
+    document = _desk_of(letter).document
     if not document:
         raise OptionError("there is nothing to save; type some text")
     chosen = document if page is None else Document(document.pages[page : page + 1] or document.pages[:1])

@@ -3,9 +3,10 @@
 import signal
 import socket
 import sys
+import time
 import webbrowser
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -14,8 +15,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
 from ownhand import models
-from ownhand.errors import OptionError, OwnhandError
-from ownhand.studio import hand_routes, page_routes
+from ownhand.errors import FileError, OptionError, OwnhandError
+from ownhand.studio import document_routes, documents, hand_routes, keeping, page_routes
 from ownhand.studio.jobs import Jobs
 
 USUAL_PORT = 8471
@@ -71,6 +72,8 @@ def application() -> FastAPI:
 
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:
+        with suppress(FileError):  # the page reports it, as soon as it asks for a document
+            documents.empty_bin(time.time() - keeping.BIN_SECONDS)
         app.state.jobs = Jobs()
         yield
         app.state.jobs.close()
@@ -82,6 +85,7 @@ def application() -> FastAPI:
     app.add_exception_handler(
         RequestValidationError, lambda *_: _refusal(400, "the request was malformed; reload the page")
     )
+    app.include_router(document_routes.router)
     app.include_router(hand_routes.router)
     app.include_router(page_routes.router)
     app.add_api_route("/", _page_file, methods=["GET", "HEAD"])

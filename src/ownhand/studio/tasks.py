@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,24 +13,25 @@ from PIL import Image
 
 import ownhand
 from ownhand import Hand, Ink, OwnhandError
-from ownhand.errors import naming
+from ownhand.errors import OptionError, naming
 from ownhand.fixing.pages import as_strokes
 from ownhand.formats import saving
 from ownhand.formats.documents import svg
+from ownhand.formats.files import load_text
 from ownhand.formats.pictures.image import Picture
 from ownhand.formats.samples import pages_of
+from ownhand.formats.transcripts import transcript_beside
 from ownhand.ink.pressure import pressed
 from ownhand.mailing.names import file_stems
-from ownhand.studio import keeping
+from ownhand.studio import corrections, documents, keeping
 from ownhand.studio.jobs import report
 
 Upload = tuple[str, bytes]
 """A file's name and its content."""
 
 CORRECTIONS = {
-    work.__name__: work for work in (ownhand.drop_letter, ownhand.drop_line, ownhand.move_cut, ownhand.retype)
+    work.__name__: work for work in (ownhand.drop_letter, ownhand.drop_line, corrections.move_cut, corrections.retype)
 }
-_SHOWN_PAGES = 20  # of a reading, with their pictures; more would make the answer slow to load
 _SHOWN_SIZE = 1400, 1400  # pixels, about the most that a screen shows of a picture
 _JPEG_QUALITY = 80
 
@@ -50,14 +52,29 @@ def learn_files(uploads: list[Upload], text: str, key: str, name: str) -> dict[s
         saving.save({path: data for path, (_, data) in zip(paths, uploads)})
         samples = [path for path in paths if path.suffix.lower() != ".txt"]
         try:
-            return _learned(samples, text.strip() or None, key, name)
+            return _learned(samples, _transcript(text, paths, samples), key, name)
         except OwnhandError as error:
-            raise _reworded(error, folder + os.sep, "") from error
+            without_path = _reworded(error, folder + os.sep, "")
+            raise _reworded(without_path, "`ownhand sheet`", "the sheet on this screen") from error
 
 
-def _reworded(error: OwnhandError, temporary_path: str, shown: str) -> OwnhandError:
-    """The error without a path that means nothing to the user."""
-    return type(error)(str(error).replace(temporary_path, shown))
+def _transcript(typed: str, paths: list[Path], samples: list[Path]) -> str | None:
+    """The transcript of all the samples: what was typed, or a lone text file that is named after none of them."""
+    text_files = [path for path in paths if path not in samples]
+    if typed.strip() and text_files:
+        raise OptionError(f"{text_files[0]}: a transcript is typed too; clear that, or leave out this file")
+    paired = {transcript_beside(sample) for sample in samples}
+    unpaired = [path for path in text_files if path not in paired]
+    if not unpaired:
+        return typed.strip() or None
+    if len(text_files) > 1:
+        raise OptionError(f"{unpaired[0]}: it is named after no page; give it the name of its page, as page.txt")
+    return load_text(unpaired[0], None)
+
+
+def _reworded(error: OwnhandError, words: str, shown: str) -> OwnhandError:
+    """The error without `words` that mean nothing to the user, such as a temporary path."""
+    return type(error)(str(error).replace(words, shown))
 
 
 def learn_drawing(lines: list[tuple[str, list[list[tuple[float, ...]]]]], key: str, name: str) -> dict[str, str]:
@@ -85,25 +102,34 @@ def data_url(data: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def read(upload: Upload) -> dict[str, Any]:
+def read(upload: Upload) -> dict[str, str]:
+    """Reads a file, saves the reading as a document, and returns its id."""
     file_name, data = upload
     with naming(file_name):
         reading = ownhand.read(data, progress=report)
-    shown = zip(reading.pages[:_SHOWN_PAGES], pages_of(data))
-    pictures = [_picture(original, page.turns) for page, original in shown]
-    lines = [[[(word.text, word.confidence) for word in line.words] for line in page.lines] for page in reading.pages]
-    return {"text": reading.text, "pages": lines, "pictures": pictures, "file": reading.encode("pdf")}
+    attachments = {"searchable.pdf": reading.encode("pdf")}
+    pages = []
+    for number, (page, original) in enumerate(zip(reading.pages, pages_of(data)), 1):
+        ending, picture = _picture(original, page.turns)
+        picture_name = f"page-{number}.{ending}"
+        attachments[picture_name] = picture
+        lines = [[(word.text, float(word.confidence)) for word in line.words] for line in page.lines]
+        pages.append({"picture": picture_name, "lines": lines})
+    document = secrets.token_hex(8)
+    documents.attach(document, attachments)
+    documents.save("reading", document, file_name, {"name": file_name, "text": reading.text, "pages": pages})
+    return {"reading": document}
 
 
-def _picture(page: Ink | Picture, turns: int) -> str:
-    """The page as a data URL, upright after that many quarter `turns`."""
+def _picture(page: Ink | Picture, turns: int) -> tuple[str, bytes]:
+    """The ending and the content of a picture of the page, upright after that many quarter `turns`."""
     if isinstance(page, Ink):
-        return data_url(svg.write(as_strokes(page, []), transparent=False), "image/svg+xml")
+        return "svg", svg.write(as_strokes(page, []), transparent=False)
     image = Image.fromarray(np.rot90(page.pixels, turns))
     image.thumbnail(_SHOWN_SIZE)
     out = io.BytesIO()
     image.save(out, "JPEG", quality=_JPEG_QUALITY)
-    return data_url(out.getvalue(), "image/jpeg")
+    return "jpg", out.getvalue()
 
 
 def font(key: str, kind: str) -> dict[str, bytes]:

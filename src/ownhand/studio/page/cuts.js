@@ -28,10 +28,11 @@ export function cutsOf(line, move) {
   paint(letters);
 
   cuts.forEach((point, index) => {
-    const [first, last] = [cuts[index - 1] ?? 0, cuts[index + 1] ?? points.length];
+    const [first, last] = [(cuts[index - 1] ?? 0) + 1, (cuts[index + 1] ?? points.length) - 1]; // each letter keeps some ink
+    const between = [line.ids[letters[point - 1]], line.ids[letters[point]]];
     const label = `Cut between ${chars[letters[point - 1]]} and ${chars[letters[point]]}`;
     const range = { "aria-valuemin": first, "aria-valuemax": last, "aria-valuenow": point, "aria-label": label };
-    const handle = make("circle", { class: "cut", r: 0.22, cx: xs[point], cy: ys[point], role: "slider", tabindex: index ? -1 : 0, ...range });
+    const handle = make("circle", { id: `cut-${line.key}-${index}`, class: "cut", r: 0.22, cx: xs[point], cy: ys[point], role: "slider", tabindex: index ? -1 : 0, ...range });
     let to = point;
     const place = (wanted) => {
       to = Math.max(first, Math.min(last, wanted));
@@ -40,7 +41,7 @@ export function cutsOf(line, move) {
       paint(letters.map((letter, at) => (at >= Math.min(point, to) && at < Math.max(point, to) ? letters[point - (to > point)] : letter)));
     };
     let sent = point;
-    const commit = () => to !== sent && move(sent, (sent = to));
+    const commit = () => to !== sent && move({ point: sent, to: (sent = to), between });
     handle.onpointerdown = (event) => handle.setPointerCapture(event.pointerId);
     handle.onpointermove = (event) => {
       if (!handle.hasPointerCapture(event.pointerId)) return;

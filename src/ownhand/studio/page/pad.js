@@ -71,6 +71,13 @@ export class Pad {
     this.draw();
   }
 
+  // The longer side of the box around the ink, in CSS pixels.
+  get extent() {
+    const points = this.strokes.flat();
+    const span = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity) - values.reduce((a, b) => Math.min(a, b), Infinity);
+    return Math.max(0, span(points.map(([x]) => x)), span(points.map(([, y]) => y)));
+  }
+
   // Gives the strokes as x, y and pressure, and clears the pad.
   take() {
     this.#writing = null;

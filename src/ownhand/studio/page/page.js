@@ -24,6 +24,23 @@ export function notify(message, { wrong = false, undo } = {}) {
   notice.hidden = false;
 }
 
+export function showSaving(text, { wrong = false } = {}) {
+  $("saved").textContent = text;
+  $("saved").classList.toggle("error", wrong);
+}
+
+// An address names a screen and what it shows, as in #write?id=12ab.
+export const addressOf = (screen, parameters) => `#${screen}?${new URLSearchParams(parameters)}`;
+
+// Changes the address without opening the screen again, unless the user has gone on to another.
+export function setAddress(screen, parameters) {
+  const address = addressOf(screen, parameters);
+  if (location.hash.startsWith(`#${screen}`) && location.hash !== address) history.replaceState(null, "", address);
+}
+
+// A click handler that ignores the rest of a double click, which may land on whatever has moved under the pointer.
+export const singleClick = (action) => (event) => event.detail > 1 || action();
+
 export function save(blob, name) {
   const link = make("a", { href: URL.createObjectURL(blob), download: name });
   link.click();

@@ -1,14 +1,53 @@
+import { SavedDocument } from "./documents.js";
 import { Pad } from "./pad.js";
-import { $, acceptFiles, make } from "./page.js";
+import { $, acceptFiles, addressOf, make, notify, setAddress, singleClick } from "./page.js";
 import { form, get, job, shelf } from "./server.js";
 
-let [prompts, at, lines, learning] = [[], 0, [], false];
-const pad = new Pad($("pad"), showPrompt);
+const LEAST_SENTENCE = 40; // CSS pixels across; less ink is a stray mark, since even one word is wider
+let prompts = [];
+let learning = false;
+
+// `lines` are the finished sentences, each as its text and strokes. `strokes` are those on the pad, which copy `prompt`.
+const sample = new SavedDocument("pad", {
+  blank: () => ({ lines: [], strokes: [], prompt: "" }),
+  titleOf: ({ lines, strokes }) => (lines.length || strokes.length ? "Unfinished" : ""),
+  resumable: (samples) => samples.filter(({ title }) => title),
+  onsave: showAddress,
+});
+const pad = new Pad($("pad"), keepStrokes);
 const target = () => ({ hand: $("teach-into").value, name: $("teach-name").value });
 
+function showAddress() {
+  setAddress("teach", { id: sample.id, hand: target().hand });
+}
+
+function keepStrokes() {
+  if (!sample.content) return;
+  const isChanged = JSON.stringify(pad.strokes) !== JSON.stringify(sample.content.strokes);
+  if (isChanged) sample.change({ strokes: structuredClone(pad.strokes) });
+  showPrompt();
+}
+
+function lineRow(line) {
+  const remove = () => {
+    sample.change({ lines: sample.content.lines.filter((other) => other !== line) });
+    showPrompt();
+    notify("Removed the sentence", { undo: () => addLine(line) });
+  };
+  return make("div", { class: "row" }, line[0], make("button", { class: "end", onclick: singleClick(remove) }, "Remove"));
+}
+
+function addLine(line) {
+  sample.change({ lines: [...sample.content.lines, line] });
+  showPrompt();
+}
+
 function showPrompt() {
-  $("prompt").textContent = prompts[at % prompts.length] ?? "";
-  $("prompt-count").textContent = `${(at % prompts.length) + 1} of ${prompts.length}${lines.length ? `, ${lines.length} written` : ""}`;
+  const { lines, prompt } = sample.content;
+  const place = prompts.indexOf(prompt) + 1;
+  $("prompt").textContent = prompt;
+  $("prompt-count").textContent = place ? `${place} of ${prompts.length}` : "";
+  $("pad-lines").replaceChildren(...lines.map(lineRow));
   $("pad-undo").disabled = $("pad-clear").disabled = !pad.strokes.length;
   $("pad-learn").disabled = learning || (!pad.strokes.length && !lines.length);
   $("pad-next").textContent = pad.strokes.length ? "Next sentence" : "Skip sentence";
@@ -16,27 +55,38 @@ function showPrompt() {
 
 async function loadPrompts() {
   $("teach-naming").hidden = Boolean(target().hand);
-  if (!pad.strokes.length && !lines.length) [prompts, at] = [await get(`prompts?hand=${target().hand}`), 0];
+  showAddress();
+  prompts = await get(`prompts?hand=${target().hand}`);
+  const isStarted = pad.strokes.length || sample.content.lines.length;
+  if (!isStarted || !sample.content.prompt) sample.content.prompt = prompts[0];
   showPrompt();
 }
 
+// Keeps what is on the pad as a sentence, unless it is a stray mark, and moves on to the next prompt.
 function next() {
-  if (pad.strokes.length) lines.push([prompts[at % prompts.length], pad.take()]);
-  at++;
+  const { prompt } = sample.content;
+  const isSentence = pad.extent >= LEAST_SENTENCE;
+  const strokes = pad.take();
+  sample.change({ prompt: prompts[(prompts.indexOf(prompt) + 1) % prompts.length] });
+  if (isSentence) addLine([prompt, strokes]);
   showPrompt();
 }
 
-function learned({ hand }) {
+export async function learned({ hand }) {
   shelf.choose(hand);
-  if (!$("teach").hidden) location.hash = "check";
+  $("to-write").href = addressOf("write", { hand });
+  await shelf.refresh();
+  if ($("teach").hidden || pad.strokes.length) notify(`Learned ${shelf.find(hand).name}. It is under Hands.`);
+  else location.hash = addressOf("check", { hand });
 }
 
-export async function show() {
-  const choices = shelf.own.map((hand) => make("option", { value: hand.key }, hand.name));
-  const wanted = sessionStorage.teach ?? target().hand;
-  delete sessionStorage.teach;
+// It adds to a hand only if the address names one.
+export async function show({ id, hand }) {
+  const choices = shelf.own.map(({ key, name }) => make("option", { value: key, selected: key === hand }, name));
   $("teach-into").replaceChildren(make("option", { value: "" }, "A new hand"), ...choices);
-  if (shelf.own.some((hand) => hand.key === wanted)) $("teach-into").value = wanted;
+  await sample.open(id);
+  pad.strokes = structuredClone(sample.content.strokes);
+  pad.draw();
   await loadPrompts();
 }
 
@@ -45,25 +95,32 @@ $("pad-undo").onclick = () => pad.undo();
 $("pad-clear").onclick = () => pad.take();
 $("pad-next").onclick = next;
 $("pad-learn").onclick = async () => {
+  if (pad.strokes.length) next();
+  const { lines } = sample.content;
+  if (!lines.length) throw new Error("That is too little to learn from. Copy the sentence first.");
   learning = true;
-  const written = pad.strokes.length ? [[prompts[at % prompts.length], structuredClone(pad.strokes)]] : [];
   showPrompt();
   try {
-    const result = await job("Learning", "draw", { lines: [...lines, ...written], ...target() });
-    lines = [];
-    pad.take();
-    learned(result);
+    const result = await job("Learning", "draw", { lines, ...target() });
+    const sent = new Set(lines.map((line) => JSON.stringify(line)));
+    sample.change({ lines: sample.content.lines.filter((line) => !sent.has(JSON.stringify(line))) });
+    await learned(result);
   } finally {
     learning = false;
     showPrompt();
   }
 };
 addEventListener("keydown", (event) => {
-  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !$("teach").hidden && !event.target.matches("input, textarea")) pad.undo();
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+  if (!isUndo || $("teach").hidden || event.target.matches("input, textarea")) return;
+  event.preventDefault(); // or the browser would also undo the last typing
+  pad.undo();
 });
-addEventListener("beforeunload", (event) => (lines.length || pad.strokes.length) && event.preventDefault());
+$("pad").addEventListener("pointerdown", () => document.activeElement.blur()); // a stylus leaves the focus where it was
 acceptFiles($("teach-drop"), $("teach-files"), async (files) => {
-  const result = await job("Learning", "learn", form({ text: $("teach-text").value, ...target() }, "files", files));
-  $("teach-text").value = "";
-  learned(result);
+  const text = $("teach-text").value;
+  if (text.trim()) $("teach-transcript").open = true; // if this fails, what will go with the next page is in view
+  const result = await job("Learning", "learn", form({ text, ...target() }, "files", files));
+  if ($("teach-text").value === text) $("teach-text").value = "";
+  await learned(result);
 });
