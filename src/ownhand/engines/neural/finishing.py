@@ -30,7 +30,7 @@ def finish_words(knots: Ink, words: list[str], forms: SplineModel, options: Word
             np.add(sides_of(ink.points), [x.min(), x.max()]) / 2
         )  # overhangs half count, as they crowd a space
         for index, char in enumerate(word):
-            if not char.isascii() and accents_of(char):
+            if not char.isascii() and accents_of(char) and index in np.asarray(ink.letters):  # else the check fails it
                 ink = _with_accents(ink, index, char, forms, options.rng)
         written.append(WrittenWord(ink.at(ink.points - [left, 0]), float(right - left)))
     return written
