@@ -38,7 +38,7 @@ $(VENV)/base: pyproject.toml constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/studio: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) -e ".[studio]"
+	$(PIP) -e ".[studio,heic]"
 	touch $@
 
 # rmscene pins an old `packaging` that the other tools cannot share, and works with the new one.

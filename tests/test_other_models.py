@@ -92,13 +92,13 @@ def test_a_hand_object_is_refitted_wherever_it_is_given(swapped, monkeypatch):
     hand = ownhand.Hand.load(Path(__file__).parent / "fixtures" / "format-1.hand")
     fitted_under = []
 
-    def fit(name, lines):
+    def fit(name, lines, picks):
         fitted_under.append(models.current())
         return hand
 
     monkeypatch.setattr(ownhand.Hand, "fit", fit)
     with ownhand.use_models(swapped) as model_set:
-        for use in (written, ownhand.measure, lambda given: ownhand.compare(given, [given])):
+        for use in (written, ownhand.measure, ownhand.describe):
             fitted_under.clear()
             use(replace(hand))
             assert fitted_under == [model_set]

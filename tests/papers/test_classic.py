@@ -76,9 +76,8 @@ def test_fit_segment_and_read(command):
     for seed, (name, text) in enumerate(
         [("alphabet", "ABCDEFGHIJKLM\nNOPQRSTUVWXYZ\n" * 4), ("page", "BUY MORE JAM\nAND FIX THE VAN")]
     ):
-        picture_of(ownhand.write(text, "neat", seed=seed, size=4, letter_spacing=1.4, word_spacing=3)).save(
-            f"{name}.png"
-        )
+        apart = {"size": 4, "letter_spacing": 1.4, "word_spacing": 3}
+        picture_of(ownhand.write(text, "neat", seed=seed, pen="gel", **apart)).save(f"{name}.png")  # it never skips
         Path(f"{name}.txt").write_text(text)
     assert command("classic", "fit", "alphabet.png", "-o", "mine.npz")[0] == 0
     out = command("classic", "read", "page.png", "--classifier", "mine.npz", "--boxes", "boxes.png")[1]

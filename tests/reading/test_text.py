@@ -1,5 +1,5 @@
-import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -85,10 +85,10 @@ def test_frames_are_read_in_the_alphabet_that_they_carry(classes, text):
 def test_a_model_set_is_read_in_its_own_alphabet(tmp_path):
     ink = ownhand.write("garden chairs", "neat", seed=1).pages[0].ink
     folder = shutil.copytree(models.current().folder, tmp_path / "models")
-    manifest = json.loads((folder / "manifest.json").read_text("utf-8"))
-    settings = next(model["settings"] for model in manifest["models"].values() if "alphabet" in model["settings"])
-    settings["alphabet"] = settings["alphabet"].replace("a", "α")
-    (folder / "manifest.json").write_text(json.dumps(manifest), "utf-8")
+    record, *ancestors = models.current().manifest.lineage("recogniser")
+    settings = record.settings | {"alphabet": record.settings["alphabet"].replace("a", "α")}
+    manifest = models.current().manifest.with_model([replace(record, settings=settings), *ancestors])
+    (folder / "manifest.json").write_bytes(manifest.encode())
     with models.use_models(folder):
         line = recognise(picture_of(ink))
     assert said(line, None) == "gαrden chαirs"

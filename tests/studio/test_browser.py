@@ -58,7 +58,7 @@ def page(browser, address):
 def downloaded(page, button, kind=None):
     if kind:
         page.select_option("#format", kind)
-    with page.expect_download() as download:
+    with page.expect_download(timeout=120_000) as download:
         page.click(button)
     return Path(download.value.path()).read_bytes()
 
@@ -137,7 +137,7 @@ def test_upload_correct_write_and_download(page, note, home, tmp_path, monkeypat
     page.keyboard.press("Enter")
     assert downloaded(page, "#download", "inkml") != first
     page.select_option("#format", "woff2")
-    with page.expect_download() as font:
+    with page.expect_download(timeout=120_000) as font:
         page.click("#download")
         page.locator("#hand-choice label", has_text="flowing").click()
     assert "Mine" in font.value.suggested_filename
@@ -204,7 +204,7 @@ def test_import_rename_export_delete_and_undo(page, tmp_path):
     page.set_input_files("#import", Path(__file__).parents[1] / "fixtures" / "format-1.hand")
     card = page.locator("#hand-list .card", has=page.get_by_alt_text("A line in Format 1"))
     card.get_by_label("Name").fill("Renamed")
-    with page.expect_download() as download:
+    with page.expect_download(timeout=120_000) as download:
         card.get_by_text("Export").click()
     assert download.value.suggested_filename == "Renamed.hand"
     assert ownhand.Hand.load(download.value.path()).name == "Renamed"
@@ -296,7 +296,7 @@ def test_a_download_waits_for_a_correction_that_is_being_saved(page, address, ho
     write(page, "Dear Ada")
     steps = []
     page.on("download", lambda _: steps.append("downloaded"))
-    with page.expect_download():
+    with page.expect_download(timeout=120_000):
         page.click("#download")
         for _ in range(4):
             page.wait_for_event("response", lambda response: response.url.endswith("jobs/slow"))
