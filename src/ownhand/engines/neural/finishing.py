@@ -15,7 +15,7 @@ from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
 _DOT = 0.065  # across and down
-_CLEAR_GAPS = 0.16, 0.48  # a narrower gap lets characters touch, and a wider one looks like a space
+_CLEAR_GAPS = 0.24, 0.48  # a narrower gap lets characters touch, and a wider one looks like a space
 _ACCENT_WANDER = 0.07, 0.04  # the deviation of an accent's place, across and down
 
 

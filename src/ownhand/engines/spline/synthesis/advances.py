@@ -12,11 +12,10 @@ _USUAL_GAP = 0.2  # between letters, which letter spacing stretches along with t
 # The least room between the ink of two unjoined characters.
 _CLOSEST = -0.15  # small letters may touch
 _AFTER_CAPITAL = 0.05  # a small letter after a capital or a digit
-_IN_CODE = 0.38  # between capitals and digits, where no word helps the reader, and a slant brings them closer
-_CLEAR = 0.28  # anything else
+_CLEAR = 0.4  # anything else, where no word helps the reader; the pen's width and the slant take up half of it
 # The least gap between their sides.
 _LEAST_BEFORE_LETTER = -0.18
-_LEAST_BEFORE_SIGN = 0.1
+_LEAST_BEFORE_SIGN = 0.2
 _WIDEST_IN_CODE = 0.42  # a wider gap would split a number in two
 
 
@@ -52,6 +51,5 @@ def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array
     contours = np.array([form.contours for form in forms])
     touching = (contours[first, 1] - contours[second, 0]).max(-1)
     inside_word = np.where(is_small[first], _CLOSEST, _AFTER_CAPITAL)
-    elsewhere = np.where(in_code, _IN_CODE, _CLEAR)
-    clearance = np.where(is_small[second] & is_alnum[first], inside_word, elsewhere)
+    clearance = np.where(is_small[second] & is_alnum[first], inside_word, _CLEAR)
     return np.maximum(by_gaps, touching + clearance)
