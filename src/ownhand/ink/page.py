@@ -138,7 +138,7 @@ class Page:
 
     def is_covered_by(self, pen: Pen) -> bool:
         """Whether a pen's ink covers this paper. Any other multiplies it, and so does a highlighter on light paper."""
-        is_pale = pen == self.pen and darkness_of(pen.colour) < _PALE_INK
+        is_pale = pen.colour == self.pen.colour and darkness_of(pen.colour) < _PALE_INK
         return is_pale or (self.background is not None and _is_dark(self.background))
 
 

@@ -131,7 +131,8 @@ def label_lines(found: list[UncutLine], transcript: str | None, progress: Progre
     """Those lines that are handwritten and can be cut into letters."""
     outputs = [line.ctc for line in found]
     if transcript is None and all(line.on_sheet for line in found):
-        transcript = " ".join(SENTENCES)
+        sheets = len({uncut.line.page for uncut in found})
+        transcript = " ".join([*SENTENCES] * sheets)
     texts = as_read(outputs) if transcript is None else as_transcribed(outputs, clean(transcript))
     labelled = [label_line(uncut.line, words) for uncut, words in counted(list(zip(found, texts)), "Cutting", progress)]
     lines = [line for line in labelled if line]
