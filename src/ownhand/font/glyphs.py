@@ -3,7 +3,7 @@
 A letter has a glyph for each level that it may be entered at and left at, and each of those has its alternates.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from ownhand.scripts import LATIN
 ALTERNATES = 3
 _NEATNESS = 0.6  # on the scale of `write`'s option
 _CLOSED_END = 100  # the cost of joining where a form has no stroke for it: a glyph is needed even if none has
+_LEAST_LEGIBILITY = 0.6  # of a writer's small letter or digit, since no check reads a font's words back
 _REUSED = 1.5  # the cost of making another alternate from the same form
 _LEAST_ADVANCE = 0.2  # x-heights
 _LONGEST_SPAN = 0.2  # x-heights of a join that are made to follow its slope
@@ -89,6 +90,8 @@ def glyphs_of(model: SplineModel, characters: str, joining: Joining, line_box: L
 def _plan_glyphs(char: str, forms: list[Form], joining: Joining) -> list[_Plan]:
     """For each way in and out of `char`, its cheapest forms. One may be used again if the rest cost much more."""
     candidates = Candidates.of(forms)
+    if not char.isupper():
+        candidates = replace(candidates, costs=costs.plain_costs(candidates, _LEAST_LEGIBILITY))
     plans = []
     for entry, exit in product(joining.entries(char), joining.exits(char)):
         totals = _glyph_costs(candidates, entry, exit, joining)

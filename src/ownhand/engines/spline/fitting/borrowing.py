@@ -21,7 +21,7 @@ _KEPT_COST = 0.3  # the share of those costs that a form keeps, since the ends t
 
 _PRINTED = 0.08  # the share of joined pairs below which a hand borrows no joined forms
 _LEAST_LOOP = 0.3  # x-heights that a bank's ascender or descender is taken to reach, so that no ratio blows up
-_EVENING = 0.75  # the power of the factor that would give a capital or a digit exactly the hand's height
+_EVENING = 0.85  # the power of the factor that would give a capital or a digit exactly the hand's height
 _ASPECTS = {"0": (0, 0.62), "O": (0.8, np.inf)}  # the least and most width for the height, which tell the two apart
 # Lengths in x-heights.
 LEAST_BARS = 0.55  # the width of an `I` that has bars, and so cannot be taken for a `1` or an `l`
@@ -88,7 +88,7 @@ def in_proportion(form: Form, proportions: Proportions) -> Form:
         return form
     wanted = LATIN.zones[form.char].top * _size_of(form.char, proportions)
     height = max(-form.ink.points[:, 1].min(), 0.1)
-    factor = np.clip(wanted / height, 0.6, 1.6) ** _EVENING
+    factor = np.clip(wanted / height, 0.6, 2.2) ** _EVENING
     width, height = np.ptp(form.ink.points, axis=0)
     aspect = (width + 0.01) / (height + 0.01)
     widening = np.clip(aspect, *_ASPECTS.get(form.char, (0, np.inf))) / aspect
