@@ -51,5 +51,5 @@ $(VENV)/dev: pyproject.toml constraints.txt | $(BIN)/python
 $(LOWEST)/installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/python -m pip install --quiet uv
-	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e . "pytest>=9" "hypothesis>=6.100"
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e . "pytest>=9" "hypothesis>=6.100" "openpyxl>=3.1"
 	touch $@
