@@ -18,10 +18,13 @@ def _accepted_classes() -> Array:
 
 
 _ACCEPTED = _accepted_classes()
+_EVERY = 4  # of the points is asked about, since they lie far closer than the labeller's pixels
 _TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
 
 
-def read_back(line: Ink, letters: str, characters: int, two_letters: float = _TWO_LETTERS, every: int = 1) -> Array:
+def read_back(
+    line: Ink, letters: str, characters: int, two_letters: float = _TWO_LETTERS, every: int = _EVERY
+) -> Array:
     """The confidence that each letter of a levelled `line` is what it should be, and is one letter.
 
     It is halved where the letter's points disagree about its centre by `two_letters` letter widths.

@@ -21,7 +21,6 @@ WordWriter = Callable[[HandModel, list[str], WordOptions], list[WrittenWord]]
 _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
 _SPACE = 1.4  # x-heights between the words of a row
-_EVERY = 4  # of the points is asked about, since they lie far closer than the labeller's pixels
 _MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, or has lost its dot
 _OF_SOURCE = 0.4  # of the legibility of its source, that a letter of the writer's needs; chosen by trial
 _OF_SOURCE_IN_CODE = 0.8
@@ -68,7 +67,7 @@ def _letter_confidence(words: list[str], written: list[WrittenWord]) -> Array:
     core_height = max(core_height_of(row.points[:, 1]), 1)
     levelled = row.at((row.points + np.array([0, _MIDDLE])) / core_height)
     letters = "".join(words)
-    confidence = read_back(levelled, letters, len(" ".join(words)), every=_EVERY)
+    confidence = read_back(levelled, letters, len(" ".join(words)))
     return confidence * np.where(_is_well_shaped(row, letters), 1, _MISSHAPEN)
 
 

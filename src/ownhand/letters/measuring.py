@@ -17,7 +17,6 @@ from ownhand.letters.soundness import soundness_of
 from ownhand.letters.spacing import Gaps, word_gaps
 from ownhand.scripts.text import letters_of
 
-_READ_EVERY = 4  # of a line's points, since they lie far closer than the labeller's pixels
 _PEN_WIDTHS = 0.03, 0.4  # x-heights: a finer or broader one was mismeasured
 _TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about its size
 
@@ -83,7 +82,7 @@ def _sure(letters: list[list[Letter]]) -> list[Letter]:
 
 
 def _legibilities_of(line: LabelledLine) -> Array:
-    return read_back(line.ink, letters_of(line.text), len(line.text), every=_READ_EVERY)
+    return read_back(line.ink, letters_of(line.text), len(line.text))
 
 
 def _is_trusted(pair: Pair) -> bool:

@@ -57,4 +57,4 @@ def _read(row: list[Form], inks: dict[Form, Ink]) -> list[float]:
     letters = np.repeat(np.arange(len(row)), [len(ink.points) for ink in placed])
     line = replace(level(Ink.chain(placed)), letters=letters)
     text = "".join(form.char for form in row)
-    return read_back(line, text, round(_WIDTHS_PER_LETTER * len(row)), _TWO_LETTERS).tolist()
+    return read_back(line, text, round(_WIDTHS_PER_LETTER * len(row)), _TWO_LETTERS, every=1).tolist()
