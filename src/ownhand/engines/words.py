@@ -29,11 +29,13 @@ class WrittenWord:
     """Its neighbours keep their distance from x = 0 and x = `width`. A loop or a bar may reach past those.
 
     If it was written with forms, `sources` has the legibility of each letter's sample, or None for a borrowed one.
+    `samples` says in the same way where each sample is: the index of its line in the hand, and its index in that line.
     """
 
     ink: Ink
     width: float
     sources: list[float | None] | None = None
+    samples: list[tuple[int, int] | None] | None = None
 
 
 def is_code(word: str) -> bool:

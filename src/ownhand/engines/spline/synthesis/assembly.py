@@ -50,7 +50,12 @@ def assemble(
     controls = _merge_tips(controls, order)
     ink = splines.curves(controls, POINT_SPACING)
     return [
-        WrittenWord(word_ink, width, [form.legibility if form.own else None for form in word.forms])
+        WrittenWord(
+            word_ink,
+            width,
+            sources=[form.legibility if form.own else None for form in word.forms],
+            samples=[(form.line, form.letter) if form.own else None for form in word.forms],
+        )
         for word, word_ink, width in zip(words, split_into_words(ink, lengths), widths.tolist())
     ]
 
