@@ -86,3 +86,14 @@ def test_a_photographed_lines_transform_leads_to_the_pictures_pixels(written, tm
     in_photo = ink.at(from_centre @ rotation + np.array(photo.size) / 2)
     hand = reopened(ownhand.learn(photo, text=TEXT), tmp_path)
     assert np.percentile(distances_from(hand, in_photo, 0.5), 95) < 2.5  # pixels; the x-height is about 20
+
+
+def test_a_removed_line_stays_out_when_its_page_is_learned_again(hand, written, tmp_path):
+    first, second = (line.key for line in hand.samples)
+    without = reopened(ownhand.drop_line(hand, first), tmp_path)
+    assert [line.key for line in ownhand.learn(written, text=TEXT, add_to=without).samples] == [second]
+
+
+def test_dropped_ink_stays_dropped_when_its_word_is_retyped(hand):
+    line = corrections.with_letter_dropped(hand.samples[0], 1, True)
+    assert corrections.with_text(line, ["Pleasa", *line.words[1:]]).dropped == (1,)

@@ -1,5 +1,6 @@
 """A writer's corrections to their hand. Each gives a new hand. A line is named by its sample's `key`."""
 
+from dataclasses import replace
 from numbers import Integral
 
 from ownhand.errors import OptionError, check_type
@@ -23,12 +24,12 @@ def _with_line(hand: Hand, corrected: LabelledLine) -> Hand:
 
 
 def drop_line(hand: Hand, line: str) -> Hand:
-    """Forgets a line."""
+    """Forgets a line. It stays out if its page is learned again."""
     key = _line_of(hand, line).key
     others = [other for other in hand.samples if other.key != key]
     if not others:
         raise OptionError("a hand needs at least one line; delete the whole hand instead")
-    return hand.with_lines(others)
+    return replace(hand, forgotten=hand.forgotten | {key}).with_lines(others)
 
 
 def drop_letter(hand: Hand, line: str, letter: int | str, dropped: bool = True) -> Hand:

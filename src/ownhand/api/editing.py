@@ -14,7 +14,7 @@ from ownhand.errors import OptionError, check_flags, check_type
 from ownhand.formats.files import PathLike
 from ownhand.hand.builtin import built_in
 from ownhand.hand.hand import Hand
-from ownhand.ink import Ink
+from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import lean
 from ownhand.layout.chart import Figure, chart_of
 from ownhand.layout.document import Document
@@ -103,12 +103,18 @@ def pick_kind(hand: Hand | PathLike, character: str, number: int | None) -> Hand
 
     The writer's own samples still come first.
     """
-    hand, char = _learned(hand), _one(character)
+    hand = _learned(hand)
+    return replace(hand, picks=picks_with(hand, character, number)).with_lines(list(hand.samples))
+
+
+def picks_with(hand: Hand, character: str, number: int | None) -> dict[str, Array]:
+    """The `picks` of the hand that `pick_kind` gives."""
+    char = _one(character)
     picks = {other: outline for other, outline in hand.picks.items() if other != char}
     if number is not None:
         kinds = picking.kinds_in_bank(char)
         picks[char] = outline_of_form(kinds[_index_of(number, len(kinds), "kind", char)])
-    return replace(hand, picks=picks).with_lines(list(hand.samples))
+    return picks
 
 
 def chart(hand: Hand | PathLike, character: str) -> Document:

@@ -1,5 +1,7 @@
 """`ownhand.learn`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ownhand.errors import OptionError, SampleError, check_callback, check_type, naming
@@ -45,7 +47,6 @@ def learn(
     if text is not None and not 0 < len(text.strip()) <= MOST_CHARACTERS:
         fault = f"has over {MOST_CHARACTERS:,} characters" if text.strip() else "is empty"
         raise SampleError(f"{name_of(given[0])}: the transcript {fault}; give just what the pages say")
-    earlier = list(add_to.samples) if add_to else []
     new: list[LabelledLine] = []
     letters_seen = 0
     for group in [given] if text is not None else [[source] for source in given]:
@@ -60,14 +61,22 @@ def learn(
         with naming(", ".join(dict.fromkeys(map(name_of, group)))):
             new += label_lines(found, transcript, progress) if found else []
 
-    name = name or (add_to.name if add_to else "My hand")
-    hand = Hand.fit(name, _merged(earlier, new), progress, add_to.picks if add_to else None)
+    if add_to:
+        hand = with_more_lines(replace(add_to, name=name or add_to.name), new, progress)
+    else:
+        hand = Hand.fit(name or "My hand", _merged([], new), progress)
     needed = _LEAST_LETTERS if add_to else max(_LEAST_LETTERS, min(_LEAST_SHARE * letters_seen, _ENOUGH))
     letters_kept = sum(form.own for form in hand.model.spline.forms)
     if letters_kept < needed or np.concatenate([line.confidence for line in new]).mean() < _LEAST_SHARE:
         advice = "take a sharper photo in even light, add a transcript, or copy out `ownhand sheet`"
         raise SampleError(f"{name_of(given[0])}: too little of the writing is clear enough to learn; {advice}")
     return hand
+
+
+def with_more_lines(hand: Hand, new: list[LabelledLine], progress: Progress | None = None) -> Hand:
+    """Lines that the writer removed stay out, unless there are no others: then they must be what is wanted."""
+    wanted = [line for line in new if line.key not in hand.forgotten] or new
+    return hand.with_lines(_merged(list(hand.samples), wanted), progress)
 
 
 def _merged(earlier: list[LabelledLine], new: list[LabelledLine]) -> list[LabelledLine]:

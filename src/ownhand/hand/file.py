@@ -52,7 +52,7 @@ class HandFile:
     """The lines are the truth, and `model` is a cache of what was fitted to them: None if it is missing or damaged.
 
     `fitted_with` names the model set and the code that fitted it. A copy of a built-in hand has a model and no lines.
-    `picks` are as in a `Hand`.
+    `picks` and `forgotten` are as in a `Hand`.
     """
 
     name: str
@@ -60,6 +60,7 @@ class HandFile:
     model: HandModel | None
     fitted_with: str
     picks: Mapping[str, Array] = field(default_factory=dict)
+    forgotten: frozenset[str] = frozenset()
 
 
 def encode(hand: HandFile) -> bytes:
@@ -69,6 +70,7 @@ def encode(hand: HandFile) -> bytes:
         "producer": "Ownhand",
         "fitted_with": hand.fitted_with,
         "lines": [_fields_of(line) for line in hand.lines],
+        "forgotten": sorted(hand.forgotten),
     }
     arrays = nested("model", hand.model.to_arrays()) if hand.model else {}
     arrays |= nested("picks", {str(ord(char)): outline for char, outline in sorted(hand.picks.items())})
@@ -96,9 +98,9 @@ def decode(data: bytes) -> HandFile:
             model = HandModel.from_arrays(model_arrays)
         if not lines and not model:
             raise ValueError("a hand has neither lines nor a model")
-        return HandFile(
-            str(manifest["name"]), lines, model, str(manifest["fitted_with"]), _picks(unnested("picks", arrays))
-        )
+        picks = _picks(unnested("picks", arrays))
+        forgotten = frozenset(map(str, manifest.get("forgotten", ())))
+        return HandFile(str(manifest["name"]), lines, model, str(manifest["fitted_with"]), picks, forgotten)
     except DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -28,7 +28,8 @@ class Hand:
     """A person's handwriting: their labelled lines, and the model fitted to them.
 
     `fitted_with` names the model set and the code that fitted it. `picks` has, for each character whose borrowed kind
-    the writer chose, the outline of that kind.
+    the writer chose, the outline of that kind. `forgotten` has the keys of the lines that the writer removed, which
+    stay out when their page is learned again.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Hand:
     model: HandModel = field(repr=False)
     fitted_with: str = field(default="", repr=False)
     picks: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    forgotten: frozenset[str] = field(default=frozenset(), repr=False)
 
     def __post_init__(self) -> None:
         check_type("hand's name", self.name, str, "a string")
@@ -56,9 +58,10 @@ class Hand:
             name, tuple(lines), HandModel.fit(lines, progress, picks), refitting.fitting_key(), dict(picks or {})
         )
 
-    def with_lines(self, lines: list[LabelledLine]) -> Hand:
-        """The same hand, with its name and its picks, fitted to `lines`."""
-        return Hand.fit(self.name, lines, picks=self.picks)
+    def with_lines(self, lines: list[LabelledLine], progress: Progress | None = None) -> Hand:
+        """The same hand, with its name and its writer's choices, fitted to `lines`."""
+        fitted = Hand.fit(self.name, lines, progress, self.picks)
+        return replace(fitted, forgotten=self.forgotten - {line.key for line in lines})
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
@@ -73,7 +76,8 @@ class Hand:
     @classmethod
     def _decoded(cls, data: bytes) -> Hand:
         saved = file.decode(data)
-        return cls(saved.name, saved.lines, refitting.current_model(saved, data), refitting.fitting_key(), saved.picks)
+        model = refitting.current_model(saved, data)
+        return cls(saved.name, saved.lines, model, refitting.fitting_key(), saved.picks, saved.forgotten)
 
     @classmethod
     def given(cls, hand: Hand | PathLike) -> Hand:
@@ -118,7 +122,8 @@ class Hand:
         """
         check_flags(overwrite=overwrite)
         path = as_path(path)
-        data = file.encode(file.HandFile(self.name, self.samples, self.model, self.fitted_with, self.picks))
+        saved = file.HandFile(self.name, self.samples, self.model, self.fitted_with, self.picks, self.forgotten)
+        data = file.encode(saved)
         with locked(path):
             check_hand_output(path, overwrite)
             saving.save({path: data}, hand=True)

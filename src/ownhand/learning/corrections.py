@@ -20,7 +20,10 @@ def with_letter_dropped(line: LabelledLine, index: int, is_dropped: bool) -> Lab
 
 
 def with_text(line: LabelledLine, words: list[str]) -> LabelledLine:
-    """`line` cut again as `words`. Words that have not changed keep their letters' ids and their corrections."""
+    """`line` cut again as `words`. Words that have not changed keep their letters' ids and their corrections.
+
+    Ink that was dropped stays dropped, whatever letter it has become.
+    """
     text = " ".join(words)
     result = cut(line.ink, text) if 0 < len(text) <= _LONGEST_TEXT else None
     if result is None:
@@ -40,12 +43,14 @@ def with_text(line: LabelledLine, words: list[str]) -> LabelledLine:
             in_words = (old_letters >= old.start) & (old_letters < old.stop)
             letters[in_words] = old_letters[in_words] + shift
             confidence[new] = np.maximum(confidence[new], line.confidence[old])
+    was_dropped = np.isin(old_letters, line.dropped)
+    dropped += [letter for letter in set(letters[was_dropped].tolist()) if was_dropped[letters == letter].mean() > 0.5]
     return replace(
         line,
         text=text,
         ink=replace(line.ink, letters=letters),
         confidence=confidence,
-        dropped=tuple(dropped),
+        dropped=tuple(sorted(set(dropped))),
         corrected=True,
         letter_numbers=tuple(numbers),
     )

@@ -74,6 +74,10 @@ def encoded(cards: Document, job: Job, plotter: Plotter | None) -> tuple[list[by
     return cards.encode(job.kind, job.saving), sum(map(plotter.seconds, cards.pages)) if plotter else 0.0
 
 
+def box_text_of(text: Filled) -> BoxText:
+    return BoxText(text.joined(map(placeholder, range(len(text.values)))), text.values)
+
+
 @lru_cache(1)
 def _unpacked(hands: tuple[bytes, ...]) -> list[Hand]:
     unpacked = []
@@ -87,10 +91,9 @@ def _unpacked(hands: tuple[bytes, ...]) -> list[Hand]:
 def _written(batch: Sequence[Order], job: Job, hands: Sequence[Hand], plotter: Plotter | None) -> Written:
     documents, outcomes = [], []
     for row, filled_texts, seed in batch:
-        texts = [BoxText(text.joined(map(placeholder, range(len(text.values)))), text.values) for text in filled_texts]
         with naming(f"row {row}"):
             try:
-                document = compose(job.design, hands, texts, np.random.default_rng(seed))
+                document = compose(job.design, hands, [*map(box_text_of, filled_texts)], np.random.default_rng(seed))
             except TextError as error:  # the other rows go on, so that one message can name all such rows
                 outcomes.append(Outcome(row, fault=str(error)))
                 continue

@@ -1,6 +1,6 @@
 """The rows of a merge as orders for letters, once all of them are checked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -22,7 +22,7 @@ from ownhand.mailing.inventory import Mailing, MailPiece
 from ownhand.mailing.names import file_stems, numbered_stem
 from ownhand.mailing.records import Record, records_of
 from ownhand.mailing.survey import Survey
-from ownhand.mailing.tally import Tally
+from ownhand.mailing.tally import Outcome, Tally
 from ownhand.mailing.template import Filled, Template
 from ownhand.scripts.text import named
 
@@ -63,7 +63,7 @@ class Orders:
         for record in filter(self.survey.add, self._records):
             texts = self._texts(record)
             sources.append(digest_of([settings, *self._as_written(texts)]))
-            lengths.append(_lengths(texts))
+            lengths.append(lengths_of(texts))
             if self._pattern.text:
                 names.append(self._pattern.filled(record.cells).joined().removesuffix(f".{self._job.kind}"))
         self.survey.refuse_faults(self._skip_unknown)
@@ -75,7 +75,7 @@ class Orders:
         else:
             self.pieces = list(map(MailPiece, self._stems, sources))
         if any(box.role != Role.RUNNING_TEXT for box in self._job.design.boxes):
-            self._try_longest(np.array(lengths))
+            self._try_longest(lengths)
 
     def batches(self) -> Iterator[list[Order]]:
         return grouped(self._orders(), self.rows_in_batch)
@@ -97,27 +97,39 @@ class Orders:
             seed = int.from_bytes(digest_of([self._entropy, stem])[:8])
             yield Order(record.row, self._texts(record), seed)
 
-    def _try_longest(self, lengths: np.ndarray) -> None:
-        """Refuses rows that are too long for their boxes before any letter is saved. `lengths` is (rows, measures).
-
-        Only writing a row shows whether it fits. So the longest by each measure are written, until some do fit.
-        """
-        rankings = np.argsort(-lengths, axis=0, kind="stable")[:_MOST_TRIED].T.tolist()
+    def _try_longest(self, lengths: list[list[int]]) -> None:
+        """Refuses rows that are too long for their boxes before any letter is saved."""
+        rankings = longest_first(lengths)
         candidates = {index for ranking in rankings for index in ranking}
         orders = {index: order for index, order in enumerate(self._orders()) if index in candidates}
-        outcomes = {}
-        for ranking in rankings:
-            fitting = 0
-            for index in ranking:
-                if index not in outcomes:
-                    (trial,) = jobs.run(replace(self._job, kind=None, batches=[[orders[index]]]))
-                    (outcomes[index],) = trial.outcomes
-                fitting += not outcomes[index].fault
-                if fitting == _ENOUGH_FITTING:
-                    break
+
+        def attempt(index: int) -> Outcome:
+            (trial,) = jobs.run(replace(self._job, kind=None, batches=[[orders[index]]]))
+            return trial.outcomes[0]
+
+        outcomes = tried(rankings, attempt)
         tally = Tally()
-        tally.add([outcomes[index] for index in sorted(outcomes)])
+        tally.add(outcomes)
         tally.refuse_faults(may_be_more=len(outcomes) < len(lengths))
+
+
+def longest_first(lengths: list[list[int]]) -> list[list[int]]:
+    """For each measure in the rows' `lengths_of`, the indices of the longest rows."""
+    return np.argsort(-np.array(lengths), axis=0, kind="stable")[:_MOST_TRIED].T.tolist()
+
+
+def tried(rankings: list[list[int]], attempt: Callable[[int], Outcome]) -> list[Outcome]:
+    """Only writing a row shows whether it fits. So the longest by each measure are written, until some do fit."""
+    outcomes = {}
+    for ranking in rankings:
+        fitting = 0
+        for index in ranking:
+            if index not in outcomes:
+                outcomes[index] = attempt(index)
+            fitting += not outcomes[index].fault
+            if fitting == _ENOUGH_FITTING:
+                break
+    return [outcomes[index] for index in sorted(outcomes)]
 
 
 def grouped(items: Iterable[Item], count: int) -> Iterator[list[Item]]:
@@ -131,7 +143,7 @@ def _numbered_stems(count: int) -> list[str]:
     return [numbered_stem(number, count) for number in range(1, count + 1)]
 
 
-def _lengths(texts: tuple[Filled, ...]) -> list[int]:
+def lengths_of(texts: tuple[Filled, ...]) -> list[int]:
     """For each box: its characters, its lines, and the characters of its longest line."""
     lengths = []
     for text in texts:
