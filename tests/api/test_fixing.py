@@ -39,6 +39,43 @@ def test_replacements_keep_capitals_and_punctuation(word, new):
     assert replacement(word, {"teh": "the"}, lexicon("en")) == new
 
 
+@pytest.mark.parametrize(
+    ("language", "previous", "word", "new"),
+    [
+        ("en", "", "happend", "happened"),
+        ("de", "", "vieleicht", "vielleicht"),
+        ("de", "", "grose", "große"),
+        ("de", "", "grosse", None),  # as the Swiss write it
+        ("de", "die", "Maschiene", "Maschine"),
+        ("de", "Frau", "Maschiene", None),
+        ("es", "", "ablar", "hablar"),
+        ("es", "", "cancion", "canción"),
+        ("es", "", "maridos", None),  # the dictionary lacks these two
+        ("es", "", "llevé", None),
+        ("it", "", "accellerare", "accelerare"),
+        ("it", "", "vincete", None),
+        ("pt", "", "previlégio", "privilégio"),
+        ("nl", "", "mischien", "misschien"),
+    ],
+)
+def test_slips_are_corrected_and_inflections_are_not(language, previous, word, new):
+    assert replacement(word, {}, lexicon(language), previous) == new
+
+
+def test_spelling_is_corrected_in_the_language_of_the_note():
+    note = ownhand.write("wir kommen vieleicht am Freitag\nund bringen den Kuchen mit", "neat", seed=2)
+    fixed = ownhand.fix(note.pages[0].ink, spelling=True, seed=1)
+    assert [(change.old, change.new) for change in fixed.changes] == [("vieleicht", "vielleicht")]
+
+
+def test_a_note_in_another_language_is_not_called_correct():
+    note = ownhand.write(
+        "kaikki ihmiset ovat vapaita\nheille annettu omatunto\nhuomenna menemme kotiin", "neat", seed=2
+    )
+    with pytest.raises(ownhand.SampleError, match="--language"):
+        ownhand.fix(note.pages[0].ink, spelling=True)
+
+
 def test_pen_ink_keeps_every_other_strokes_shape(written, tmp_path):
     page = written.pages[0]
     fixed = ownhand.fix(page.ink, {"seven": "seventeen"}, spelling=True, seed=1)

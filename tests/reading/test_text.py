@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import ownhand
 from ownhand import models
-from ownhand.reading.ctc import ALPHABET, CtcOutput
+from ownhand.reading.ctc import ALPHABET, BULLET, CROSSED_OUT, CtcOutput
 from ownhand.reading.decode import decode
 from ownhand.reading.lexicon import lexicon, lexicon_for
 from ownhand.reading.recogniser import picture_of, recognise
-from ownhand.reading.transcript import as_transcribed
+from ownhand.reading.transcript import as_read, as_transcribed
 
 
 def frames(text, doubts=None, alphabet=ALPHABET):
@@ -44,9 +44,44 @@ def test_a_doubtful_word_has_less_confidence():
     assert sure.confidence > 0.95 > 0.8 > doubtful.confidence
 
 
-def test_the_language_is_told_from_the_words():
-    assert lexicon_for("auto", [frames("nous avons les chaises")]) is lexicon("fr")
-    assert lexicon_for("auto", [frames("we have the chairs")]) is lexicon("en")
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "we have the chairs"),
+        ("en", "No 42"),
+        ("fr", "nous avons les chaises"),
+        ("de", "wir haben die Stühle"),
+        ("de", "GARTENSTRAßE"),
+        ("es", "tenemos las sillas"),
+        ("it", "abbiamo le sedie"),
+        ("pt", "temos as cadeiras"),
+        ("nl", "wij hebben de stoelen"),
+    ],
+)
+def test_the_language_is_told_from_the_words(language, text):
+    assert lexicon_for("auto", [frames(text)]) is lexicon(language)
+
+
+@pytest.mark.parametrize(
+    ("language", "seen", "doubts", "meant"),
+    [
+        ("de", "groBe StraBe", {"B": "ß"}, "große Straße"),
+        ("es", "el nino pequeno", {"n": "ñ"}, "el niño pequeño"),
+        ("pt", "informacão", {"c": "ç"}, "informação"),
+    ],
+)
+def test_each_language_settles_its_own_letters(language, seen, doubts, meant):
+    assert said(frames(seen, doubts), language) == meant
+
+
+def test_only_one_lexicon_is_opened_for_a_page(monkeypatch):
+    opened = []
+    monkeypatch.setattr("ownhand.reading.lexicon.lexicon", lambda name: opened.append(name) or lexicon(name))
+    lexicon_for("auto", [frames("abbiamo le sedie"), frames("per il giardino")])
+    assert opened == ["it"]
+
+
+def test_a_language_without_a_lexicon_is_left_to_the_ink():
     assert (
         lexicon_for("auto", [frames("kaikki ihmiset syntyvat vapaina tasavertaisina arvoltaan oikeuksiltaan")]) is None
     )
@@ -68,6 +103,42 @@ def test_a_transcript_with_other_breaks_and_slips_is_shared_out():
         ["The", "quick", "brown", "fox", "jumps"],
         ["over", "the", "lazy", "dog"],
     ]
+
+
+def test_a_transcript_takes_the_capitals_of_the_page():
+    lines = [frames("WE TOOK tHE LONG ROAD"), frames("TO GROßBERG AND BACK")]
+    placed = as_transcribed(lines, "We took the long road to Großberg and back")
+    assert [word.text for line in placed for word in line] == "WE TOOK THE LONG ROAD TO GROßBERG AND BACK".split()
+
+
+def test_a_heading_in_capitals_and_a_misread_case_leave_the_rest_small():
+    lines = [frames("THE GARDEN"), frames("we planted tHe beans SO late"), frames("that the frost had them")]
+    placed = as_transcribed(lines, "The garden we planted the beans so late that the frost had them")
+    assert [" ".join(word.text for word in line) for line in placed[:2]] == [
+        "THE GARDEN",
+        "we planted the beans so late",
+    ]
+
+
+def marked(text):
+    line = frames(text, alphabet="\0 abcdefghijklmnopqrstuvwxyz" + CROSSED_OUT + BULLET)
+    return CtcOutput.with_marks_apart(line.scores, line.pitch, line.alphabet)
+
+
+@given(st.text("abc " + CROSSED_OUT + BULLET, max_size=12))
+def test_marks_are_never_read_as_text(text):
+    line = marked(text)
+    assert line.text == said(line, None) == " ".join(text.replace(CROSSED_OUT, " ").replace(BULLET, " ").split())
+    assert [mark.kind for mark in line.marks] == [char for char in text if char in CROSSED_OUT + BULLET]
+
+
+@pytest.mark.parametrize("transcript", [None, "bring the chairs", "bring all the chairs"])
+def test_a_mark_keeps_its_ink_and_is_not_learned(transcript):
+    lines = [marked(f"{BULLET} bring {CROSSED_OUT} the chairs")]
+    [words] = as_transcribed(lines, transcript) if transcript else as_read(lines)
+    assert [(word.text[0], word.trusted) for word in words] == [
+        (BULLET, False), ("b", True), (CROSSED_OUT, False), ("t", True), ("c", True)
+    ]  # fmt: skip
 
 
 def test_a_transcript_of_something_else_is_refused():

@@ -40,7 +40,8 @@ from ownhand.ink.page import A4_LENGTH, Page
 from ownhand.ink.pens import PENS
 from ownhand.layout.document import Document
 from ownhand.progress import Progress
-from ownhand.reading.lexicon import LANGUAGES, lexicon_for
+from ownhand.reading.languages import LANGUAGES
+from ownhand.reading.lexicon import lexicon_for
 from ownhand.reading.page import NO_WRITING, recognise_page
 from ownhand.scripts.text import clean
 
@@ -120,7 +121,8 @@ def fix(
     """Replaces whole words or phrases of a note in the note's own hand, and moves the rest of each line to fit.
 
     Every occurrence is replaced, unless a number picks one: `{"the#2": "a"}`.
-    Capitals and punctuation are kept. `spelling` also corrects English or French words with one slip in them.
+    Capitals and punctuation are kept. `spelling` also corrects words with one slip in them.
+    `language` is `en`, `fr`, `de`, `es`, `it`, `pt`, `nl`, or `auto` to tell from the note.
     `encoding` is that of a transcript that is not UTF-8.
     """
     check_callback("progress", progress)
@@ -140,7 +142,10 @@ def fix(
         if not lines:
             raise SampleError(NO_WRITING)
         outputs = [line.ctc for _, line in lines]
-        plans = planned_words(outputs, text, wanted, lexicon_for(language, outputs), spelling)
+        lexicon = lexicon_for(language, outputs)
+        if lexicon is None and not wanted:
+            raise SampleError(f"its words are not of {', '.join(LANGUAGES)}; if they are, say which with --language")
+        plans = planned_words(outputs, text, wanted, lexicon, spelling)
         plans = with_phrases(plans, wanted)
         edits = edits_of(pages, lines, plans, np.random.default_rng(seed), progress)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ownhand.corpora.corpus import CorpusPage, Split, Unit, evenly, has_editor_marks
 from ownhand.corpora.parallel import map_on_all_cores
-from ownhand.errors import FileError, OwnhandError, naming
+from ownhand.errors import FileError, OwnhandError, SampleError, naming
 from ownhand.formats.samples import ENDINGS, PEN_ENDINGS, pages_of
 from ownhand.letters.line import LabelledLine, Medium, Origin
 from ownhand.reading.lines import PenLine
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _CROP_HEIGHT = 64  # pixels, as in the tables of lines
 _LINES_ON_A_PAGE = 8  # for turning a limit on lines into one on pages
+_MOST_STRAY_CAPITALS = 0.08  # share of a page's letters; with more, its labels would teach that capitals are small
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,10 @@ def open_labelled_pages(name: str, folder: Path) -> PageCorpus:
     return PageCorpus(name, splits, label_files + [prompts_file] * prompts_file.exists())
 
 
+def _share_of_capitals(text: str) -> float:
+    return sum(map(str.isupper, text)) / max(sum(map(str.isalpha, text)), 1)
+
+
 def _matched_lines(corpus: str, page: CorpusPage) -> list[LabelledLine] | OwnhandError:
     """The lines of a page that plainly say their share of its transcript."""
     try:
@@ -88,6 +93,10 @@ def _matched_lines(corpus: str, page: CorpusPage) -> list[LabelledLine] | Ownhan
         transcribed = as_transcribed([line.ctc for line in found], clean(page.text))
     except OwnhandError as error:
         return error
+    read = "".join(line.ctc.text for line in found)
+    labelled = "".join(word.text for words in transcribed for word in words)
+    if _share_of_capitals(read) > _share_of_capitals(labelled) + _MOST_STRAY_CAPITALS:
+        return SampleError("it has many capitals where its transcript has small letters")
     lines = []
     for line, words in zip(found, transcribed):
         text = " ".join(word.text for word in words)

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
-from spellchecker import SpellChecker
-
+from ownhand.fixing.spelling import can_be_checked, respelt
 from ownhand.reading import transcript
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.decode import Decoded, decode
@@ -14,18 +12,6 @@ from ownhand.reading.lexicon import Lexicon
 from ownhand.scripts.text import clean
 
 _PUNCTUATED = re.compile(r"(\W*)(.*?)(\W*)$")  # a word, with the punctuation before and after it
-_COMMON = 1e-5  # share of running text above which a word is right, whatever the dictionary says
-_BRITISH = [  # parts of British spellings, with the American ones that the dictionary has
-    ("our", "or"),
-    ("ise", "ize"),
-    ("isi", "izi"),
-    ("isa", "iza"),
-    ("yse", "yze"),
-    ("tre", "ter"),
-    ("elled", "eled"),
-]
-_SHORTEST_CHECKED = 3  # letters: nearly every shorter string is one slip from some word
-_LEAST_GAIN = 10  # times as common as the written word that its respelling must be
 _SURE = 0.8  # the least confidence, by the ink alone, that a word is written as it was read
 _TRUSTED = 0.3  # the least confidence in an unchanged word whose letters are learned; chosen by trial
 _SAME_PLACE = 4  # frames by which the two ends of two readings of one word may differ, in all
@@ -48,18 +34,17 @@ def parts_of(word: str) -> tuple[str, str, str]:
     return before, bare, after
 
 
-def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None) -> str | None:
+def replacement(word: str, wanted: Mapping[str, str], lexicon: Lexicon | None, previous: str = "") -> str | None:
     """`word` as it should be, keeping its capital and its punctuation; None to leave it.
 
-    `wanted` has lower-case keys. With a `lexicon`, spelling is checked too.
+    `wanted` has lower-case keys. With a `lexicon`, spelling is checked too. `previous` is the word before.
     """
     before, bare, after = parts_of(word)
     if word.lower() in wanted and bare != word:
         return wanted[word.lower()]
     new = wanted.get(bare.lower())
-    can_be_checked = bare.isalpha() and bare.islower() and len(bare) >= _SHORTEST_CHECKED  # a capital may be a name
-    if new is None and lexicon and can_be_checked:
-        new = _respelt(bare, lexicon)
+    if new is None and lexicon and can_be_checked(bare, previous, lexicon.language):
+        new = respelt(bare.lower(), lexicon)
     if new is None:
         return None
     new = in_case_of(bare, new)
@@ -76,21 +61,6 @@ def in_case_of(old: str, new: str) -> str:
     return new[:1].upper() + new[1:] if old[:1].isupper() else new
 
 
-@cache
-def _dictionary(language: str) -> SpellChecker:
-    return SpellChecker(language, distance=1)
-
-
-def _respelt(word: str, lexicon: Lexicon) -> str | None:
-    """The commonest word one slip away, if no dictionary has `word`. British spellings are no slips."""
-    dictionary = _dictionary(lexicon.language)
-    spellings = [word, *(word.replace(british, american) for british, american in _BRITISH)]
-    if dictionary.known(spellings) or lexicon.share(word) > _COMMON:
-        return None
-    best = max(sorted(dictionary.candidates(word) or [word]), key=lexicon.share)
-    return best if lexicon.share(best) > _LEAST_GAIN * lexicon.share(word) else None
-
-
 def planned_words(
     lines: list[CtcOutput], text: str | None, wanted: dict[str, str], lexicon: Lexicon | None, spelling: bool
 ) -> list[list[PlannedWord]]:
@@ -98,12 +68,16 @@ def planned_words(
     checker = lexicon if spelling else None
     if text is None:
         return [_plan_as_read(line, wanted, lexicon, checker) for line in lines]
+    return [_plan_as_typed(words, wanted, checker) for words in transcript.as_transcribed(lines, clean(text))]
+
+
+def _plan_as_typed(
+    words: list[transcript.TranscribedWord], wanted: dict[str, str], checker: Lexicon | None
+) -> list[PlannedWord]:
+    before = ["", *(word.text for word in words)]
     return [
-        [
-            PlannedWord(word, replacement(word.text, wanted, checker if word.trusted else None), (word.text,))
-            for word in words
-        ]
-        for words in transcript.as_transcribed(lines, clean(text))
+        PlannedWord(word, replacement(word.text, wanted, checker if word.trusted else None, previous), (word.text,))
+        for previous, word in zip(before, words)
     ]
 
 
@@ -112,16 +86,19 @@ def _plan_as_read(
 ) -> list[PlannedWord]:
     """The language model mends slips as it reads, so each word is first looked at as the ink alone spells it."""
     literal_words = decode(line, None)
-    plan = []
+    plan: list[PlannedWord] = []
     for word in decode(line, lexicon):
         literal = _in_same_place(word, literal_words, line.pitch)
-        new = replacement(literal.text, wanted, checker if literal.confidence > _SURE else None)
+        previous = plan[-1].old.text if plan else ""
+        new = replacement(literal.text, wanted, checker if literal.confidence > _SURE else None, previous)
         if new is None:
             old = transcript.TranscribedWord(word.text, word.confidence > _TRUSTED)
             new = replacement(word.text, wanted, None)
         else:
             old = transcript.TranscribedWord(literal.text, True)
         plan.append(PlannedWord(old, new, (literal.text, word.text)))
+    for index, mark in transcript.marks_among([word.old for word in plan], line):
+        plan.insert(index, PlannedWord(mark, None))
     return plan
 
 

@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.ink import Array
 from ownhand.scripts import LATIN
+
+CROSSED_OUT = "▒"
+BULLET = "•"
+"""The classes of marks that are not text: a word that is struck through, and a bullet, tick or box before an item."""
 
 ALPHABET = "\0 " + LATIN.plain + LATIN.readable
 """The classes that training gives a new recogniser. A trained one has its alphabet in its model set's manifest."""
@@ -19,16 +24,38 @@ _UNREADABLE = _FLOOR / 4  # for a character that is not in the alphabet, and so 
 _CLARITY_PRIOR = 0.3  # characters of no probability that each line is taken to have, so that one mark is never clear
 
 
+class Mark(NamedTuple):
+    """Ink that is no text. `kind` is CROSSED_OUT or BULLET, and `frame` is one that lies in it."""
+
+    kind: str
+    frame: int
+
+
 @dataclass(frozen=True, eq=False)
 class CtcOutput:
     """Log-probabilities (frames, classes) from left to right. Each frame covers `pitch` of the line's length.
 
-    `alphabet` has the character of each class, and begins with the blank.
+    `alphabet` has the character of each class, and begins with the blank. The scores have a space for each of `marks`.
     """
 
     scores: Array
     pitch: float
     alphabet: str
+    marks: tuple[Mark, ...] = ()
+
+    @classmethod
+    def with_marks_apart(cls, scores: Array, pitch: float, alphabet: str) -> "CtcOutput":
+        """From the network's scores, which have a class for each kind of mark."""
+        scores = scores.copy()
+        marks = []
+        for index in [alphabet.index(kind) for kind in (CROSSED_OUT, BULLET) if kind in alphabet]:
+            is_mark = scores.argmax(1) == index
+            starts = np.flatnonzero(is_mark & ~np.r_[False, is_mark[:-1]])
+            marks += [Mark(alphabet[index], frame) for frame in starts.tolist()]
+            heirs = np.arange(len(scores)), np.where(is_mark, alphabet.index(" "), BLANK)
+            scores[heirs] = np.logaddexp(scores[heirs], scores[:, index])
+            scores[:, index] = -np.inf
+        return cls(scores, pitch, alphabet, tuple(sorted(marks, key=lambda mark: mark.frame)))
 
     @property
     def space(self) -> int:
@@ -54,6 +81,12 @@ class CtcOutput:
     @property
     def text(self) -> str:
         return " ".join(word for word, _ in self.words)
+
+    @property
+    def letter_frames(self) -> Array:
+        """The first frame of each character of `words`."""
+        best = self.scores.argmax(1)
+        return np.flatnonzero((np.diff(best, prepend=-1) != 0) & (best != BLANK) & (best != self.space))
 
     @property
     def clarity(self) -> float:

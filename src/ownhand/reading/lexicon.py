@@ -10,9 +10,8 @@ import numpy as np
 from ownhand.ink import Array
 from ownhand.models import ModelSet, current
 from ownhand.reading.ctc import CtcOutput
+from ownhand.reading.languages import LANGUAGES, likeliest_language
 
-LANGUAGES = ("en", "fr")
-SYMBOLS = " abcdefghijklmnopqrstuvwxyzàâæçèéêëîïôùûüÿœ'?"  # a word's edge, its letters, and any other letter
 RARITY_STEPS = 10  # for each nat of a word's negative log-frequency, so that it fits in a byte
 _EDGE = 0  # the symbol before and after a word
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]*)?")
@@ -38,9 +37,9 @@ _LEAST_LISTED = 0.5  # the share of such words that the page's language must lis
 _FORGIVEN_WORDS = 2  # unlisted ones, so that a short note does not lose its language
 
 
-def symbols_of(word: str) -> list[int]:
-    """The index in SYMBOLS of each character. Any that is not there takes the last."""
-    return [SYMBOLS.find(char) % len(SYMBOLS) for char in word]
+def symbols_of(word: str, letters: str) -> list[int]:
+    """Each character's place in `letters`, counting from 1. Any other character takes the place after the last."""
+    return [letters.find(char) + 1 or len(letters) + 1 for char in word]
 
 
 def _case_cost(word: str) -> float:
@@ -53,10 +52,14 @@ def _case_cost(word: str) -> float:
 
 
 class Lexicon:
-    """`words` are sorted and in lower case. `spelling` holds log-probabilities of each symbol after two others."""
+    """`words` are sorted and case-folded, so `ß` is `ss`.
 
-    def __init__(self, language: str, words: list[str], shares: Array, spelling: Array) -> None:
+    `spelling` holds log-probabilities of each symbol after two others: a word's edge, `letters`, and any other letter.
+    """
+
+    def __init__(self, language: str, words: list[str], shares: Array, letters: str, spelling: Array) -> None:
         self.language = language
+        self._letters = letters
         self._words = words
         self._spelling = spelling.astype(np.float32)
         self._totals = np.r_[0, np.cumsum(shares / shares.sum())].tolist()
@@ -64,17 +67,18 @@ class Lexicon:
 
     def share(self, word: str, whole: bool = True) -> float:
         """How much of running text is `word`, or begins with it if it is not `whole`."""
+        word = word.casefold()
         first = bisect_left(self._words, word)
         last = bisect_left(self._words, word + ("\0" if whole else "\uffff"))
         return self._totals[last] - self._totals[first]
 
     def _score(self, word: str, whole: bool) -> float:
         """The log-probability of a word, or of the beginning of one, in the case that it has."""
-        lower = word.lower()
+        lower = word.casefold()
         if "'" in lower and not self.share(lower, whole):  # l'eau, Ada's
             first, _, second = word.partition("'")
             return self.score(first, True) + (self.score(second, whole) if second else 0) - _APOSTROPHE_COST
-        symbols = [_EDGE, _EDGE, *symbols_of(lower)]
+        symbols = [_EDGE, _EDGE, *symbols_of(lower, self._letters)]
         if whole:
             symbols.append(_EDGE)
         trigram_scores = self._spelling[symbols[:-2], symbols[1:-1], symbols[2:]]
@@ -94,7 +98,7 @@ class Lexicon:
 
     def knows(self, text: str) -> bool:
         """Whether every word of `text` is listed."""
-        return all(self.share(part) for word in _WORD.findall(text.lower()) for part in word.split("'") if part)
+        return all(self.share(part) for word in _WORD.findall(text) for part in word.split("'") if part)
 
 
 def lexicon(language: str) -> Lexicon:
@@ -107,7 +111,7 @@ def _load_lexicon(models: ModelSet, language: str) -> Lexicon:
     arrays = models.arrays(f"words-{language}.npz")
     words = arrays["words"].tobytes().decode().split()
     shares = np.exp(-arrays["rarity"].astype(float) / RARITY_STEPS)
-    return Lexicon(language, words, shares, arrays["spelling"])
+    return Lexicon(language, words, shares, str(arrays["letters"]), arrays["spelling"])
 
 
 def lexicon_for(language: str, lines: list[CtcOutput]) -> Lexicon | None:
@@ -115,8 +119,7 @@ def lexicon_for(language: str, lines: list[CtcOutput]) -> Lexicon | None:
     if language != "auto":
         return lexicon(language) if language in LANGUAGES else None
     read = [word for line in lines for word in line.words]
-    words = [word for word, _ in read[:_WORDS_TRIED]]
-    best = max(map(lexicon, LANGUAGES), key=lambda candidate: sum(candidate.of_text(word, True) for word in words))
+    best = lexicon(likeliest_language(word for word, _ in read[:_WORDS_TRIED]))
 
     sure = [word for word, confidence in read if confidence > _SURE_WORD]
     telling = [word for word in sure if len(word) >= _LEAST_TELLING and word.islower()][:_WORDS_TRIED]

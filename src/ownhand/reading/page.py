@@ -10,7 +10,8 @@ from ownhand.ink.geometry import despike
 from ownhand.ink.lines import closed_up, lines_of
 from ownhand.progress import Progress, counted
 from ownhand.reading.ctc import CtcOutput
-from ownhand.reading.lexicon import LANGUAGES, lexicon
+from ownhand.reading.languages import likeliest_language
+from ownhand.reading.lexicon import Lexicon, lexicon
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
 from ownhand.vision.lines import find_lines_upside_down
@@ -82,16 +83,17 @@ def _plausibility(lines: list[CtcOutput]) -> float:
 
     Half of a word's credit is the recogniser's confidence, and half is for being in a lexicon.
     """
+    likeliest = lexicon(likeliest_language(line.text for line in lines))
     credit = 0.0
     characters = _PRIOR_CHARACTERS
     for line in lines:
         for word, confidence in line.words:
-            credit += len(word) * ((0.5 if _is_listed(word) else 0) + confidence / 2)
+            credit += len(word) * ((0.5 if _is_listed(word, likeliest) else 0) + confidence / 2)
             characters += len(word)
     return credit / characters
 
 
-def _is_listed(word: str) -> bool:
+def _is_listed(word: str, listing: Lexicon) -> bool:
     if len(word) < _LEAST_WORD or not word[:_LEAST_WORD].isalpha():
         return False
-    return any(lexicon(language).knows(word) for language in LANGUAGES)
+    return listing.knows(word)

@@ -62,7 +62,8 @@ def _frames(strip: Array) -> CtcOutput:
         scores = session("recogniser").run(None, {"strip": window})[0][0]
         parts.append(scores[start - window_start : end - window_start])
         start = end
-    return CtcOutput(np.vstack(parts), _FRAME / strip.shape[1], current().setting("recogniser", "alphabet"))
+    alphabet = current().setting("recogniser", "alphabet")
+    return CtcOutput.with_marks_apart(np.vstack(parts), _FRAME / strip.shape[1], alphabet)
 
 
 def picture_of(line: Ink, thickness: int = 3) -> Array:

@@ -1,6 +1,6 @@
 """Sharing a transcript out among the lines of a sample, whatever its line breaks and slips."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ownhand.errors import SampleError
 from ownhand.ink import Array
 from ownhand.reading.alphabets import alphabets_in
-from ownhand.reading.ctc import CtcOutput
+from ownhand.reading.ctc import CROSSED_OUT, CtcOutput
 from ownhand.reading.decode import decode
 from ownhand.reading.lexicon import lexicon_for
 from ownhand.scripts import LATIN
@@ -26,6 +26,14 @@ _LENGTH_SHARE = 0.2  # and this share of the transcript's besides
 _MANY_WORDS = 3000
 _MANY_CHARACTERS = 2000
 _QUOTED = 40  # characters of the reading that a refusal shows
+
+_TELLS_CASE = set(LATIN.small_letters) - set("".join(LATIN.twins))
+_CASE_CONTEXT = 4  # letters that the case of its line and page counts as, in deciding a word's
+
+# A crossing-out stands for as many letters as would fill it.
+_LETTER_FRAMES = 2.5  # the usual width of a letter
+_BESIDE_A_MARK = 1.5  # letter widths from its end to the middle of the next letter
+_LONGEST_MARK = 12  # letters; more room than that is bare paper
 
 _ReadWord = tuple[int, str]  # the index of its line, and its text
 
@@ -47,7 +55,8 @@ def as_read(lines: list[CtcOutput]) -> list[list[TranscribedWord]]:
         if alphabet:
             transcribed.append([TranscribedWord(char, True) for char in alphabet])
         else:
-            transcribed.append([TranscribedWord(word.text, word.confidence > _SURE) for word in decode(line, lexicon)])
+            words = [TranscribedWord(word.text, word.confidence > _SURE) for word in decode(line, lexicon)]
+            transcribed.append(_with_marks(words, line))
     return transcribed
 
 
@@ -72,7 +81,75 @@ def as_transcribed(lines: list[CtcOutput], transcript: str) -> list[list[Transcr
     if found <= _LEAST_FOUND * shorter:
         seen = " ".join(read_words)[:_QUOTED]
         raise SampleError(f"the transcript does not match the writing, which reads “{seen}”; correct it or remove it")
-    return placed
+    return [_with_marks(words, line) for words, line in zip(_in_case_of_ink(placed, lines), lines)]
+
+
+def _with_marks(words: list[TranscribedWord], line: CtcOutput) -> list[TranscribedWord]:
+    marked = list(words)
+    for index, mark in marks_among(words, line):
+        marked.insert(index, mark)
+    return marked
+
+
+def marks_among(words: list[TranscribedWord], line: CtcOutput) -> list[tuple[int, TranscribedWord]]:
+    """An untrusted word for each crossing-out and bullet, so that its ink is not cut into the letters of `words`.
+
+    Each comes with the index at which to insert it, the last first.
+    """
+    if not words or not line.marks:
+        return []
+    letter_frames = line.letter_frames
+    letter_width = float(np.median(np.diff(letter_frames))) if len(letter_frames) > 1 else _LETTER_FRAMES
+    bounds = np.r_[-_BESIDE_A_MARK * letter_width, letter_frames, len(line.scores) + _BESIDE_A_MARK * letter_width]
+    word_edges = np.cumsum([0, *(len(word.text) for word in words)])
+    found = []
+    for mark in reversed(line.marks):
+        before = int(np.searchsorted(letter_frames, mark.frame))
+        room = (bounds[before + 1] - bounds[before]) / letter_width - 2 * _BESIDE_A_MARK
+        length = int(np.clip(round(room), 1, _LONGEST_MARK)) if mark.kind == CROSSED_OUT else 1
+        index = int(np.abs(word_edges / word_edges[-1] * len(letter_frames) - before).argmin())
+        found.append((index, TranscribedWord(mark.kind * length, False)))
+    return found
+
+
+def _in_case_of_ink(placed: list[list[TranscribedWord]], lines: list[CtcOutput]) -> list[list[TranscribedWord]]:
+    """The words, in capitals where the page has them so. People who write in capitals do not type in them."""
+    counts = [_capitals_read(words, line) for words, line in zip(placed, lines)]
+    page_share = _share_of_capitals(np.vstack(counts))
+    cased = []
+    for words, word_counts in zip(placed, counts):
+        around = (page_share + _share_of_capitals(word_counts)) / 2
+        capitals, letters = word_counts.T
+        in_capitals = (capitals + _CASE_CONTEXT * around) / (letters + _CASE_CONTEXT) > 0.5
+        cased.append([_capitalised(word) if is_so else word for word, is_so in zip(words, in_capitals)])
+    return cased
+
+
+def _capitals_read(words: list[TranscribedWord], line: CtcOutput) -> Array:
+    """For each word (n, 2): how many of its small letters were read as capitals, and how many were read at all.
+
+    Letters such as `s` and `o`, whose capitals have the same shape, tell nothing and are not counted.
+    """
+    given = "".join(word.text for word in words)
+    read = line.text.replace(" ", "")
+    word_of_letter = np.repeat(np.arange(len(words)), [len(word.text) for word in words])
+    counts = np.zeros((len(words), 2))
+    matcher = SequenceMatcher(a=_plain(read), b=_plain(given), autojunk=len(given) > _MANY_CHARACTERS)
+    for block in matcher.get_matching_blocks():
+        for step in range(block.size):
+            if given[block.b + step] in _TELLS_CASE:
+                counts[word_of_letter[block.b + step]] += read[block.a + step].isupper(), 1
+    return counts
+
+
+def _share_of_capitals(counts: Array) -> float:
+    capitals, letters = counts.sum(0)
+    return float(capitals / (letters + 1))
+
+
+def _capitalised(word: TranscribedWord) -> TranscribedWord:
+    """Letter for letter, so `ß` stays as it is."""
+    return replace(word, text="".join(char.upper() if len(char.upper()) == 1 else char for char in word.text))
 
 
 def _plain(word: str) -> str:
