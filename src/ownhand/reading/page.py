@@ -1,9 +1,12 @@
 """Finding the lines of a page, photographed or recorded, and recognising each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
 
+import numpy as np
+
+from ownhand.errors import SampleError
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike
@@ -27,10 +30,14 @@ _FEWEST_DISTINCT = 6  # characters in a line of words; a pattern repeats one or 
 # Which way up a photo is. The numbers were chosen by trial.
 _LINES_TRIED = 2  # the longest, which hold the most evidence
 _SURELY_UPRIGHT = 0.5  # plausibility above which the page is not tried upside down
-_TURNING_FACTOR = 1.5  # most pages are upright, so the other way must be this many times as plausible
+_TURNING_FACTOR = 1.5  # most pages are upright, so another way must be this many times as plausible
 _TURNING_MARGIN = 0.15  # and by this much more
 _LEAST_WORD = 3  # letters; a shorter word is often in the lexicon by chance
 _PRIOR_CHARACTERS = 3  # wrong ones that every reading is taken to have, so that a few prove nothing
+
+
+class MirroredError(SampleError):
+    """A picture shows its writing as a mirror does."""
 
 
 def recognise_page(page: Ink | Picture, progress: Progress | None = None) -> list[RecognisedLine]:
@@ -38,6 +45,29 @@ def recognise_page(page: Ink | Picture, progress: Progress | None = None) -> lis
     if isinstance(page, Ink):
         return [line for line in _pen_lines(page, progress) if line.ctc.words]
     return [line for line in _photo_lines(page, progress) if line.ctc.clarity > _LEAST_CLEAR]
+
+
+def recognise_either_way(
+    page: Ink | Picture, progress: Progress | None = None
+) -> tuple[Ink | Picture, list[RecognisedLine]]:
+    """`page` and its lines. If it is mirrored, it is flipped first, and the result is another picture."""
+    try:
+        return page, recognise_page(page, progress)
+    except MirroredError:
+        assert isinstance(page, Picture)
+        page = unmirrored(page)
+        return page, recognise_page(page, progress)
+
+
+def unmirrored(picture: Picture) -> Picture:
+    return replace(picture, pixels=np.ascontiguousarray(picture.pixels[:, ::-1]), pdf_page=None)
+
+
+def quarter_turns(lines: Iterable[RecognisedLine]) -> int:
+    """How many quarter turns clockwise the writing lies at in its picture; 0 for pen ink."""
+    paths = [line.line_path.middle for line in lines if isinstance(line, PhotoLine)]
+    dx, dy = sum((path[-1] - path[0] for path in paths), np.zeros(2))
+    return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
 
 
 def _pen_lines(page: Ink, progress: Progress | None) -> list[PenLine]:
@@ -53,7 +83,7 @@ def _pen_lines(page: Ink, progress: Progress | None) -> list[PenLine]:
 def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
     darkness, line_paths, page_length = survey(picture.pixels, _is_legible)
     read = cache(partial(_read_along, darkness))
-    if _is_upside_down(line_paths, read):
+    if _is_upside_down(darkness, line_paths, read):
         line_paths = find_lines_upside_down(darkness, page_length)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
     return [PhotoLine(read(path), darkness, path, scale) for path in counted(line_paths, "Reading", progress)]
@@ -68,14 +98,23 @@ def _is_legible(darkness: Array, line_path: LinePath) -> bool:
     return frames.clarity > _PLAINLY_CLEAR and len(set(frames.text)) >= _FEWEST_DISTINCT
 
 
-def _is_upside_down(line_paths: list[LinePath], read: Callable[[LinePath], CtcOutput]) -> bool:
-    """Whether the longest lines read much better from their other ends."""
+def _is_upside_down(darkness: Array, line_paths: list[LinePath], read: Callable[[LinePath], CtcOutput]) -> bool:
+    """Whether the longest lines read much better from their other ends. It is an error if they do so in a mirror."""
     longest = sorted(line_paths, key=lambda path: -path.length)[:_LINES_TRIED]
     upright = _plausibility([read(path) for path in longest])
     if upright >= _SURELY_UPRIGHT:
         return False
     turned = _plausibility([read(path.reversed()) for path in longest])
-    return turned > _TURNING_FACTOR * upright + _TURNING_MARGIN
+    if turned < _SURELY_UPRIGHT:
+        strips = [strip_of(darkness, path, path.height, HEIGHT) for path in longest]
+        mirrored = (_plausibility([recognise(np.flip(strip, axis)) for strip in strips]) for axis in (1, 0))
+        if any(_is_much_better(plausibility, max(upright, turned)) for plausibility in mirrored):
+            raise MirroredError("the picture is mirrored, as a webcam's often is; flip it from left to right")
+    return _is_much_better(turned, upright)
+
+
+def _is_much_better(plausibility: float, other: float) -> bool:
+    return plausibility > _TURNING_FACTOR * other + _TURNING_MARGIN
 
 
 def _plausibility(lines: list[CtcOutput]) -> float:

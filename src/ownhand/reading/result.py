@@ -12,7 +12,8 @@ from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
 from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import lexicon_for
-from ownhand.reading.lines import PhotoLine, RecognisedLine
+from ownhand.reading.lines import RecognisedLine
+from ownhand.reading.page import quarter_turns
 
 Lines = list[tuple[RecognisedLine, list[Decoded]]]
 
@@ -36,25 +37,23 @@ def _extent(page: Ink | Picture) -> Array:
     return np.array([page.points.min(0) - margin, page.points.max(0) + margin], float)
 
 
-def _quarter_turns(lines: Lines) -> int:
-    """How many quarter turns clockwise the writing lies at in its picture; 0 for pen ink."""
-    paths = [line.line_path.middle for line, _ in lines if isinstance(line, PhotoLine)]
-    dx, dy = sum((path[-1] - path[0] for path in paths), np.zeros(2))
-    return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
+def boxed(page: Ink | Picture, lines: Lines, is_flipped: bool = False) -> ReadPage:
+    """The words with their boxes. Positions are in the pen's units, or in the pixels of the file, square or not.
 
-
-def boxed(page: Ink | Picture, lines: Lines) -> ReadPage:
-    """The words with their boxes. Positions are in the pen's units, or in the pixels of the file, square or not."""
+    `is_flipped` says that `page` is the mirror image of its file.
+    """
     extent = _extent(page)
     digits = 3 if isinstance(page, Ink) else 0
     stretch = (1.0, 1.0) if isinstance(page, Ink) else page.stretch
 
     def placed(points: Array) -> tuple[Point, ...]:
+        if is_flipped:
+            points = np.c_[extent[1, 0] - points[:, 0], points[:, 1]]
         return tuple((x, y) for x, y in (np.clip(points, *extent) / stretch).round(digits).tolist())
 
     def box(points: Array) -> Box:
-        top_left, bottom_right = placed(np.array([points.min(0), points.max(0)]))
-        return *top_left, *bottom_right
+        (left, top), (right, bottom) = placed(np.array([points.min(0), points.max(0)]))
+        return min(left, right), top, max(left, right), bottom
 
     read = []
     for line, words in lines:
@@ -63,13 +62,14 @@ def boxed(page: Ink | Picture, lines: Lines) -> ReadPage:
             ReadWord(word.text, box(line.outline(word.start, word.end)), round(word.confidence, 3)) for word in words
         )
         read.append(ReadLine(boxed_words, placed(baseline), placed(np.vstack([top, bottom[::-1]]))))
-    return ReadPage(box(extent), "ink" if isinstance(page, Ink) else "pixel", _quarter_turns(lines), tuple(read))
+    unit = "ink" if isinstance(page, Ink) else "pixel"
+    return ReadPage(box(extent), unit, quarter_turns(line for line, _ in lines), tuple(read), mirrored=is_flipped)
 
 
 def stroked(page: Ink | Picture, lines: Lines) -> Page:
     """The page's own strokes, traced if it is a picture, the right way up and in millimetres."""
     extent = _extent(page)
-    turn = np.linalg.matrix_power(_QUARTER_TURN, _quarter_turns(lines))
+    turn = np.linalg.matrix_power(_QUARTER_TURN, quarter_turns(line for line, _ in lines))
     corners = extent @ turn
     if isinstance(page, Picture) and page.dpi:
         scale = _MM_PER_INCH / page.dpi

@@ -32,7 +32,7 @@ def darkness_of(image: Array, page_length: float | None = None) -> Array:
     grey = rescaled(grey, shrink)
     survey_scale = max(_SURVEY / (page_length * shrink), _LEAST_SURVEY / min(grey.shape))
     small = rescaled(grey, min(survey_scale, 1))
-    if _is_light_on_dark(small):
+    if is_light_on_dark(small):
         grey, small = 255 - grey, 255 - small
     # A morphological closing wipes out the writing, and leaves the light on the paper.
     reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_WIDEST_STROKE, _WIDEST_STROKE))
@@ -46,7 +46,8 @@ def darkness_of(image: Array, page_length: float | None = None) -> Array:
     return np.clip(darkness, 0, 1, out=darkness)
 
 
-def _is_light_on_dark(grey: Array) -> bool:
+def is_light_on_dark(grey: Array) -> bool:
+    """Whether the writing in a grey picture, about 700 pixels long, is lighter than its ground."""
     relief = cv2.subtract(grey, cv2.medianBlur(grey, _GROUND_WINDOW), dtype=cv2.CV_16S)
     darkest, lightest = np.percentile(relief, [0.3, 99.7], overwrite_input=True)
     return bool(lightest > -_LIGHT_INK_RATIO * darkest + _LIGHT_INK_MARGIN)

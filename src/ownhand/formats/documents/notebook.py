@@ -5,7 +5,6 @@ from html import escape
 
 from ownhand.formats.documents.text_layer import ReadLine, ReadPage, ReadWord
 
-_DOUBTFUL = 0.8  # the chance of being right below which a word is worth checking
 _NOT_MATHS = "tex2jax_ignore mathjax_ignore"  # or MathJax would typeset the text between two dollar signs
 
 
@@ -21,4 +20,4 @@ def _line(line: ReadLine) -> str:
 
 def _word(word: ReadWord) -> str:
     text = escape(word.text)
-    return f'<mark title="{word.confidence:.0%} sure">{text}</mark>' if word.confidence < _DOUBTFUL else text
+    return f'<mark title="{word.confidence:.0%} sure">{text}</mark>' if word.is_doubtful else text

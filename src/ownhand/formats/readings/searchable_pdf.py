@@ -56,7 +56,7 @@ def write(pages: Iterable[tuple[ReadPage, Ink | Picture]]) -> bytes:
             _show(canvas, look, (corners - origin) * [1, -1] + [0, height])
         else:
             _draw(canvas, look.at((look.points @ placing - origin) * [1, -1] + [0, height]))
-        lines = [_levelled(line, placing, origin, tilt) for line in page.lines if line.words]
+        lines = [_levelled(line, placing, origin, tilt) for line in page.lines if line.text]
         if lines:
             canvas.addLiteral(_typed(lines, font, width, height))
         canvas.showPage()
@@ -72,7 +72,7 @@ def _placing(page: ReadPage, look: Ink | Picture) -> tuple[Array, float]:
         scale = 72 / look.dpi
     else:
         scale = A4_LENGTH * POINTS / np.ptp(corners_of(page.box) @ stretch, axis=0).max()
-    upright = scale * stretch @ turning(page.turns * np.pi / 2).round()
+    upright = scale * stretch @ np.diag([-1 if page.mirrored else 1, 1]) @ turning(page.turns * np.pi / 2).round()
     runs = [
         Fragment(np.array(line.baseline) @ upright, _height_of(line, upright)) for line in page.lines if line.baseline
     ]
@@ -112,12 +112,13 @@ def _draw(canvas: Canvas, ink: Ink) -> None:
 
 def _levelled(line: ReadLine, placing: Array, origin: Array, tilt: float) -> _Line:
     height = _height_of(line, placing)
-    boxes = np.array([corners_of(word.box) for word in line.words]) @ placing - origin
+    words = [word for word in line.words if word.text]
+    boxes = np.array([corners_of(word.box) for word in words]) @ placing - origin
     middles = boxes.mean(1)
     # A tilted word's box is larger than the word, and grows again when it is turned.
     widths = np.maximum(np.ptp(boxes[..., 0], axis=1) - height * abs(np.sin(2 * tilt)), 0)
     starts = np.append(middles[:, 0] - widths / 2, middles[-1, 0] + widths[-1] / 2)
-    return _Line([word.text for word in line.words], starts, float(middles[:, 1].mean()), height)
+    return _Line([word.text for word in words], starts, float(middles[:, 1].mean()), height)
 
 
 def _typed(lines: list[_Line], font: hidden_font.HiddenFont, width: float, height: float) -> str:

@@ -15,12 +15,16 @@ _UNNAMED = "unnamed"  # kraken refuses a file that names no picture
 def write(pages: tuple[ReadPage, ...], file_name: str | None = None) -> bytes:
     """`file_name` is the source's, without its folder."""
     make = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
-    name = "".join(char if _allowed_in_xml(char) else "\ufffd" for char in file_name or _UNNAMED)
-    source = make.sourceImageInformation(make.fileName(name))
+    source = make.sourceImageInformation(make.fileName(fit_for_xml(file_name or _UNNAMED)))
     software = make.Processing(make.processingSoftware(make.softwareName("Ownhand")), ID="ownhand")
     layout = make.Layout(*(_page(make, page, number) for number, page in enumerate(pages, 1)))
     root = make.alto(make.Description(make.MeasurementUnit("pixel"), source, software), layout)
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
+
+
+def fit_for_xml(text: str) -> str:
+    """`text` with the replacement character for any that XML cannot hold."""
+    return "".join(char if _allowed_in_xml(char) else "\ufffd" for char in text)
 
 
 def _allowed_in_xml(char: str) -> bool:
@@ -45,7 +49,7 @@ def _page(make: ElementMaker, page: ReadPage, number: int) -> etree._Element:
     for row, line in enumerate(page.lines, 1):
         name = f"p{number}-l{row}"
         parts = [make.Shape(make.Polygon(POINTS=listed(line.outline)))]
-        for column, word in enumerate(line.words, 1):
+        for column, word in enumerate((word for word in line.words if word.text), 1):
             if column > 1:
                 parts.append(make.SP())
             confidence = f"{word.confidence:.3f}"
@@ -54,6 +58,8 @@ def _page(make: ElementMaker, page: ReadPage, number: int) -> etree._Element:
         lines.append(make.TextLine(*parts, ID=name, **placed(line.box), **baseline))
 
     space = make.PrintSpace(**placed(page.box))
-    if lines:
-        space.append(make.TextBlock(*lines, ID=f"p{number}-text", **placed(around([line.box for line in page.lines]))))
+    for count, block in enumerate(page.blocks, 1):
+        if shown := [index for index in block.lines if page.lines[index].text]:
+            box = around([page.lines[index].box for index in shown])
+            space.append(make.TextBlock(*(lines[index] for index in shown), ID=f"p{number}-b{count}", **placed(box)))
     return make.Page(space, ID=f"p{number}", PHYSICAL_IMG_NR=str(number), WIDTH=str(width), HEIGHT=str(height))

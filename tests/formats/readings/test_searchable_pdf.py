@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import ownhand
-from ownhand.formats.documents import searchable_pdf
 from ownhand.formats.documents.text_layer import ReadLine, ReadPage, ReadWord
 from ownhand.formats.pictures.image import Picture
+from ownhand.formats.readings import searchable_pdf
 
 
 def pdfium(data):

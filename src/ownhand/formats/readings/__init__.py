@@ -1,0 +1,1 @@
+"""The formats that a reading is saved in."""

@@ -1,0 +1,61 @@
+"""Making a scan of a photo. Its writing says which sheet is meant, and which way up that is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ownhand.formats.pictures.image import Picture
+from ownhand.ink import Array
+from ownhand.ink.rows import Fragment, tilt_of, turning
+from ownhand.reading.lines import PhotoLine, RecognisedLine
+from ownhand.reading.page import quarter_turns, recognise_either_way
+from ownhand.vision.scanner.flattening import flattened, sheet_in
+from ownhand.vision.scanner.whitening import whitened
+from ownhand.vision.strips import on_page
+
+_LEAST_TILT = np.radians(0.7)  # a smaller one does not show, and may be the writer's own
+_LETTER_REACH = 0.35  # line heights above and below a line's middle, which are surely on the paper
+_MIDDLE = (0.4, 0.5, 0.6)  # shares of a picture's sides at which a sheet with no writing is taken to lie
+
+
+class Sheet(NamedTuple):
+    """`mesh` is (rows, columns, 2) in the pixels of the photo's file. `size` is the flat sheet's width and height."""
+
+    mesh: Array
+    size: tuple[int, int]
+
+
+def sheet_of(picture: Picture) -> Sheet:
+    seen, lines = recognise_either_way(picture)
+    assert isinstance(seen, Picture)
+    mesh, size = sheet_in(seen.pixels, _places_of(lines, seen), _upright(lines))
+    if seen is not picture:
+        mesh[..., 0] = picture.pixels.shape[1] - 1 - mesh[..., 0]
+    return Sheet((mesh * picture.scale / picture.stretch).round(1), size)
+
+
+def cleaned(picture: Picture, sheet: Sheet) -> Picture:
+    """The sheet alone, upright and flat, on white."""
+    pixels = flattened(picture.pixels, sheet.mesh * picture.stretch / picture.scale, sheet.size)
+    return Picture(whitened(pixels), dpi=picture.dpi and picture.dpi / picture.scale)
+
+
+def _places_of(lines: list[RecognisedLine], picture: Picture) -> Array:
+    """Points (n, 2) above and below each character, in the picture's pixels."""
+    places = []
+    for line in lines:
+        if isinstance(line, PhotoLine):
+            along = (np.arange(len(line.ctc.text)) + 0.5) / len(line.ctc.text)
+            down = np.tile([-_LETTER_REACH, _LETTER_REACH], len(along)) * line.line_path.height
+            places.append(on_page(line.line_path, along.repeat(2), down) * line.scale / picture.scale)
+    if not places:
+        return np.array([(x, y) for x in _MIDDLE for y in _MIDDLE]) * picture.pixels.shape[1::-1]
+    return np.vstack(places)
+
+
+def _upright(lines: list[RecognisedLine]) -> Array:
+    """The matrix that makes the lines level."""
+    turn = turning(quarter_turns(lines) * np.pi / 2).round()
+    paths = [line.line_path for line in lines if isinstance(line, PhotoLine)]
+    tilt = tilt_of([Fragment(path.middle @ turn, path.height) for path in paths])
+    return turn @ turning(tilt) if abs(tilt) > _LEAST_TILT else turn
