@@ -53,7 +53,8 @@ def test_tracing_recovers_the_centre_line_and_leaves_the_rules(note, ruling, pen
 def test_a_single_word_in_a_tight_crop():
     image = picture_of(ownhand.write("minimum", "neat", seed=1))
     rows, columns = np.nonzero(np.asarray(image.convert("L")) < 200)
-    assert ownhand.read(image.crop((columns.min(), rows.min(), columns.max() + 1, rows.max() + 1))).text == "minimum"
+    crop = np.asarray(image)[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    assert ownhand.read(crop).text == "minimum"
 
 
 def test_two_columns():
@@ -88,6 +89,6 @@ def test_the_pen_goes_straight_through_a_crossing():
 
 def test_a_crop_of_one_line_ignores_the_edges_of_its_neighbours(note):
     page = ownhand.write(note[0], "neat", seed=1, paper="110x60mm", line_spacing=5.5)
-    baseline = page.pages[0].lines[1].baseline * 200 / 25.4
+    baseline = float(page.pages[0].lines[1].baseline * 200 / 25.4)
     text = ownhand.read(picture_of(page).crop((0, baseline - 52, 860, baseline + 26))).text
     assert text.lower() == note[0].splitlines()[1].lower()

@@ -70,8 +70,9 @@ def as_gif(page: Page, dpi: float) -> bytes:
     if not page.background:
         top_left = np.maximum(points.min(0) - _GIF_MARGIN * dpi, 0).astype(int)
         bottom_right = np.minimum(points.max(0) + _GIF_MARGIN * dpi, written.size).astype(int)
-        written = written.crop((*top_left, *bottom_right))
-        blank = blank.crop((*top_left, *bottom_right))
+        box = (*top_left.tolist(), *bottom_right.tolist())  # Pillow takes no NumPy integers
+        written = written.crop(box)
+        blank = blank.crop(box)
         points = points - top_left
 
     palette = written.quantize(255, dither=Image.Dither.NONE)
