@@ -9,7 +9,7 @@ from ownhand.cutting.cuts import cut
 from ownhand.ink.geometry import level
 from ownhand.letters.line import LabelledLine, evenly_sampled
 from ownhand.vision.single_line import only_line
-from ownhand.vision.tracing.line import traced
+from ownhand.vision.tracing.page import TracedPage
 
 _SHORTEST_LINE = 6  # characters; a shorter crop gives no sure size
 _LEAST_POINTS = 100  # of a tracing; fewer are specks
@@ -23,7 +23,7 @@ def trace_line(line: LabelledLine) -> LabelledLine | None:
     path = only_line(darkness) if len(line.text) >= _SHORTEST_LINE else None
     if path is None:
         return None
-    ink = traced(darkness, path).ink
+    ink = TracedPage(darkness, [path]).line(0).ink
     return replace(line, ink=level(ink), crop=None) if len(ink.points) > _LEAST_POINTS else None
 
 

@@ -26,7 +26,6 @@ from ownhand.vision.boxes import writing_in_boxes
 from ownhand.vision.pen import colour_of, measure_ink
 from ownhand.vision.rules import rules_in
 from ownhand.vision.sheet import SENTENCES, SheetKind, copied_sentences, sheet_in
-from ownhand.vision.tracing.tracer import full_contrast
 
 MOST_PAGES = 60  # in one sample
 _LEAST_LINE_CONFIDENCE = 0.35  # a lower mean says that a line's ink and its text do not belong together
@@ -106,7 +105,7 @@ def levelled_line(seen: RecognisedLine, page: Ink | Picture) -> LabelledLine | N
     measured = measure_ink(seen.darkness, on_page, height)
     enlargement = max(page.pixels.shape[:2]) / max(seen.darkness.shape)
     colour = colour_of(page.pixels, on_page.at(on_page.points * enlargement), height * enlargement, measured.darkness)
-    greys = np.rint(full_contrast(seen.tracing.strip).clip(0, 1) * (_CROP_GREYS - 1))
+    greys = np.rint(seen.tracing.strip.clip(0, 1) * (_CROP_GREYS - 1))
     columns = seen.tracing.columns()
     columns[:, 1:] *= seen.scale
     return LabelledLine(

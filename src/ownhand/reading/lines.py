@@ -9,8 +9,9 @@ from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import level
 from ownhand.ink.lines import closed_up
 from ownhand.reading.ctc import CtcOutput
-from ownhand.vision.strips import LinePath, on_page
-from ownhand.vision.tracing.line import Tracing, traced
+from ownhand.vision.strips import LinePath, beside, on_page
+from ownhand.vision.tracing.line import Tracing
+from ownhand.vision.tracing.page import TracedPage
 
 _ABOVE_BASELINE = 85  # the percentage of a line's ink that lies above its baseline
 _BASELINE = 0.18  # line heights from the middle of a photographed line down to its baseline
@@ -60,25 +61,33 @@ class PenLine:
 class PhotoLine:
     """A line of a photo, with the same methods as a `PenLine`.
 
-    `scale` turns the pixels of `darkness` into those of the file.
+    It is the line at `index` in its `page`. `scale` turns the pixels of `darkness` into those of the file.
     """
 
     ctc: CtcOutput
-    darkness: Array
-    line_path: LinePath
+    page: TracedPage
+    index: int
     scale: float
+
+    @property
+    def darkness(self) -> Array:
+        return self.page.darkness
+
+    @property
+    def line_path(self) -> LinePath:
+        return self.page.line_paths[self.index]
 
     @cached_property
     def tracing(self) -> Tracing:
         """Made on first use: reading alone never needs it."""
-        return traced(self.darkness, self.line_path)
+        return self.page.line(self.index)
 
     def strokes(self) -> Ink:
         return self.tracing.ink
 
     def ink_on_page(self) -> tuple[Ink, Array]:
         ink = self.tracing.on_page
-        along = self.tracing.ink.points[:, 0] / self.tracing.strip.shape[1]
+        along, _ = beside(self.line_path, ink.points)
         return ink.at(ink.points * self.scale), along
 
     def outline(self, start: float, end: float) -> Array:

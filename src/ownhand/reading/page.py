@@ -20,6 +20,7 @@ from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
 from ownhand.vision.lines import find_lines_upside_down
 from ownhand.vision.strips import LinePath, strip_of
 from ownhand.vision.survey import survey
+from ownhand.vision.tracing.page import TracedPage
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
 
@@ -86,7 +87,9 @@ def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]
     if _is_upside_down(darkness, line_paths, read):
         line_paths = find_lines_upside_down(darkness, page_length)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
-    return [PhotoLine(read(path), darkness, path, scale) for path in counted(line_paths, "Reading", progress)]
+    page = TracedPage(darkness, line_paths)
+    outputs = [read(path) for path in counted(line_paths, "Reading", progress)]
+    return [PhotoLine(ctc, page, index, scale) for index, ctc in enumerate(outputs)]
 
 
 def _read_along(darkness: Array, line_path: LinePath) -> CtcOutput:

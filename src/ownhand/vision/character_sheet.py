@@ -116,9 +116,9 @@ def _strokes_in(inside: Array) -> Ink:
     edges = graph_of(_with_even_marks(inside), _INKED, _FINE)
     if not edges:
         return Ink.of([])
-    strip = cv2.resize(inside, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA)
-    planes = tracer.planes_of(np.pad(strip, ((0, tracer.HEIGHT - len(strip)), (0, 0))))
-    traced = walk(edges, heading=planes[1:3], retraced=planes[3])
+    picture = cv2.resize(inside, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA)
+    planes = tracer.planes_of(tracer.full_contrast(picture, picture))
+    traced = walk(edges, planes.heading, planes.retraced)
     in_box = [(stroke + 0.5) * _FINE / PIXELS_PER_MM + _INSET for stroke in traced]
     written = [(stroke - [0, BASELINE]) / X_HEIGHT for stroke in in_box if not _is_in_the_rim(stroke)]
     return smooth(resample(Ink.of(written), _POINT_SPACING), _SMOOTHING_PASSES) if written else Ink.of([])

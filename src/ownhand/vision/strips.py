@@ -1,6 +1,7 @@
 """The path of a line across a page, and the straightened strip along it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from ownhand.ink.geometry import headings, resample
 
 _LONGEST_REMAP = 32_000  # pixels; OpenCV counts them in 16 bits
 _KERNEL_REACH = 4  # pixels around a place that interpolation may read
+_PROJECTIONS = 3  # rounds of finding the foot of a point on a curved path, which is nearly straight
 COLUMNS_PER_HEIGHT = 4  # in each line height of length; enough to follow a curled page
 
 
@@ -24,6 +26,11 @@ class LinePath:
     def length(self) -> float:
         return float(np.hypot(*np.diff(self.middle, axis=0).T).sum())
 
+    @cached_property
+    def frame(self) -> Array:
+        """(n, 4) Evenly spaced points along it, each with the unit vector down the page there."""
+        return np.hstack(_frame(self, self.height / COLUMNS_PER_HEIGHT))
+
     def reversed(self) -> "LinePath":
         return LinePath(self.middle[::-1], self.height)
 
@@ -36,11 +43,31 @@ def _frame(line_path: LinePath, step: float) -> tuple[Array, Array]:
 
 
 def on_page(line_path: LinePath, along: Array, down: Array) -> Array:
-    """The page pixels (n, 2) that lie a share `along` the path, and `down` pixels below it."""
-    frame = np.hstack(_frame(line_path, line_path.height / COLUMNS_PER_HEIGHT))
-    found = np.stack([np.interp(along, np.linspace(0, 1, len(frame)), column) for column in frame.T], 1)
-    middles, normals = np.hsplit(found, 2)
-    return middles + down[:, None] * normals
+    """The page pixels (n, 2) that lie a share `along` the path, and `down` pixels below it. It runs straight on."""
+    middles, normals = _frame_at(line_path, along)
+    overruns = (along - np.clip(along, 0, 1)) * line_path.length
+    return middles + down[:, None] * normals + overruns[:, None] * _tangents_of(normals)
+
+
+def beside(line_path: LinePath, points: Array) -> Array:
+    """(2, n) The share along the path and the pixels below it of page `points`: the inverse of `on_page`."""
+    chord = line_path.middle[-1] - line_path.middle[0]
+    along = (points - line_path.middle[0]) @ chord / (chord @ chord)
+    for _ in range(_PROJECTIONS):
+        along = np.clip(along, 0, 1)
+        middles, normals = _frame_at(line_path, along)
+        along = along + ((points - middles) * _tangents_of(normals)).sum(1) / line_path.length
+    return np.stack([along, ((points - middles) * normals).sum(1)])
+
+
+def _frame_at(line_path: LinePath, along: Array) -> list[Array]:
+    """The points at shares `along` the path, or at its nearer end, and the unit vector down the page at each."""
+    shares = np.linspace(0, 1, len(line_path.frame))
+    return np.hsplit(np.stack([np.interp(along, shares, column) for column in line_path.frame.T], 1), 2)
+
+
+def _tangents_of(normals: Array) -> Array:
+    return normals[:, ::-1] * [1, -1]
 
 
 def sampled(image: Array, x: Array, y: Array, interpolation: int, border: int = cv2.BORDER_CONSTANT) -> Array:

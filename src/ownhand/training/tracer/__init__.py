@@ -1,1 +1,1 @@
-"""The tracer, which finds the centre line of the pen in the picture of a line."""
+"""The tracer, which finds the centre line of the pen in a picture of writing."""

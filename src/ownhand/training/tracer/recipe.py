@@ -19,9 +19,10 @@ from ownhand.training.tracer.network import SIGNATURE, Tracer
 from ownhand.training.weights import export, restore
 
 _FILE = "tracer.onnx"
-_BATCH = 40 if DEVICE == "cuda" else 8  # strips
-_LEARNING_RATE = 4e-3
+_BATCH = 40 if DEVICE == "cuda" else 8  # patches
+_LEARNING_RATE, _RESUMED_LEARNING_RATE = 4e-3, 2.5e-3
 _HEADING_WEIGHT = 0.25  # of the heading and retracing, against the centre line
+_VOTE_WEIGHT = 0.25
 _LOSS_SCALE = 10  # most pixels are bare paper, so the mean loss is small
 
 
@@ -31,12 +32,14 @@ def _make_batch(lines: list[Ink], rng: np.random.Generator) -> list[Tensor]:
 
 
 def _loss(network: Tracer, batch: list[Tensor]) -> Tensor:
-    strips, targets, weights = (part.to(DEVICE) for part in batch)
-    planes = network(strips)
+    pictures, targets, centre_weights, vote_weights = (part.to(DEVICE) for part in batch)
+    planes = network(pictures)
     ridge = targets[:, 0]
-    centre_loss = functional.binary_cross_entropy_with_logits(planes[:, 0], ridge, weights)
-    heading_loss = (ridge * (planes[:, 1:] - targets[:, 1:]).square().sum(1)).mean()
-    return _LOSS_SCALE * (centre_loss + _HEADING_WEIGHT * heading_loss)
+    centre_loss = functional.binary_cross_entropy_with_logits(planes[:, 0], ridge, centre_weights)
+    heading_loss = (ridge * (planes[:, 1:4] - targets[:, 1:4]).square().sum(1)).mean()
+    vote_errors = functional.smooth_l1_loss(planes[:, 4], targets[:, 4], reduction="none", beta=0.3)
+    vote_loss = (ridge * vote_weights * vote_errors).mean()
+    return _LOSS_SCALE * (centre_loss + _HEADING_WEIGHT * heading_loss + _VOTE_WEIGHT * vote_loss)
 
 
 def make(job: Job) -> Trained:
@@ -45,7 +48,8 @@ def make(job: Job) -> Trained:
         raise FileError("the data holds no lines of pen ink, which the tracer learns from; add some")
     network = Tracer()
     restore(network, job.start_weights(_FILE))
-    steps = optimise(network, partial(_make_batch, lines), partial(_loss, network), _LEARNING_RATE, job.run)
+    learning_rate = _RESUMED_LEARNING_RATE if job.start else _LEARNING_RATE
+    steps = optimise(network, partial(_make_batch, lines), partial(_loss, network), learning_rate, job.run)
     return Trained({_FILE: export(network, SIGNATURE)}, steps)
 
 

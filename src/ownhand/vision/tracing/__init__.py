@@ -1,1 +1,1 @@
-"""From the picture of one line to its strokes."""
+"""From the picture of a page to the strokes of each of its lines."""

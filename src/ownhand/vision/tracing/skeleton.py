@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ownhand.ink import Array
 
 _SPUR = 1.6  # pixels: a dead end this short comes from thinning, not from the pen
+_MOST_POINTS_IN_SPUR = 8  # at two samples to a pixel; an edge with more need not be measured
 _BRIDGE = 2.2  # pixels: junctions this close are one crossing
 _FAINT = 0.5  # a separate mark whose highest probability is below this is dirt
 
@@ -26,7 +28,7 @@ class Edge:
     end: int
     points: Array
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
 
@@ -49,7 +51,7 @@ def graph_of(heatmap: Array, least: float, fine: int) -> list[Edge]:
     is_valley = (heatmap < filled - _VALLEY_DEPTH) & (heatmap < _VALLEY_TOP)
     skeleton = skeletonize(is_sure_mark[mark_of_sample.astype(np.intp)] & ~is_valley)
     edges = [Edge(edge.start, edge.end, (edge.points + 0.5) / fine - 0.5) for edge in _edges(skeleton)]
-    return _without_bridges(_without_spurs(edges))
+    return _without_bridges(tidied(edges))
 
 
 def _edges(skeleton: Array) -> list[Edge]:
@@ -94,11 +96,12 @@ def _take_path(start: int, links: dict[int, list[int]], nodes: set[int]) -> list
             return path
 
 
-def _without_spurs(edges: list[Edge]) -> list[Edge]:
-    """`edges` less the tiny dead ends and loops that hang from junctions."""
+def tidied(edges: list[Edge]) -> list[Edge]:
+    """`edges` less the tiny dead ends and loops that hang from junctions, and fused where two meet alone."""
     degree = degrees(edges)
-    kept = []
-    for edge in sorted(edges, key=lambda edge: edge.length):
+    kept = [edge for edge in edges if len(edge.points) > _MOST_POINTS_IN_SPUR]
+    short = [edge for edge in edges if len(edge.points) <= _MOST_POINTS_IN_SPUR]
+    for edge in sorted(short, key=lambda edge: edge.length):
         tip, base = sorted((edge.start, edge.end), key=degree.__getitem__)
         is_loop = tip == base
         longest = 2 * _SPUR if is_loop else _SPUR  # a loop goes out and back

@@ -37,7 +37,7 @@ def walk(edges: list[Edge], heading: Array, retraced: Array) -> list[Array]:
     return sorted(strokes, key=lambda stroke: stroke[:, 0].min())
 
 
-def _sample(plane: Array, points: Array) -> Array:
+def values_at(plane: Array, points: Array) -> Array:
     """The values of `plane` (..., h, w) at the pixels nearest to `points`."""
     height, width = plane.shape[-2:]
     x, y = np.clip(np.rint(points).astype(int), 0, [width - 1, height - 1]).T
@@ -46,7 +46,7 @@ def _sample(plane: Array, points: Array) -> Array:
 
 def _flow(points: Array, heading: Array) -> Array:
     """Each step's dot product with the tracer's heading: positive where the pen moved that way."""
-    return (np.diff(points, axis=0) * _sample(heading, points[:-1]).T).sum(1)
+    return (np.diff(points, axis=0) * values_at(heading, points[:-1]).T).sum(1)
 
 
 def _points_from(end: End, edges: list[Edge]) -> Array:
@@ -81,7 +81,7 @@ def _with_retraces(edges: list[Edge], retraced: Array) -> tuple[list[Edge], Link
     degree = degrees(edges)
     all_edges = list(edges)
     turns: Links = {}
-    scores = [float(_sample(retraced, edge.points).mean()) for edge in edges]
+    scores = [float(values_at(retraced, edge.points).mean()) for edge in edges]
     for index in np.argsort(scores)[::-1].tolist():
         edge = edges[index]
         low, high = sorted((degree[edge.start], degree[edge.end]))
