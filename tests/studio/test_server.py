@@ -54,6 +54,6 @@ def test_two_tabs_changing_one_hand_lose_nothing(client):
 def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(client, monkeypatch):
     mimetypes.init()
     monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
-    served = {name: client.get(f"/{name}").headers["content-type"] for name in ("", "app.js", "style.css")}
+    served = {name: client.get(f"/{name}").headers["content-type"] for name in ("", "app.js", "styles/base.css")}
     assert [kind.partition(";")[0] for kind in served.values()] == ["text/html", "text/javascript", "text/css"]
     assert client.get("/server.py").status_code == 404

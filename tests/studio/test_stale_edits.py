@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 import ownhand
 from ownhand.errors import OptionError
-from ownhand.studio import corrections, keeping, tasks
+from ownhand.studio import keeping
+from ownhand.studio.uploads import Upload
+from ownhand.studio.work import corrections, teaching
+from ownhand.studio.work.teaching import Target
 
 TEXT = "please bring the garden chairs"
 
@@ -23,15 +26,15 @@ def hand(ink):
 
 
 @pytest.fixture
-def correct(client, hand, monkeypatch):
-    """Posts a correction to the hand's one line, runs it at once, and gives the line as it then is."""
+def correct(client, hand):
+    """Posts a correction to the hand's one line, and gives the line as it then is."""
     key = keeping.add(hand)
-    monkeypatch.setattr(tasks, "report", lambda *_: None)
-    monkeypatch.setattr(client.app.state.jobs, "submit", lambda work, *arguments: work(*arguments))
 
     def post(kind, **change):
-        response = client.post(f"/api/hands/{key}/correct/{kind}", json={"line": hand.samples[0].key} | change)
-        return response.json().get("error") or keeping.hand_of(key).samples[0]
+        edit = {"kind": kind, "line": hand.samples[0].key} | change
+        (answer,) = client.post(f"/api/hands/{key}/correct", json=[edit]).json()
+        post.undo = answer.get("undo")
+        return answer.get("error") or keeping.hand_of(key).samples[0]
 
     return post
 
@@ -51,13 +54,13 @@ def test_an_edit_merged_with_no_edit_or_with_itself_is_that_edit(seen, edited):
 def test_a_tile_drops_its_letter_after_the_text_before_it_has_changed(correct, hand):
     index = TEXT.replace(" ", "").index("d")
     correct("retype", seen=TEXT, text=TEXT.replace("please", "pleas"))
-    line = correct("drop_letter", letter=hand.samples[0].letter_ids[index])
+    line = correct("drop_letter", letter=hand.samples[0].letter_ids[index], dropped=True)
     assert line.dropped == (index - 1,)
-    assert "not in the line" in correct("drop_letter", letter=hand.samples[0].letter_ids[0])
+    assert "retyped meanwhile" in correct("drop_letter", letter=hand.samples[0].letter_ids[0], dropped=True)
 
 
 def test_a_dropped_letter_stays_dropped_when_its_word_is_corrected(correct, hand):
-    correct("drop_letter", letter=hand.samples[0].letter_ids[1])
+    correct("drop_letter", letter=hand.samples[0].letter_ids[1], dropped=True)
     assert correct("retype", seen=TEXT, text=TEXT.replace("please", "pleasa")).dropped == (1,)
 
 
@@ -69,13 +72,25 @@ def test_a_cut_neither_swallows_a_letter_nor_moves_for_other_letters(correct, ha
     assert correct("move_cut", point=first, to=first + 1, between=line.letter_ids[:2]).ink.letters[first] == 0
 
 
+def test_an_undo_is_refused_once_its_line_has_changed_again(correct, hand):
+    first, second = hand.samples[0].letter_ids[:2]
+    correct("drop_letter", letter=first, dropped=True)
+    undo_first = correct.undo
+    correct("drop_letter", letter=second, dropped=True)
+    undo_second = correct.undo
+    assert "has changed since" in correct(**undo_first)
+    assert correct(**undo_second).dropped == (0,)
+    assert correct(**undo_first).dropped == ()
+    assert "needs some writing" in correct("remove_line", lines=[hand.samples[0].key])
+
+
 def test_an_uploaded_transcript_is_used_or_refused_but_never_ignored(client, monkeypatch):
-    monkeypatch.setattr(tasks, "report", lambda *_: None)
+    monkeypatch.setattr(teaching, "report", lambda *_: None)
     (inkml,) = ownhand.write(TEXT, "neat", seed=1).encode("inkml")
     said = TEXT.replace("chairs", "chairz")
-    uploads = [("page.inkml", inkml), ("transcript.txt", said.encode("utf-8-sig"))]
-    assert keeping.hand_of(tasks.learn_files(uploads, "", "", "Mine")["hand"]).samples[0].text == said
+    uploads = [Upload("page.inkml", inkml), Upload("transcript.txt", said.encode("utf-8-sig"))]
+    assert keeping.hand_of(teaching.learn_files(uploads, "", Target("", "Mine"))["hand"]).samples[0].text == said
     with pytest.raises(OptionError, match="named after no page"):
-        tasks.learn_files([*uploads, ("page.txt", b"a")], "", "", "Mine")
+        teaching.learn_files([*uploads, Upload("page.txt", b"a")], "", Target("", "Mine"))
     with pytest.raises(OptionError, match="typed too"):
-        tasks.learn_files(uploads, TEXT, "", "Mine")
+        teaching.learn_files(uploads, TEXT, Target("", "Mine"))

@@ -1,5 +1,6 @@
 """`ownhand.compare`."""
 
+import math
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,8 +17,15 @@ from ownhand.hand.hand import Hand
 from ownhand.learning.lines import label_lines, lines_in
 from ownhand.letters.boxed import running_lines
 from ownhand.letters.likeness import Traits, compare_traits, traits_of
+from ownhand.letters.line import LabelledLine
 from ownhand.progress import Progress, counted
 from ownhand.vision.sheet import SENTENCES
+
+# New writing is someone else's if it is this many times further from a hand than the hand's two halves are from each
+# other. The writer's own other pages seldom reach it, and other people's seldom fall short.
+_ANOTHER_WRITER = 1.12
+_USUAL_DISTANCE = 0.53  # between those halves, for a hand that is too small to halve
+_LEAST_LETTERS = 12  # of new writing; fewer say little about who wrote them
 
 
 @dataclass(frozen=True)
@@ -83,3 +91,15 @@ def compare(
         for index, (distance, differences) in enumerate(results)
     ]
     return sorted(ranked, key=lambda likeness: likeness.distance)
+
+
+def signs_of_another_writer(known: list[LabelledLine], new: list[LabelledLine]) -> list[str]:
+    """How the `new` lines differ from the `known` ones, or nothing if one person may have written both."""
+    if not known or sum(len(line.confidence) for line in new) < _LEAST_LETTERS:
+        return []
+    ((distance, differences),) = compare_traits(traits_of(known), [traits_of(new)])
+    own_distance = math.inf
+    if len(known) > 1:
+        ((own_distance, _),) = compare_traits(traits_of(known[::2]), [traits_of(known[1::2])])
+    usual = own_distance if math.isfinite(own_distance) else _USUAL_DISTANCE
+    return differences if _ANOTHER_WRITER * usual < distance < math.inf else []

@@ -1,4 +1,4 @@
-"""The letters, readings and pad sentences that the studio keeps, in one SQLite file beside the hands.
+"""The letters, mailings, readings and pad sentences that the studio keeps, in one SQLite file beside the hands.
 
 A document is a JSON object with a version. Its attachments are named blobs, such as the pictures of a reading.
 """
@@ -13,10 +13,12 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, Literal
 
-from ownhand.errors import FileError, naming
+from ownhand.errors import FileError, OptionError, naming
 from ownhand.hand import store
+from ownhand.studio.uploads import Upload
 
-Kind = Literal["letter", "reading", "pad"]
+Kind = Literal["letter", "mailing", "reading", "pad", "question", "snapshot"]
+"""A question holds writing that may be someone else's. A snapshot holds parts of a hand as they were before an edit."""
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -58,6 +60,13 @@ def listed(kind: Kind) -> list[dict[str, Any]]:
         return [dict(row) for row in rows]
 
 
+def binned() -> list[dict[str, Any]]:
+    """The deleted documents. Those without a title are only kept for undoing, and are not shown."""
+    with _transaction() as database:
+        rows = database.execute("SELECT id, kind, title, deleted FROM documents WHERE deleted AND title != ''")
+        return [dict(row) for row in rows]
+
+
 def load(document: str) -> dict[str, Any]:
     """A document's content and version. One that was never saved has version 0."""
     with _transaction() as database:
@@ -90,9 +99,22 @@ def set_deleted(document: str, is_deleted: bool) -> None:
 
 
 def empty_bin(before: float) -> None:
-    """Removes what was deleted before that time, in seconds since the epoch, and attachments that have no document."""
+    """Removes what was deleted before that time, in seconds since the epoch."""
     with _transaction() as database:
+        expired = "SELECT id FROM documents WHERE deleted < ?"
+        database.execute(f"DELETE FROM attachments WHERE document IN ({expired})", [before])
         database.execute("DELETE FROM documents WHERE deleted < ?", [before])
+
+
+def erase(document: str) -> None:
+    with _transaction() as database:
+        database.execute("DELETE FROM attachments WHERE document = ?", [document])
+        database.execute("DELETE FROM documents WHERE id = ?", [document])
+
+
+def remove_strays() -> None:
+    """Removes the attachments of documents that were never saved, such as a letter that was only looked at."""
+    with _transaction() as database:
         database.execute("DELETE FROM attachments WHERE document NOT IN (SELECT id FROM documents)")
 
 
@@ -101,6 +123,18 @@ def attachment(document: str, name: str) -> bytes | None:
         query = "SELECT data FROM attachments WHERE document = ? AND name = ?"
         row = database.execute(query, [document, name]).fetchone()
     return row["data"] if row else None
+
+
+def required(document: str, name: str) -> bytes:
+    data = attachment(document, name)
+    if data is None:
+        raise OptionError("that file is no longer here; choose it again")
+    return data
+
+
+def upload(document: str, name: str) -> Upload:
+    """An uploaded file. The attachment's `name` is a hash, a space and the file's own name."""
+    return Upload(name.partition(" ")[2], required(document, name))
 
 
 def attach(document: str, attachments: Mapping[str, bytes], remove: Iterable[str] = ()) -> None:

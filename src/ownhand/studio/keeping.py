@@ -2,11 +2,14 @@
 
 import re
 import secrets
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from threading import RLock
+from typing import Any
 
 import ownhand
 from ownhand import Hand, ModelSet, models
@@ -18,8 +21,9 @@ from ownhand.hand.builtin import built_in
 from ownhand.hand.file import name_in
 from ownhand.hand.locks import locked
 
-BIN_SECONDS = 24 * 3600  # for which a deleted hand or document stays on the disk
+BIN_SECONDS = 30 * 24 * 3600  # for which a deleted hand or document stays on the disk
 _NUMBER_ROOM = 3  # characters kept free at the end of a name, for a space and two digits
+_changing: dict[str, RLock] = defaultdict(RLock)  # by key; held while this process changes a hand
 
 
 def path_of(key: str) -> Path:
@@ -37,12 +41,21 @@ def _loaded(source: Path | str, _version: object, _models: ModelSet) -> Hand:
 
 
 def hand_of(key: str) -> Hand:
-    """The hand that the browser knows by `key`: a built-in hand's name, or a saved hand's file stem."""
+    """The hand that the browser knows by `key`: a built-in hand's name, or a saved hand's file stem.
+
+    If a correction is being saved, it waits for that.
+    """
     if key in ownhand.built_in_hands():
         return _loaded(key, None, models.current())
     path = path_of(key)
+    with _changing[key]:
+        return _loaded(path, version_of(path), models.current())
+
+
+def version_of(path: Path) -> str:
+    """It changes whenever the hand is saved."""
     stat = path.stat()
-    return _loaded(path, (stat.st_mtime_ns, stat.st_ino), models.current())
+    return f"{stat.st_mtime_ns}-{stat.st_ino}"
 
 
 def _names_locked() -> AbstractContextManager[None]:
@@ -75,7 +88,7 @@ def add(hand: Hand) -> str:
 def change(key: str, how: Callable[[Hand], Hand]) -> str:
     """Replaces a saved hand by `how(hand)`, and returns its key."""
     path = path_of(key)
-    with ExitStack() as until_saved:
+    with locked(path), _changing[key], ExitStack() as until_saved:
 
         def changed(hand: Hand) -> Hand:
             hand = how(hand)
@@ -94,9 +107,13 @@ def delete(key: str) -> None:
         binned.touch()  # its time in the bin starts now
 
 
-def binned() -> dict[str, str]:
-    """The name of each deleted hand, by its key."""
-    return {path.stem: name for path in store.folder().glob("*.deleted") if (name := name_in(path)) is not None}
+def binned() -> list[dict[str, Any]]:
+    """The deleted hands, in the form of `documents.binned`."""
+    return [
+        {"id": path.stem, "kind": "hand", "title": name, "deleted": path.stat().st_mtime}
+        for path in store.folder().glob("*.deleted")
+        if (name := name_in(path)) is not None
+    ]
 
 
 def undelete(key: str) -> None:

@@ -1,40 +1,42 @@
-"""The routes that write and read pages, and that follow long work."""
+"""The routes that preview a letter, and give it as files."""
 
-import hashlib
 import io
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-from fastapi import APIRouter, Request, Response, UploadFile
-from pydantic import BaseModel, Field, create_model
+from fastapi import APIRouter, Response
+from pydantic import Field
 
-import ownhand
-from ownhand import Document, Ink, Plotter, Saving
-from ownhand.errors import OptionError
+from ownhand import Document, Plotter, Saving
+from ownhand.api.composing import BoxText, compose
+from ownhand.engines.mixes import ENGINES
+from ownhand.errors import OptionError, TextError, one_of
 from ownhand.formats.page_sets import numbered
-from ownhand.ink.page import Page, Word
-from ownhand.layout.options import WRITE_OPTIONS, WriteOptions, picked
-from ownhand.studio import keeping, tasks
-from ownhand.studio.drafts import SavedDraft
-from ownhand.studio.hand_routes import upload_of
+from ownhand.formats.plotters import PROFILES
+from ownhand.ink.pens import PENS
+from ownhand.layout.options import RULINGS, SHEETS
+from ownhand.layout.unwritable import refusal, unwritable_in
+from ownhand.layout.values import CARDS, ENVELOPES, PAPERS
+from ownhand.scripts.repertoire import can_be_taught
+from ownhand.studio import keeping
+from ownhand.studio.work import previews
+from ownhand.studio.work.drafts import SavedDraft
+from ownhand.studio.work.stationery import Settings, Stationery
 
 router = APIRouter(prefix="/api")
 MOST_CHARACTERS = 50_000  # the whole text is laid out again at each keystroke
-_MOST_LETTERS = 32  # whose last preview is kept in memory
+_MOST_LETTERS = 32  # whose words are kept in memory
 
 
 @dataclass
 class _Desk:
-    """A letter's words as they were written, and its last preview."""
+    """A letter's words as they were written. One request at a time may use them."""
 
     draft: SavedDraft
-    document: Document | None = None
     lock: Lock = field(default_factory=Lock)
 
 
@@ -43,123 +45,133 @@ def _desk_of(letter: str) -> _Desk:
     return _Desk(SavedDraft(letter))
 
 
-class _PreviewFields(BaseModel):
-    """`again` has the ids of the words to be written anew. The browser already has the layers in `have`.
+class Letter(Settings):
+    """`takes` names the wanted take of each piece that was written again."""
+
+    text: str
+    hand: str
+    takes: dict[str, str] = Field(default_factory=dict)
+
+
+class PreviewRequest(Letter):
+    """The browser already has the layers in `have`.
 
     If `before_caret` is given, it is the text up to the caret, and the caret's page is shown in place of `page`.
     """
 
-    text: str
-    hand: str
     page: int = Field(0, ge=0)
     before_caret: str | None = None
-    again: list[str] = []
-    have: list[str] = []
+    have: list[str] = Field(default_factory=list)
 
 
-# A request may hold any option of `write`, except those that would have the server open a file by its path.
-_OPTION_FIELDS: dict[str, Any] = {
-    option.name: (option.accepts, option.default) for option in WRITE_OPTIONS if not option.names_file
-}
-if TYPE_CHECKING:
-    PreviewRequest = _PreviewFields
-else:
-    PreviewRequest = create_model("PreviewRequest", __base__=_PreviewFields, **_OPTION_FIELDS)
-
-
-def _layers(page: Page, have: set[str]) -> Iterator[tuple[str, str | None]]:
-    """The paper and each line as an SVG named by its content, so that a keystroke redraws only what it changed."""
-    paper = replace(page, lines=())
-    lines = [replace(page, lines=(line,), rules=Ink.of([])) for line in page.lines]
-    for layer in [paper, *lines]:
-        word_pens = [word.pen for line in layer.lines for word in line.words]
-        look = repr((layer.pen, word_pens, layer.width, layer.height)).encode()
-        name = hashlib.sha256(layer.ink.points.tobytes() + layer.rules.points.tobytes() + look).hexdigest()[:16]
-        if name in have:
-            yield name, None
-        else:
-            (svg,) = Document((layer,)).encode("svg", Saving(transparent=True))
-            yield name, svg.decode()
-
-
-def _box_of(word: Word, page: Page) -> list[float]:
-    """The word's left, top, width and height, as shares of the page's width and height."""
-    page_size = np.array([page.width, page.height])
-    corner = word.ink.points.min(0) / page_size
-    extent = np.ptp(word.ink.points, axis=0) / page_size
-    return np.concatenate([corner, extent]).round(4).tolist()
-
-
-def _page_after(text: str, document: Document) -> int:
-    """The page that the start of a document's text reaches. Only letters and digits count, to leave out markup."""
-    page_ends = np.cumsum([sum(map(str.isalnum, page.text)) for page in document.pages])
-    return int(np.searchsorted(page_ends, sum(map(str.isalnum, text))))
-
-
-@router.post("/desks/{letter}")
-def write(letter: str, request: PreviewRequest) -> dict[str, Any]:
-    """Writes a letter's text, and answers with one page of it."""
-    if len(request.text) > MOST_CHARACTERS:
-        raise OptionError(f"the studio takes up to {MOST_CHARACTERS:,} characters; use `ownhand write` for more")
-    desk = _desk_of(letter)
-    hand = keeping.hand_of(request.hand)
-    options = picked(WRITE_OPTIONS, request.model_dump())
-    with desk.lock:
-        desk.document = None  # if this text is refused, the last one must not be downloaded in its place
-        checked = WriteOptions.checked(options)
-        desk.draft.open(hand, checked)
-        desk.draft.forget_ids(request.again)
-        document = ownhand.write(request.text, hand, draft=desk.draft, **options)
-        desk.document = document
-        wanted = request.page if request.before_caret is None else _page_after(request.before_caret, document)
-        page_number = min(wanted, len(document.pages) - 1)
-        page = document.pages[page_number]
-        drafted = [word for line in page.lines for word in line.words if word.pieces]  # rules and highlights are not
-        words = [{"text": word.text, "ids": desk.draft.ids_of(word), "box": _box_of(word, page)} for word in drafted]
+@router.get("/choices")
+def choices() -> dict[str, Any]:
+    """What the options can be."""
+    sheets = [name for name in PAPERS if name not in CARDS | ENVELOPES]
     return {
-        "size_mm": [page.width, page.height],
-        "layers": dict(_layers(page, set(request.have))),
-        "words": words,
-        "page": page_number,
-        "pages": len(document.pages),
-        "color": f"#{bytes(page.pen.colour).hex()}",
-        "size": round(checked.size or hand.model.metrics.x_height_mm, 1),
-        "shrunk_to": document.shrunk_to and round(float(document.shrunk_to), 1),
+        "paper": {"Sheets": sheets, "Cards": [*CARDS], "Envelopes": [*ENVELOPES]},
+        "pen": [*PENS],
+        "ruling": RULINGS,
+        "impose": SHEETS,
+        "engine": [*ENGINES],
+        "plotters": {name: Plotter.load(name).language for name in PROFILES},
     }
 
 
-@router.get("/desks/{letter}/{kind}")
-def download(letter: str, kind: str, page: int | None = None, animate: bool = False, plotter: bool = False) -> Response:
-    """The document as it was last previewed. Several files come as a zip."""
-    document = _desk_of(letter).document
-    if not document:
-        raise OptionError("there is nothing to save; type some text")
-    chosen = document if page is None else Document(document.pages[page : page + 1] or document.pages[:1])
-    contents = chosen.encode(kind, Saving(animate=animate, plotter=Plotter.load("axidraw") if plotter else None))
+def _stationery_of(letter: str, request: Letter) -> Stationery:
+    if len(request.text) > MOST_CHARACTERS:
+        raise OptionError(f"the studio takes up to {MOST_CHARACTERS:,} characters; write it in parts")
+    return Stationery.of(letter, keeping.hand_of(request.hand), request, request.text)
+
+
+def _written(stationery: Stationery, request: Letter, draft: SavedDraft) -> Document:
+    """With `impose`, the first card on the sheet is the draft's, and the others are written afresh."""
+    options, design, hands, _ = stationery.prepared
+    style = f"{request.hand} {options.engine} {options.neatness} {options.letter_spacing}"
+    if options.seed is not None:
+        style += f" {options.seed}"
+    rng = draft.open(style, hands[design.boxes[0].hand], request.takes)
+    texts = [*map(BoxText, stationery.texts)]
+    cards = [compose(design, hands, texts, rng, draft)]
+    if len(cards[0].pages) == design.page_count:
+        cards += [compose(design, hands, texts, rng) for _ in range(stationery.cards_on_a_sheet - 1)]
+    return stationery.sheets_of(cards)
+
+
+def unwritable_json(characters: str) -> dict[str, list[str]]:
+    return {"unwritable": [*characters], "teachable": [*filter(can_be_taught, characters)]}
+
+
+@router.post("/desks/{letter}")
+def preview(letter: str, request: PreviewRequest) -> dict[str, Any]:
+    """One page of a letter, with its words. If the text is the `problem`, the page is blank."""
+    stationery = _stationery_of(letter, request)
+    options, _, (hand, *_), _ = stationery.prepared
+    answer: dict[str, Any] = {"size": round(options.size or hand.model.metrics.x_height_mm, 1), "fit": options.fit}
+    desk = _desk_of(letter)
+    with desk.lock:
+        try:
+            document = _written(stationery, request, desk.draft)
+        except TextError as error:
+            answer |= unwritable_json(unwritable_in(request.text, hand.characters))
+            answer |= previews.preview_of(previews.blank(stationery), 0, request.have)
+            return answer | {"words": [], "problem": str(error) if request.text.strip() else ""}
+
+        number, caret_word = request.page, None
+        if request.before_caret is not None:
+            number, caret_word = previews.place_of_caret(request.before_caret, document)
+        answer |= previews.preview_of(document, number, request.have) | unwritable_json(document.skipped)
+        page = document.pages[answer["page"]]
+        answer["caret"] = caret_word and previews.box_of(caret_word, page)
+        words = {}
+        for word in (word for line in page.lines for word in line.words if word.pieces):  # a rule has none
+            if word.pieces not in words:  # the other cards on a sheet repeat the first one's numbers
+                ids = {"ids": desk.draft.ids_of(word), "letters": desk.draft.letters_of(word)}
+                words[word.pieces] = {"text": word.text, "box": previews.box_of(word, page), **ids}
+    return answer | {"words": [*words.values()]}
+
+
+class Download(Letter):
+    """`page` asks for one page only. With `ink_only`, the picture of the paper is left out."""
+
+    page: int | None = Field(None, ge=0)
+    ink_only: bool = False
+    dpi: float = Saving.dpi
+    transparent: bool = False
+    animate: bool = False
+    scanned: bool = False
+    plotter: str | None = None
+
+
+def _encoded(letter: str, request: Download, format: str) -> tuple[Document, list[bytes]]:
+    desk = _desk_of(letter)
+    stationery = _stationery_of(letter, request)
+    with desk.lock:
+        document = _written(stationery, request, desk.draft)
+    if document.skipped and not request.skip_unknown:
+        raise refusal(document.skipped)
+    pages = document.pages if request.page is None else document.pages[request.page :][:1] or document.pages[:1]
+    if request.ink_only:
+        pages = tuple(replace(page, background=None, background_pdf=None) for page in pages)
+    plotter = Plotter.load(one_of("plotter", request.plotter, PROFILES)) if request.plotter else None
+    saving = Saving(request.dpi, request.transparent, plotter, request.animate, request.scanned)
+    return document, Document(pages).encode(format, saving)
+
+
+@router.post("/desks/{letter}/print")
+def pages_to_print(letter: str, request: Download) -> dict[str, Any]:
+    document, svgs = _encoded(letter, request, "svg")
+    return {"size_mm": [document.pages[0].width, document.pages[0].height], "pages": [svg.decode() for svg in svgs]}
+
+
+@router.post("/desks/{letter}/{format}")
+def download(letter: str, format: str, request: Download) -> Response:
+    """The letter as it is previewed. Several files come as a zip."""
+    _, contents = _encoded(letter, request, format)
     if len(contents) == 1:
-        return Response(contents[0], media_type="image/svg+xml" if kind == "svg" else "application/octet-stream")
+        return Response(contents[0], media_type="image/svg+xml" if format == "svg" else "application/octet-stream")
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in zip(numbered(Path(f"page.{kind}"), len(contents)), contents):
+        for path, content in zip(numbered(Path(f"page.{format}"), len(contents)), contents):
             archive.writestr(path.name, content)
     return Response(out.getvalue(), media_type="application/zip")
-
-
-@router.post("/read")
-def read(request: Request, file: UploadFile) -> dict[str, str]:
-    return request.app.state.jobs.submit(tasks.read, upload_of(file))
-
-
-@router.get("/jobs/{job}")
-def job_state(request: Request, job: str) -> dict[str, Any]:
-    """The progress of a job, or its result without any file that it made."""
-    result = request.app.state.jobs.result(job)
-    if result is None:
-        return {"progress": request.app.state.jobs.progress()}
-    return {"result": {key: value for key, value in result.items() if key != "file"} | {"job": job}}
-
-
-@router.get("/jobs/{job}/file")
-def job_file(request: Request, job: str) -> Response:
-    result = request.app.state.jobs.result(job) or {}
-    return Response(result.get("file", b""), media_type="application/octet-stream")

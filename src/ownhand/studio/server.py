@@ -16,20 +16,30 @@ from fastapi.responses import JSONResponse
 
 from ownhand import models
 from ownhand.errors import FileError, OptionError, OwnhandError
-from ownhand.studio import document_routes, documents, hand_routes, keeping, page_routes
+from ownhand.studio import (
+    document_routes,
+    documents,
+    hand_routes,
+    job_routes,
+    keeping,
+    merge_routes,
+    page_routes,
+    read_routes,
+    teach_routes,
+)
 from ownhand.studio.jobs import Jobs
 
 USUAL_PORT = 8471
 MOST_UPLOAD = 100_000_000  # bytes
 # Not from `mimetypes`: on Windows that asks the registry, which may call a script plain text.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_PAGE_FILES = {path.name: path for path in (Path(__file__).parent / "page").iterdir() if path.suffix in _MEDIA_TYPES}
+_PAGE = Path(__file__).parent / "page"
+_PAGE_FILES = {path.relative_to(_PAGE).as_posix(): path for path in _PAGE.rglob("*") if path.suffix in _MEDIA_TYPES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
 }
 
 
@@ -52,6 +62,7 @@ async def _guard(request: Request, answer: Callable[[Request], Awaitable[Respons
         return _refusal(413, f"that is over {MOST_UPLOAD // 10**6} MB; send fewer or smaller files")
     response = await answer(request)
     response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
     return response
 
 
@@ -73,7 +84,9 @@ def application() -> FastAPI:
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:
         with suppress(FileError):  # the page reports it, as soon as it asks for a document
+            keeping.empty_bin(time.time() - keeping.BIN_SECONDS)
             documents.empty_bin(time.time() - keeping.BIN_SECONDS)
+            documents.remove_strays()
         app.state.jobs = Jobs()
         yield
         app.state.jobs.close()
@@ -85,11 +98,10 @@ def application() -> FastAPI:
     app.add_exception_handler(
         RequestValidationError, lambda *_: _refusal(400, "the request was malformed; reload the page")
     )
-    app.include_router(document_routes.router)
-    app.include_router(hand_routes.router)
-    app.include_router(page_routes.router)
+    for routes in document_routes, job_routes, hand_routes, teach_routes, page_routes, merge_routes, read_routes:
+        app.include_router(routes.router)
     app.add_api_route("/", _page_file, methods=["GET", "HEAD"])
-    app.add_api_route("/{name}", _page_file, methods=["GET", "HEAD"])
+    app.add_api_route("/{name:path}", _page_file, methods=["GET", "HEAD"])
     return app
 
 

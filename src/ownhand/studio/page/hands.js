@@ -1,58 +1,89 @@
-import { $, acceptFiles, addressOf, make, notify, save, singleClick } from "./page.js";
-import { ask, form, get, job, shelf } from "./server.js";
+// The Hands screen: renaming, exporting, importing and deleting.
+import { addressOf } from "./core/addresses.js";
+import { $, keepingFocus, make, singleClick } from "./core/dom.js";
+import { acceptFiles, save } from "./core/files.js";
+import { startJob, whenDone } from "./core/jobs.js";
+import { notify, showError, showSaving } from "./core/notices.js";
+import { ask, form, get } from "./core/server.js";
+import { shelf } from "./core/shelf.js";
+import { stepOf, UndoHistory } from "./core/undo.js";
 
-const keysOf = (hands) => hands.map((hand) => hand.key).sort().join();
-let drawn = ""; // the keys of the hands on the screen
+const steps = new UndoHistory();
+let renaming = Promise.resolve();
 
-async function change(key, action) {
-  await ask(`hands/${key}/${action}`, {});
-  await shelf.refresh();
-  await show();
+export const undoHistory = () => steps;
+
+export async function setHandDeleted(key, deleted) {
+  await ask(`hands/${key}/${deleted ? "delete" : "undelete"}`, {});
+  await shelf.changed();
 }
 
-function card(hand) {
-  const name = make("input", { value: hand.name, maxlength: 28, "aria-label": "Name" });
-  let renaming;
-  const rename = async () => {
-    try {
-      hand.name = await get(`hands/${hand.key}/rename`, { name: name.value });
-    } finally {
-      name.value = hand.name;
-    }
-  };
+// Gives the step that brings the old name back.
+async function rename(key, seen, name) {
+  showSaving(steps, "saving");
+  try {
+    const given = await get(`hands/${key}/rename`, { name, seen });
+    showSaving(steps, "saved");
+    return () => rename(key, given, seen);
+  } catch (error) {
+    showSaving(steps, "failed");
+    throw error;
+  } finally {
+    await shelf.changed();
+  }
+}
+
+function card({ key }) {
+  const name = make("input", { id: `name-${key}`, maxlength: 28, "aria-label": "Name" });
   name.onchange = () => {
-    renaming = rename().catch((error) => notify(error.message, { wrong: true }));
+    const [seen, typed] = [name.defaultValue, name.value];
+    name.defaultValue = typed;
+    renaming = renaming.then(() => rename(key, seen, typed)).then((step) => steps.add(step), (error) => showError(error.message));
   };
-  const exportFile = async () => {
+  async function exportFile() {
     await renaming;
-    save(await (await ask(`hands/${hand.key}/file`)).blob(), `${hand.name}.hand`);
-  };
-  const remove = async () => {
+    save(await (await ask(`hands/${key}/file`)).blob(), `${shelf.find(key).name}.hand`);
+  }
+  async function remove() {
     await renaming;
-    await change(hand.key, "delete");
-    notify(`Deleted ${hand.name}`, { undo: () => change(hand.key, "undelete") });
-  };
-  const use = (screen, label, kind) => make("a", { class: `button ${kind}`, href: addressOf(screen, { hand: hand.key }) }, label);
-  const buttons = [make("button", { onclick: exportFile }, "Export"), make("button", { onclick: singleClick(remove) }, "Delete")];
-  return make("div", { class: "card" }, make("img", { src: shelf.preview(hand), alt: `A line in ${hand.name}` }),
-    make("div", { class: "row" }, name, use("write", "Write", "end"), use("check", "Check", ""), ...buttons));
+    const deletedName = shelf.find(key).name;
+    const restore = () => setHandDeleted(key, false);
+    await setHandDeleted(key, true);
+    steps.add(stepOf(restore, () => setHandDeleted(key, true)));
+    notify(`Moved ${deletedName} to the bin`, { Undo: restore });
+  }
+  const link = (screen, label) => make("a", { class: "button", href: addressOf(screen, { hand: key }) }, label);
+  return make("div", { class: "card hand", id: `hand-${key}` },
+    make("img", { class: "on-paper" }),
+    make("div", { class: "row" }, name, link("write", "Write"), link("check", "Check"), link("teach", "Add writing"),
+      make("button", { onclick: exportFile }, "Export"),
+      make("button", { onclick: singleClick(remove) }, "Delete")));
 }
 
-function binRow([key, name]) {
-  const restore = make("button", { class: "end", onclick: singleClick(() => change(key, "undelete")) }, "Restore");
-  return make("div", { class: "card row" }, name, restore);
+// A hand keeps its card, so that neither a name that is being typed nor a click is lost.
+function updatedCard(hand) {
+  const element = $(`hand-${hand.key}`) ?? card(hand);
+  const name = element.querySelector("input");
+  if (name.value === name.defaultValue) name.value = name.defaultValue = hand.name;
+  Object.assign(element.querySelector("img"), { src: shelf.preview(hand), alt: `A line in ${hand.name}` });
+  return element;
 }
 
-export async function show() {
-  const binned = Object.entries(await get("bin"));
-  const empty = make("div", { class: "card empty" }, "You have no hand of your own yet. Until then, the built-in hands will write for you.");
-  $("hand-list").replaceChildren(...(shelf.own.length ? shelf.own.map(card) : [empty]));
-  $("binned-hands").replaceChildren(...binned.map(binRow));
-  $("hand-bin").hidden = !binned.length;
-  drawn = keysOf(shelf.own);
+export function refresh() {
+  const cards = shelf.own.map(updatedCard);
+  const list = $("hand-list");
+  keepingFocus(() => {
+    for (const old of [...list.children]) if (!cards.includes(old)) old.remove();
+    list.append(...cards.filter((one) => !one.isConnected));
+  });
+  $("no-hands").hidden = cards.length > 0;
 }
 
-// Cards are left alone unless a hand has come or gone, so that a name being typed is not lost.
-export const refresh = () => keysOf(shelf.own) === drawn || show();
+export const show = refresh;
 
-acceptFiles(null, $("import"), ([file]) => job("Importing", "import", form({}, "file", [file])));
+acceptFiles($("hands"), $("import"), (files) => files.forEach((file) => startJob("import", form({}, "file", [file]))));
+whenDone("import", async ({ result }) => {
+  await shelf.changed();
+  steps.add(stepOf(() => setHandDeleted(result.hand, true), () => setHandDeleted(result.hand, false)));
+  notify(`Imported ${shelf.find(result.hand).name}`);
+});

@@ -1,50 +1,185 @@
-import { fillChooser, listed, moveToBin, restore } from "./documents.js";
-import { $, acceptFiles, make, notify, save, setAddress, singleClick } from "./page.js";
-import { ask, form, get, job } from "./server.js";
+// The Read screen: each page beside its text, in which any word can be corrected.
+import { goTo, isShown } from "./core/addresses.js";
+import { addChooser } from "./core/chooser.js";
+import { SavedDocument } from "./core/documents.js";
+import { $, counted, make, placeAt, shareAt, wordAt } from "./core/dom.js";
+import { acceptFiles } from "./core/files.js";
+import { startJob, underWay, whenDone } from "./core/jobs.js";
+import { notify } from "./core/notices.js";
+import { ask, form, get, oneAtATime, tellOtherTabs } from "./core/server.js";
 
-const SURE = 0.7;
-let shownId = "";
+const SURE = 0.7; // a word with less confidence is marked
+const FORMAT_NAMES = { txt: "Text", pdf: "Searchable PDF", md: "Markdown", docx: "Word", json: "JSON", alto: "ALTO XML" };
 
-function pageBesideText(id, { picture, lines }, index) {
-  const word = ([text, confidence]) => [confidence < SURE ? make("mark", {}, text) : text, " "];
-  const image = make("img", { src: `api/documents/${id}/${picture}`, alt: `Page ${index + 1}`, loading: "lazy" });
-  const text = make("div", { class: "card" }, ...lines.flatMap((line) => [...line.flatMap(word), "\n"]));
-  return make("div", { class: "pair" }, image, text);
-}
-
-// Shows the reading with that id, or else the latest.
-export async function show({ id }) {
-  const all = await listed("reading");
-  const chosen = all.find((one) => one.id === id) ?? all.find((one) => !one.deleted);
-  if (chosen?.deleted) await restore(chosen.id);
-  shownId = chosen?.id ?? "";
-  setAddress("read", { id: shownId });
-  $("read-choice").hidden = !all.length;
-  $("read-result").hidden = $("reading-delete").disabled = !chosen;
-  await fillChooser($("readings"), "reading", shownId, "Choose a reading");
-  if (!chosen) return;
-  const { content } = await get(`documents/${chosen.id}`);
-  const stem = content.name.replace(/\.\w+$/, "");
-  $("read-text").replaceChildren(...content.pages.map((page, index) => pageBesideText(chosen.id, page, index)));
-  $("read-txt").onclick = () => save(new Blob([`${content.text}\n`]), `${stem}.txt`);
-  $("read-pdf").onclick = async () => {
-    const response = await ask(`documents/${chosen.id}/searchable.pdf`);
-    save(await response.blob(), `${stem} (searchable).pdf`);
-  };
-}
-
-export const refresh = () => (shownId ? fillChooser($("readings"), "reading", shownId, "Choose a reading") : show({}));
-
-$("readings").onchange = () => show({ id: $("readings").value });
-$("reading-delete").onclick = singleClick(async () => {
-  await moveToBin("read", shownId);
-  await show({});
+// `corrections` has the text of each word that the user has retyped or confirmed, by the word's id.
+const reading = new SavedDocument("reading", {
+  titleOf: ({ name }) => name,
+  blank: () => ({ name: "", corrections: {} }),
+  upgraded: (content) => ({ corrections: {}, ...content }),
 });
-acceptFiles($("read-drop"), $("read-file"), async (files) => {
-  const outcomes = await Promise.allSettled(files.map(async (file) => job("Reading", "read", form({}, "file", [file]))));
-  const readings = outcomes.filter(({ value }) => value).map(({ value }) => value.reading);
-  const problems = outcomes.filter(({ reason }) => reason).map(({ reason }) => reason.message);
-  if (readings.length) await show({ id: readings[0] });
-  if (problems.length) notify(problems.join(". "), { wrong: true });
-  else if (readings.length > 1) notify(`Read ${readings.length} files. Choose among them in the list.`);
+const listReadings = addChooser($("readings"), "read", reading, "reading");
+const highlight = make("div", { class: "marker" });
+let words = []; // of all the pages, each with its `element` and its page's `picture`
+let current = null;
+let drawn = null; // the id of the reading whose pages are on the screen
+let finished = []; // the readings of the files that were dropped together
+
+export const undoHistory = () => reading.history;
+
+const isDoubtful = (word) => word.confidence < SURE && !(word.id in reading.content.corrections);
+
+function correct(word, text, run) {
+  reading.change({ corrections: { ...reading.content.corrections, [word.id]: text } }, run);
+  showWord(word);
+  showCount();
+}
+
+function showWord(word) {
+  const text = reading.content.corrections[word.id] ?? word.text;
+  if (word.element.textContent !== text) word.element.textContent = text;
+  word.element.className = isDoubtful(word) ? "doubtful" : text === word.text ? "" : "corrected";
+}
+
+function showCount() {
+  const count = words.filter(isDoubtful).length;
+  $("read-next").disabled = !count;
+  $("read-count").textContent = count ? `${counted(count, "word")} to check` : "No doubtful words are left";
+}
+
+function showInk(word) {
+  placeAt(highlight, word.box);
+  word.picture.append(highlight);
+}
+
+// Puts the caret in a word, with its text selected unless `edge` says at which end.
+function enter(word, edge) {
+  word.element.focus();
+  getSelection().selectAllChildren(word.element);
+  if (edge) getSelection()[edge === "start" ? "collapseToStart" : "collapseToEnd"]();
+}
+
+function goToDoubtful(step) {
+  const at = current ? words.indexOf(current) : -1;
+  const inTurn = step > 0 ? [...words.slice(at + 1), ...words] : [...words, ...words.slice(0, Math.max(at, 0))].reverse();
+  const next = inTurn.find(isDoubtful);
+  if (next) enter(next);
+}
+
+function onKey(event, word) {
+  const { isCollapsed, anchorOffset } = getSelection();
+  const neighbour = (step) => words[words.indexOf(word) + step];
+  if (event.key === "Enter" && !event.isComposing) {
+    if (isDoubtful(word) && !event.shiftKey) correct(word, word.text);
+    goToDoubtful(event.shiftKey ? -1 : 1);
+  } else if (event.key === "ArrowLeft" && isCollapsed && anchorOffset === 0 && neighbour(-1)) {
+    enter(neighbour(-1), "end");
+  } else if (event.key === "ArrowRight" && isCollapsed && anchorOffset === word.element.textContent.length && neighbour(1)) {
+    enter(neighbour(1), "start");
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+function wordField(word, picture) {
+  word.picture = picture;
+  word.element = make("span", {
+    contenteditable: "plaintext-only",
+    role: "textbox",
+    spellcheck: "false",
+    "aria-label": `Word read as “${word.text}”`,
+    oninput: () => correct(word, word.element.textContent, word.id),
+    onkeydown: (event) => onKey(event, word),
+    onpointerenter: () => showInk(word),
+    onpointerleave: () => (current ? showInk(current) : highlight.remove()),
+    onfocus: () => {
+      current = word;
+      showInk(word);
+      const frame = picture.parentElement;
+      frame.scrollTop = (word.box[1] + word.box[3] / 2) * picture.offsetHeight - frame.clientHeight / 2;
+    },
+  });
+  return word.element;
+}
+
+function pageBesideText({ picture: name, shape: [width, height], lines }, index) {
+  const image = make("img", { src: `api/documents/${reading.id}/${name}`, alt: `Page ${index + 1}`, loading: "lazy" });
+  image.style.aspectRatio = width / height;
+  const picture = make("div", { class: "picture" }, image);
+  picture.onclick = (event) => {
+    const word = wordAt(lines.flat(), shareAt(event, picture));
+    if (word) enter(word);
+  };
+  const rows = lines.map((line) => make("p", {}, ...line.flatMap((word) => [wordField(word, picture), " "])));
+  const frame = make("div", { class: "frame", tabindex: 0, role: "group", "aria-label": `Picture of page ${index + 1}` }, picture);
+  return make("div", { class: "pair page" }, frame, make("div", { class: "card" }, ...rows, !rows.length && "Nothing was read on this page."));
+}
+
+// An earlier release kept no words to correct, but its PDF has the pages.
+function offerRereading({ name, text }) {
+  const reread = async () => readFiles([new File([await (await ask(`documents/${reading.id}/searchable.pdf`)).blob()], name)]);
+  const button = make("button", { onclick: reread }, "Read it again, to correct and download it");
+  $("read-pages").replaceChildren(make("div", { class: "card" }, button, ...text.split("\n").map((line) => make("p", {}, line))));
+}
+
+const fill = oneAtATime(async () => {
+  const { id, content } = reading;
+  const hasWords = Boolean(content.name) && !content.text;
+  $("read").classList.toggle("has-reading", Boolean(content.name));
+  $("read-tools").hidden = !hasWords;
+  if (drawn !== id) {
+    const pages = hasWords ? await get(`readings/${id}`) : [];
+    if (id !== reading.id) return;
+    drawn = id;
+    current = null;
+    words = pages.flatMap((page) => page.lines.flat());
+    $("read-pages").replaceChildren(...pages.map(pageBesideText));
+    if (content.text) offerRereading(content);
+  }
+  words.forEach(showWord);
+  showCount();
+});
+
+async function readFiles(files) {
+  const language = $("read-language").value;
+  for (const file of files) await startJob("readings", form({ language }, "file", [file]));
+}
+
+// The first of several files is opened, unless the user is correcting another reading.
+async function wasRead({ result }) {
+  const openIt = (id) => () => goTo("read", { id });
+  tellOtherTabs("documents");
+  finished.push(result.reading);
+  const [first] = finished;
+  const isIdle = isShown("read") && !$("read-pages").contains(document.activeElement);
+  if (isIdle && finished.length === 1) openIt(first)();
+  if (reading.id) listReadings();
+  if (underWay().some((job) => job.kind === "read")) return;
+  const message = finished.length > 1 ? `Read ${finished.length} files. Choose among them in the list.` : "Read the file";
+  notify(message, isIdle ? {} : { Open: openIt(first) });
+  finished = [];
+}
+
+export async function show({ id }) {
+  await reading.open(id);
+  await fill();
+}
+
+export async function refresh() {
+  await reading.refresh();
+  listReadings();
+}
+
+const { languages, formats } = await get("readings/choices");
+const languageNames = new Intl.DisplayNames("en", { type: "language" });
+$("read-language").append(...languages.map((code) => make("option", { value: code }, languageNames.of(code))));
+$("read-format").append(...Object.keys(formats).map((format) => make("option", { value: format }, FORMAT_NAMES[format] ?? format)));
+
+whenDone("read", wasRead);
+reading.addEventListener("replace", () => fill());
+acceptFiles($("read"), $("read-file"), readFiles);
+$("read-next").onclick = () => goToDoubtful(1);
+$("read-download").onclick = () => startJob(`readings/${reading.id}/${$("read-format").value}`, { corrections: reading.content.corrections });
+addEventListener("keydown", (event) => {
+  if (event.key === "F8" && isShown("read")) goToDoubtful(event.shiftKey ? -1 : 1);
 });
