@@ -1,6 +1,8 @@
 """The Read screen, in Chromium."""
 
+import io
 import json
+import zipfile
 
 import pypdfium2
 import pytest
@@ -42,17 +44,21 @@ def test_several_files_are_read_and_every_download_has_the_corrections(page, not
     pdf = pypdfium2.PdfDocument(downloaded(page, "#read-download", "Searchable PDF"))
     assert "<wooden>" in pdf[0].get_textpage().get_text_range()
     assert b"&lt;wooden&gt;" in downloaded(page, "#read-download", "ALTO XML")
+    assert b"wooden" in downloaded(page, "#read-download", "Markdown")
+    with zipfile.ZipFile(io.BytesIO(downloaded(page, "#read-download", "Word"))) as docx:
+        assert b"&lt;wooden&gt;" in docx.read("word/document.xml")
 
 
 def test_all_pages_lie_beside_their_text_and_a_key_goes_through_the_doubtful_words(page, monkeypatch):
     monkeypatch.setattr(readings, "report", lambda *_: None)
     (ink,) = ownhand.Document(ownhand.write("one two", "neat", seed=1).pages * 22).encode("inkml")
-    document = readings.read(readings.Upload("notes.inkml", ink), "en")["reading"]
+    document = readings.read(readings.Upload("notes.inkml", ink), "en", as_scan=False)["reading"]
 
     def with_doubts(route):
         pages = route.fetch().json()
-        for number in 1, 21:
-            pages[number]["lines"][0][1]["confidence"] = 0.1
+        for number, shown in enumerate(pages):
+            one, two = shown["blocks"][0]["lines"][0]
+            one["doubtful"], two["doubtful"] = False, number in (1, 21)
         route.fulfill(json=pages)
 
     page.route(f"**/api/readings/{document}", with_doubts)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, UploadFile
 
-from ownhand.reading.lexicon import LANGUAGES
+from ownhand.reading.languages import LANGUAGES
 from ownhand.studio.job_routes import TheJobs
 from ownhand.studio.uploads import Upload
 from ownhand.studio.work import readings
@@ -18,9 +18,11 @@ def choices() -> dict[str, Any]:
 
 
 @router.post("")
-def read(jobs: TheJobs, file: UploadFile, language: Annotated[str, Form()] = "auto") -> dict[str, str]:
+def read(
+    jobs: TheJobs, file: UploadFile, language: Annotated[str, Form()] = "auto", clean: Annotated[bool, Form()] = False
+) -> dict[str, str]:
     upload = Upload.of(file)
-    return jobs.submit(readings.read, upload, language, kind="read", title=f"Reading {upload.name}")
+    return jobs.submit(readings.read, upload, language, clean, kind="read", title=f"Reading {upload.name}")
 
 
 @router.get("/{document}")

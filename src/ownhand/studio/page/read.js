@@ -8,7 +8,6 @@ import { startJob, underWay, whenDone } from "./core/jobs.js";
 import { notify } from "./core/notices.js";
 import { ask, form, get, oneAtATime, tellOtherTabs } from "./core/server.js";
 
-const SURE = 0.7; // a word with less confidence is marked
 const FORMAT_NAMES = { txt: "Text", pdf: "Searchable PDF", md: "Markdown", docx: "Word", json: "JSON", alto: "ALTO XML" };
 
 // `corrections` has the text of each word that the user has retyped or confirmed, by the word's id.
@@ -26,7 +25,8 @@ let finished = []; // the readings of the files that were dropped together
 
 export const undoHistory = () => reading.history;
 
-const isDoubtful = (word) => word.confidence < SURE && !(word.id in reading.content.corrections);
+const wordsOf = (blocks) => blocks.flatMap(({ lines }) => lines.flat());
+const isDoubtful = (word) => word.doubtful && !(word.id in reading.content.corrections);
 
 function correct(word, text, run) {
   reading.change({ corrections: { ...reading.content.corrections, [word.id]: text } }, run);
@@ -102,17 +102,18 @@ function wordField(word, picture) {
   return word.element;
 }
 
-function pageBesideText({ picture: name, shape: [width, height], lines }, index) {
+function pageBesideText({ picture: name, shape: [width, height], blocks }, index) {
   const image = make("img", { src: `api/documents/${reading.id}/${name}`, alt: `Page ${index + 1}`, loading: "lazy" });
   image.style.aspectRatio = width / height;
   const picture = make("div", { class: "picture" }, image);
   picture.onclick = (event) => {
-    const word = wordAt(lines.flat(), shareAt(event, picture));
+    const word = wordAt(wordsOf(blocks), shareAt(event, picture));
     if (word) enter(word);
   };
-  const rows = lines.map((line) => make("p", {}, ...line.flatMap((word) => [wordField(word, picture), " "])));
+  const row = (line) => make("p", {}, ...line.flatMap((word) => [wordField(word, picture), " "]));
+  const text = blocks.map(({ kind, lines }) => make("div", { class: `block ${kind}` }, ...lines.map(row)));
   const frame = make("div", { class: "frame", tabindex: 0, role: "group", "aria-label": `Picture of page ${index + 1}` }, picture);
-  return make("div", { class: "pair page" }, frame, make("div", { class: "card" }, ...rows, !rows.length && "Nothing was read on this page."));
+  return make("div", { class: "pair page" }, frame, make("div", { class: "card" }, ...text, !text.length && "Nothing was read on this page."));
 }
 
 // An earlier release kept no words to correct, but its PDF has the pages.
@@ -132,7 +133,7 @@ const fill = oneAtATime(async () => {
     if (id !== reading.id) return;
     drawn = id;
     current = null;
-    words = pages.flatMap((page) => page.lines.flat());
+    words = pages.flatMap((page) => wordsOf(page.blocks));
     $("read-pages").replaceChildren(...pages.map(pageBesideText));
     if (content.text) offerRereading(content);
   }
@@ -141,8 +142,8 @@ const fill = oneAtATime(async () => {
 });
 
 async function readFiles(files) {
-  const language = $("read-language").value;
-  for (const file of files) await startJob("readings", form({ language }, "file", [file]));
+  const how = { language: $("read-language").value, clean: $("read-clean").checked };
+  for (const file of files) await startJob("readings", form(how, "file", [file]));
 }
 
 // The first of several files is opened, unless the user is correcting another reading.
