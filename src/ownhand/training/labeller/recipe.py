@@ -33,7 +33,7 @@ _ROUNDS = 0.1, 0.15, 0.25, 0.5  # shares of a run from scratch. Each round begin
 _ROUNDS_ON_PEN_INK = 2  # traced lines have no writing order, so only a network that knows letters can align them
 _BATCH_WIDTH = 36_000 if DEVICE == "cuda" else 4000  # pixels of line
 _WIDTH_STEP, _POINTS_STEP = 32, 64  # that batches are padded to a multiple of, so that kernels are reused
-_LEARNING_RATE = 2e-3
+_LEARNING_RATE, _RESUMED_LEARNING_RATE = 2e-3, 5e-4
 _OFFSET_WEIGHT = 3  # of the vote for a letter's centre, against its class
 _CHARACTER_SHARE = 0.22  # of training that is rows of single characters, which no word helps to read
 _NO_CLASS = -1
@@ -127,6 +127,7 @@ def make(job: Job) -> Trained:
 
     network = Labeller()
     restore(network, job.start_weights(_FILE))
+    learning_rate = _RESUMED_LEARNING_RATE if job.start else _LEARNING_RATE
     steps = 0
     for number, share in enumerate([1.0] if job.start else _ROUNDS):
         is_first = number == 0 and not job.start
@@ -134,7 +135,7 @@ def make(job: Job) -> Trained:
         with models.use_models(_as_model_set(network, job)):
             aligned = _aligned(examples, None if is_first else log_priors)
         make_batch = partial(_make_batch, aligned + rows, _buckets(aligned, rows))
-        steps += optimise(network, make_batch, partial(_loss, network), _LEARNING_RATE, job.run.part(number, share))
+        steps += optimise(network, make_batch, partial(_loss, network), learning_rate, job.run.part(number, share))
 
     with models.use_models(_as_model_set(network, job)):
         exponent = _confidence_exponent(pen_lines)

@@ -31,7 +31,8 @@ from ownhand.training.writer.network import CELLS, LAYERS, SIGNATURES, WIDTH, Wr
 _MOST_STEPS = 104  # knots of one word, whose rest is left off
 _LENGTH_GROUPS = 1 if DEVICE == "cuda" else 3  # words are decoded by length on a CPU, where padding costs time
 _JITTER = 0.024  # x-heights by which the pen may be put off its course, so that it learns to come back
-_LEARNING_RATE, _RESUMED_LEARNING_RATE = 2e-3, 1e-3
+_LEARNING_RATE = 2e-3
+_RESUMED_LEARNING_RATE = 1e-3 if DEVICE == "cuda" else 1.5e-4  # the small batches of a CPU would undo a long run
 _REPORT_BATCHES = 5
 
 
