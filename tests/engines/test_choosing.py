@@ -52,3 +52,20 @@ def test_an_obscure_letter_is_written_in_prose_but_not_in_a_code(model):
     assert chooser_of(obscure).choose("the").forms[0].own
     assert [form.own for form in chooser_of(obscure, for_codes=True).choose("4th").forms] == [False, False, True]
     assert list(map(is_code, ["4th", "USA", "The", "I"])) == [True, True, False, False]
+
+
+def test_a_joined_letter_tends_to_follow_the_kind_of_letter_that_it_was_cut_from(model):
+    def share_from_low_exits(word):
+        forms = [chooser_of(model, seed).choose(word).forms[1] for seed in range(30)]
+        return np.mean([form.follows not in "bovw" for form in forms])
+
+    assert share_from_low_exits("ute") > share_from_low_exits("vte") + 0.3
+
+
+def test_a_sample_that_was_misread_is_shunned(model):
+    first = [chooser_of(model, seed).choose("ten").forms[1] for seed in range(20)]
+    again = [
+        Chooser(model, WordOptions(np.random.default_rng(seed), shunned=frozenset([(form.line, form.letter)])))
+        for seed, form in enumerate(first)
+    ]
+    assert np.mean([chooser.choose("ten").forms[1] is form for chooser, form in zip(again, first)]) < 0.3

@@ -8,7 +8,7 @@ from making import joined_share, likeness, words_of
 
 import ownhand
 from ownhand import Hand, Ink
-from ownhand.engines.check import Checked, margins
+from ownhand.engines.check import Checked, passes
 from ownhand.engines.mixes import by_network, by_spline
 from ownhand.engines.model import HandModel
 from ownhand.engines.neural.engine import NeuralEngine
@@ -77,7 +77,7 @@ def test_the_check_fails_a_wrong_letter_a_lost_dot_and_a_scribble():
     long = (np.add.reduceat(dotless.ink.steps, dotless.ink.starts) > 0.6)[dotless.ink.stroke_of_point]
     noise = np.random.default_rng(0).normal(0, 0.4, good.ink.points.shape)
     spoiled = replace(dotless, ink=dotless.ink.only(long)), replace(good, ink=good.ink.at(good.ink.points + noise))
-    passed = margins(["harbour", "harbour", "singing", "harbour"], [good, wrong, *spoiled]) >= 1
+    passed = passes(["harbour", "harbour", "singing", "harbour"], [good, wrong, *spoiled])
     assert passed.tolist() == [True, False, False, False]
 
 
@@ -89,7 +89,7 @@ def test_a_failed_word_is_written_again_and_at_last_by_the_next_engine():
         return Checked((by_spline,) * 4)(model, [word.replace("garden", "gaxden") for word in words], *rest)
 
     words = ["the", "garden", "path"]
-    assert (margins(words, written(Checked((careless, careless, *[by_spline] * 3)), words, "neat")) >= 1).all()
+    assert passes(words, written(Checked((careless, careless, *[by_spline] * 3)), words, "neat")).all()
     assert asked == [words, ["garden"]]
 
 

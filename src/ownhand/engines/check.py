@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ _SPACE = 1.4  # x-heights between the words of a row
 _MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, or has lost its dot
 _OF_SOURCE = 0.4  # of the legibility of its source, that a letter of the writer's needs; chosen by trial
 _OF_SOURCE_IN_CODE = 0.8
+_OF_SOURCE_FOR_CAPITAL = 0.1  # a hand has few of each, and the odder one is, the more it is the writer's
+_WORTH_A_CHANGE = 0.3  # nats by which a failed attempt must beat an earlier one, which is more like the writer
 # The confidence that any other character needs. No word helps the reader with a digit or a capital.
 # Rare signs need none: they are always drawn from forms, and the labeller hardly knows them.
 _NEEDED_CONFIDENCE = (
@@ -72,46 +74,63 @@ def _letter_confidence(words: list[str], written: list[WrittenWord]) -> Array:
 
 
 def _needed_in(word: str, written: WrittenWord) -> list[float]:
-    """The confidence that each letter needs. The writer's own need be only about as legible as where they were cut."""
+    """The confidence that each letter needs. A form need be only about as legible as where it was cut."""
     usual = [_NEEDED_CONFIDENCE.get(LATIN.base_of(char) or "", 0) for char in word]
     if written.sources is None:
         return usual
-    if is_code(word):
-        shares = [_OF_SOURCE_IN_CODE] * len(word)
-    else:  # a capital of the writer's stays, however it reads: another attempt would only change the other letters
-        shares = [0 if char.isupper() else _OF_SOURCE for char in word]
+    in_code = is_code(word)
     return [
-        need if source is None else min(need, share * source)
-        for need, source, share in zip(usual, written.sources, shares)
+        min(need, _share_of_source(char, in_code) * (1 if source is None else source))
+        for char, need, source in zip(word, usual, written.sources)
     ]
 
 
-def margins(words: list[str], written: list[WrittenWord]) -> Array:
-    """For each word, its worst letter's confidence as a share of what that needs. From 1 up, it passes."""
+def _share_of_source(char: str, in_code: bool) -> float:
+    if not char.isalnum():  # a sign's form was measured when it was fitted, and is set clear of its neighbours
+        return 0
+    if in_code:
+        return _OF_SOURCE_IN_CODE
+    return _OF_SOURCE_FOR_CAPITAL if char.isupper() else _OF_SOURCE
+
+
+def shortfalls(words: list[str], written: list[WrittenWord]) -> list[Array]:
+    """For each letter of each word, the nats by which its confidence is less than it needs. At 0, it passes."""
     lengths = np.array([len(word) for word in words])
     row_of_word = np.cumsum(lengths + 1) // _ROW
     row_starts = [0, *(np.flatnonzero(np.diff(row_of_word)) + 1).tolist(), len(words)]
     rows = [slice(start, end) for start, end in pairwise(row_starts)]
     confidence = np.concatenate([_letter_confidence(words[row], written[row]) for row in rows])
     needed = np.array([need for word, ink in zip(words, written) for need in _needed_in(word, ink)])
-    return np.minimum.reduceat((confidence + 1e-6) / (needed + 1e-9), first_letters(lengths))
+    return np.split(np.log(np.maximum(needed / (confidence + 1e-6), 1)), first_letters(lengths)[1:])
+
+
+def passes(words: list[str], written: list[WrittenWord]) -> Array:
+    return np.array([not of_letters.any() for of_letters in shortfalls(words, written)])
 
 
 @dataclass(frozen=True)
 class Checked:
-    """Gives a word to each of `attempts` in turn, until it passes. Failing that, it keeps the best."""
+    """Gives a word to each of `attempts` in turn, until it passes. Failing that, it keeps the best.
+
+    Each attempt shuns the samples that were misread in the one before.
+    """
 
     attempts: tuple[WordWriter, ...]
 
     def __call__(self, model: HandModel, words: list[str], options: WordOptions) -> list[WrittenWord]:
         kept: dict[int, WrittenWord] = {}
-        best_margins = np.full(len(words), -1.0)
+        least_shortfalls = np.full(len(words), np.inf)
         for attempt in self.attempts:
-            if failed := np.flatnonzero(best_margins < 1).tolist():
-                texts = [words[index] for index in failed]
-                written = attempt(model, texts, options)
-                for index, word, margin in zip(failed, written, margins(texts, written)):
-                    if margin > best_margins[index]:
-                        kept[index] = word
-                        best_margins[index] = margin
+            failed = np.flatnonzero(least_shortfalls).tolist()
+            if not failed:
+                break
+            texts = [words[index] for index in failed]
+            written = attempt(model, texts, options)
+            misread = set()
+            for index, word, of_letters in zip(failed, written, shortfalls(texts, written)):
+                if of_letters.sum() <= max(least_shortfalls[index] - _WORTH_A_CHANGE, 0):
+                    kept[index] = word
+                    least_shortfalls[index] = of_letters.sum()
+                misread |= {sample for sample, shortfall in zip(word.samples or (), of_letters) if sample and shortfall}
+            options = replace(options, shunned=frozenset(misread))
         return [kept[index] for index in range(len(words))]

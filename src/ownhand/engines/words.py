@@ -15,13 +15,15 @@ POINT_SPACING = 0.165  # x-heights between the points of a written word, at most
 class WordOptions:
     """`neatness` runs from 0 for the writer's full scatter to 1. `letter_spacing` is a factor on the writer's own.
 
-    With `plainly`, being legible counts for more than being the writer's own.
+    With `plainly`, being legible counts for more than being the writer's own. `shunned` has the places, as in
+    `WrittenWord.samples`, of letters that have just been misread, and so are used only if no other will do.
     """
 
     rng: np.random.Generator
     neatness: float = 0.5
     letter_spacing: float = 1.0
     plainly: bool = False
+    shunned: frozenset[tuple[int, int]] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.engines.arrays import as_npz, fields_as_arrays
-from ownhand.engines.check import Checked, margins
+from ownhand.engines.check import Checked, passes
 from ownhand.engines.mixes import by_network, by_spline
 from ownhand.engines.model import HandModel
 from ownhand.engines.neural.engine import tokens_of_words
@@ -130,7 +130,7 @@ def report(held_out: TrainingData) -> Report:
     texts = [line.text for line in held_out.pen_lines()[:5]] or SENTENCES[:2]
     words = [word for word in " ".join(texts).split() if word.isascii()]
     options = WordOptions(np.random.default_rng(0))
-    passed = {name: margins(words, by_spline(built_in(name), words, options)) >= 1 for name in DESIGNS}
+    passed = {name: passes(words, by_spline(built_in(name), words, options)) for name in DESIGNS}
     return {"words that pass at the first attempt, %": {name: round(100 * ok.mean()) for name, ok in passed.items()}}
 
 

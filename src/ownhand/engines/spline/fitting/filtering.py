@@ -17,6 +17,7 @@ from ownhand.ink import Array, Ink
 from ownhand.letters.extraction import Letter, floating
 from ownhand.letters.line import LabelledLine
 from ownhand.letters.measuring import MeasuredLines
+from ownhand.letters.outliers import oddities_of
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import accents_of
 
@@ -30,6 +31,7 @@ _DOT_REACH = 0.3  # x-heights beyond a letter's sides that its dot may stand
 _UNSOUND = 10.0  # for each nat by which a letter's soundness falls short of 1
 _ILLEGIBLE = 1.5  # the same for the labeller's confidence in it
 _MISFIT = 12.0  # for each unit of log-height, or each x-height of foot, beyond those that are usual
+_ODD = 14.0  # for each x-height by which its shape is further from the rest than is usual
 _GIVEN_DOT = 0.5  # for a dot that is not the writer's own
 
 # How far a sample may depart from its character's others before it is a misfit, and is brought back that far.
@@ -67,7 +69,8 @@ def writers_forms(lines: MeasuredLines) -> tuple[dict[str, list[Candidate]], lis
     for char, samples in by_char.items():
         if char in LATIN.zones:
             samples = _evened(samples) if char.isalnum() else [*filter(_is_in_its_zone, samples)]
-        costs = [_cost_of(sample, lines) for sample in samples]
+        oddities = oddities_of([sample.letter.ink for sample in samples]).tolist()
+        costs = [_cost_of(sample, lines) + _ODD * oddity for sample, oddity in zip(samples, oddities)]
         cheapest = np.argsort(costs, kind="stable")[:MOST_FORMS].tolist()
         if cheapest:
             least = costs[cheapest[0]]
@@ -89,7 +92,7 @@ def _cost_of(sample: _Sample, lines: MeasuredLines) -> float:
 
 def _candidate(sample: _Sample, cost: float, lines: MeasuredLines) -> Candidate:
     letter = sample.letter
-    opens_word, closes_word = _place_in_word(lines.lines[letter.place[0]], letter.place[1])
+    follows, precedes = _neighbours_of(lines.lines[letter.place[0]], letter.place[1])
     form = replace(
         form_of(letter),
         before=sample.before,
@@ -97,19 +100,22 @@ def _candidate(sample: _Sample, cost: float, lines: MeasuredLines) -> Candidate:
         cost=cost,
         own=True,
         legibility=_legibility_of(letter, lines),
-        opens_word=opens_word,
-        closes_word=closes_word,
+        opens_word=not follows,
+        closes_word=not precedes,
+        follows=follows,
+        precedes=precedes,
     )
     return Candidate(letter, form)
 
 
-def _place_in_word(line: LabelledLine, index: int) -> tuple[bool, bool]:
-    """Whether a letter is the first of its word, and whether the last. Punctuation is no part of the word."""
+def _neighbours_of(line: LabelledLine, index: int) -> tuple[str, str]:
+    """The letters before and after one in its word, or "" at an end. Punctuation is no part of the word."""
     for word, (start, stop) in zip(line.words, line.word_spans):
         if index < stop:
             offset = index - start
-            return not word[:offset][-1:].isalnum(), not word[offset + 1 :][:1].isalnum()
-    return True, True
+            before, after = word[:offset][-1:], word[offset + 1 :][:1]
+            return before * before.isalnum(), after * after.isalnum()
+    return "", ""
 
 
 def _samples_by_char(lines: MeasuredLines) -> tuple[dict[str, list[_Sample]], list[Form]]:

@@ -76,6 +76,10 @@ class Form:
     """And whether it began its word, so that it may have a lead-in."""
     closes_word: bool = False
     """And whether it ended its word, so that it may have a tail."""
+    follows: str = ""
+    """And the letter before it in that word, of which its head may be a part."""
+    precedes: str = ""
+    """And the letter after it."""
 
     @cached_property
     def ink(self) -> Ink:

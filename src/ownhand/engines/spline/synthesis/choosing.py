@@ -19,6 +19,7 @@ _LEAST_CHANCE = 0.02  # of a join, below which there is none: as between digits,
 _TWIN = 6.0  # the cost of one form twice running
 _RUN = 2.0  # taken off for two letters that were neighbours in the sample, which need no other cost to join
 _REPEAT = 5.0  # the cost of a form that was used in the word before
+_SHUNNED = 4.0  # the cost of a sample that was misread in an earlier attempt
 _FADING = 25  # words after which that has fallen by half
 # The legibility that a letter of the writer's needs, or else the bank's is written in its place.
 _LEGIBLE_IN_CODE = 0.75
@@ -55,6 +56,7 @@ class Chooser:
         self._care = 0.5 + options.neatness  # the weight of a form's own cost: neat writing keeps to the clearest forms
         self._for_codes = for_codes
         self._plainly = options.plainly
+        self._shunned = options.shunned
         self._rng = options.rng
         self._words_written = 0
         self._last_used = cache(lambda char: np.full(len(model.forms_of(char)), -np.inf))
@@ -96,6 +98,10 @@ class Chooser:
         return repeats - self._rng.gumbel(size=len(last_used))
 
     def _costs_of(self, char: str) -> Array:
+        is_shunned = [(form.line, form.letter) in self._shunned for form in self._model.forms_of(char)]
+        return self._usual_costs_of(char) + _SHUNNED * np.array(is_shunned)
+
+    def _usual_costs_of(self, char: str) -> Array:
         forms = self._candidates(char)
         if self._plainly and (self._for_codes or not char.isupper()):  # a name keeps the writer's capital
             return self._care * costs.plain_costs(forms, _LEGIBLE_PLAINLY)
@@ -112,6 +118,7 @@ class Chooser:
         either_way = self._flourishes(previous)[:, None] + self._costs(char)
         if previous.isalnum() and char.isalnum():
             either_way = either_way + costs.inner_costs(first, second)
+            either_way = either_way + costs.context_costs(first, second, previous, char)
         elif previous.isalnum():
             either_way = either_way + costs.closing_costs(first)[:, None]
         if previous == char:

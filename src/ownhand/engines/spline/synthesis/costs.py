@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ownhand.engines.spline.forms.form import HIGH_ENTRY, End, Form
+from ownhand.engines.spline.forms.joins import ENTRY_CLASS, EXIT_CLASS, kind_of
 from ownhand.ink import Array
 
 _LOOSE_END = 2.6  # a stroke that led to a neighbour, left hanging inside a word
@@ -23,6 +24,9 @@ _STEP_SIGMA = 0.22  # x-heights between the tips of a tail and a head
 _ON_ITS_WAY = 0.6  # the share of that step that counts, if the pen is heading that way already
 _TURN_SIGMA = 0.6  # radians between their headings
 _OUT_OF_PLACE = 1.0  # a word's first or last letter used inside one, or the reverse
+# A cut falls anywhere along a join, so a joined end fits best beside the letter that it was cut from.
+_OTHER_NEIGHBOUR = 1.2
+_OTHER_CLASS = 2.2  # more for one that is left or entered in another way
 _BARRED = 100.0  # more than any other costs add up to
 _PLACES_IN_LINE = 10_000  # more than any line has letters
 
@@ -54,6 +58,10 @@ class Candidates:
     were_first: Array
     were_last: Array
     are_own: Array
+    previous_kinds: Array
+    """The `kind_of` the letter that each one's head was cut from, or -1 if it was not."""
+    next_kinds: Array
+    """The same for its tail."""
 
     @classmethod
     def of(cls, forms: list[Form]) -> Candidates:
@@ -69,7 +77,13 @@ class Candidates:
             were_first=np.array([form.opens_word for form in forms]),
             were_last=np.array([form.closes_word for form in forms]),
             are_own=np.array([form.own for form in forms]),
+            previous_kinds=np.array([_kind_at(form.head, form.follows) for form in forms]),
+            next_kinds=np.array([_kind_at(form.tail, form.precedes) for form in forms]),
         )
+
+
+def _kind_at(end: int, neighbour: str) -> int:
+    return kind_of(neighbour) if neighbour and end == End.JOINED else -1
 
 
 def _headings(spans: Array) -> Array:
@@ -91,6 +105,18 @@ def closing_costs(forms: Candidates) -> Array:
 def inner_costs(first: Candidates, second: Candidates) -> Array:
     """(first, second) The cost of setting each pair side by side inside a word, if either stood at a word's end."""
     return _OUT_OF_PLACE * (first.were_last[:, None].astype(float) + second.were_first)
+
+
+def context_costs(first: Candidates, second: Candidates, first_char: str, second_char: str) -> Array:
+    """(first, second) The cost of setting joined ends beside other letters than they were cut from."""
+
+    def mismatches(kinds: Array, char: str, classes: Array) -> Array:
+        kind = kind_of(char)
+        costs = _OTHER_NEIGHBOUR * (kinds != kind) + _OTHER_CLASS * (classes[kinds] != classes[kind])
+        return np.where(kinds < 0, _OTHER_NEIGHBOUR, costs)
+
+    of_tails = mismatches(first.next_kinds, second_char, ENTRY_CLASS)
+    return of_tails[:, None] + mismatches(second.previous_kinds, first_char, EXIT_CLASS)
 
 
 def were_neighbours(first: Candidates, second: Candidates) -> Array:
