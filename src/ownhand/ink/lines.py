@@ -32,6 +32,7 @@ _WIDEST_STEP = 4  # sideways from the fragment to a stroke that goes back, as a 
 _WIDEST_STEP_ONWARD = 7  # to a stroke that goes on to the right, as a new word does
 _SLACK = 0.5  # by which a stroke may miss the line's core
 _SLACK_ONWARD = 0.9
+_NEXT_ROW = 0.4  # below the core, past which the middle of a stroke that goes back to the start begins a row
 _STEEPEST_DRIFT = 0.3  # more slack for each unit of the space's width, since a line may climb or sink across it
 
 # Giving dots, bars and commas to lines
@@ -131,12 +132,15 @@ def _continues(stroke: Array, recent: Array, typical: float) -> bool:
     nearby_heights = recent[sideways <= gap + _NEARBY * typical, 1]
     core_top, core_bottom = np.percentile(nearby_heights, _CORE_PERCENTILES)
     if x.min() > recent[:, 0].max() - typical:  # it goes on to the right
-        widest = _WIDEST_STEP_ONWARD * typical
         slack = _SLACK_ONWARD * typical + _STEEPEST_DRIFT * gap
-    else:
-        widest = _WIDEST_STEP * typical
-        slack = _SLACK * typical
-    return bool(gap < widest and y.min() < core_bottom + slack and y.max() > core_top - slack)
+        return bool(
+            gap < _WIDEST_STEP_ONWARD * typical and y.min() < core_bottom + slack and y.max() > core_top - slack
+        )
+    slack = _SLACK * typical
+    # In a list of short words, a loop may reach up into the word before.
+    is_next_row = x.min() < recent[:, 0].min() + typical and np.median(y) > core_bottom + _NEXT_ROW * typical
+    is_level = y.min() < core_bottom + slack and y.max() > core_top - slack
+    return bool(gap < _WIDEST_STEP * typical and is_level and not is_next_row)
 
 
 def _place_marks(line_of_stroke: Array, marks: Array, strokes: list[Array], typical: float) -> None:

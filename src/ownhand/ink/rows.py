@@ -1,5 +1,6 @@
 """Gathering fragments of writing into lines, and lines into reading order. Photos and pen pages share this."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,7 +53,7 @@ def weighted_quantile(values: ArrayLike, weights: ArrayLike, share: float = 0.5)
     return float(np.quantile(np.asarray(values), share, weights=np.asarray(weights), method="inverted_cdf"))
 
 
-def tilt_of(fragments: list[Fragment]) -> float:
+def tilt_of(fragments: Sequence[Fragment]) -> float:
     """The page's angle in radians, by its long fragments."""
     long = [fragment for fragment in fragments if fragment.right - fragment.left > _LEVEL_STRETCH * fragment.height]
     if not long:
@@ -67,12 +68,39 @@ def turning(angle: float) -> Array:
     return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
 
-def rows_of(fragments: list[Fragment]) -> list[list[int]]:
+def rows_of(fragments: Sequence[Fragment]) -> list[list[int]]:
     """The indices of each line's fragments from left to right, with the lines in reading order."""
-    turn = turning(tilt_of(fragments))
-    levelled = [Fragment(fragment.points @ turn, fragment.height) for fragment in fragments]
+    levelled = _levelled(fragments)
     blocks = _blocks(levelled, list(range(len(fragments))))
     return [row for block in blocks for row in _rows(levelled, block)]
+
+
+def columns_of(fragments: Sequence[Fragment]) -> list[list[int]]:
+    """The indices of the fragments of each wide column, and of each heading that spans some, in reading order."""
+    return _blocks(_levelled(fragments), list(range(len(fragments))))
+
+
+def chains_of(count: int, links: Iterable[tuple[float, int, int]]) -> list[list[int]]:
+    """The indices up to `count` in chains. A link is a cost and two indices, and the links must form no loop.
+
+    The cheapest links are made first, and each index takes only one on each side.
+    """
+    following: dict[int, int] = {}
+    followers: set[int] = set()
+    for _, first, second in sorted(links):
+        if first not in following and second not in followers:
+            following[first] = second
+            followers.add(second)
+    chains = [[index] for index in range(count) if index not in followers]
+    for chain in chains:
+        while chain[-1] in following:
+            chain.append(following[chain[-1]])
+    return chains
+
+
+def _levelled(fragments: Sequence[Fragment]) -> list[Fragment]:
+    turn = turning(tilt_of(fragments))
+    return [Fragment(fragment.points @ turn, fragment.height) for fragment in fragments]
 
 
 def _blocks(fragments: list[Fragment], members: list[int]) -> list[list[int]]:

@@ -17,24 +17,32 @@ from ownhand.reading.languages import likeliest_language
 from ownhand.reading.lexicon import Lexicon, lexicon
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
-from ownhand.vision.lines import find_lines_upside_down
+from ownhand.vision.lines import find_lines, find_lines_upside_down
 from ownhand.vision.strips import LinePath, strip_of
 from ownhand.vision.survey import survey
 from ownhand.vision.tracing.page import TracedPage
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
 
+_SPAN_ON_A_PAGE = 1.15  # line heights that are read; the detector's height clips long loops, unlike a lone line's
 _LEAST_CLEAR = 0.55  # clarity below which a line is no writing
 _PLAINLY_CLEAR = 0.75  # clarity that a texture does not reach
 _FEWEST_DISTINCT = 6  # characters in a line of words; a pattern repeats one or two
 
 # Which way up a photo is. The numbers were chosen by trial.
-_LINES_TRIED = 2  # the longest, which hold the most evidence
+_LINES_TRIED = 3  # the longest, which hold the most evidence
 _SURELY_UPRIGHT = 0.5  # plausibility above which the page is not tried upside down
 _TURNING_FACTOR = 1.5  # most pages are upright, so another way must be this many times as plausible
 _TURNING_MARGIN = 0.15  # and by this much more
+_CLEARER = 0.11  # or else have this much more clarity
+_LEAST_CLEAR_TURNED = 0.7  # and at least this
+_TELLING_CHARACTERS = 25  # and at least so many characters
+_SIDEWAYS = 0.5  # the cosine of a line's angle to the others, below which it runs up or down the page
 _LEAST_WORD = 3  # letters; a shorter word is often in the lexicon by chance
 _PRIOR_CHARACTERS = 3  # wrong ones that every reading is taken to have, so that a few prove nothing
+
+
+Reader = Callable[[LinePath], CtcOutput]
 
 
 class MirroredError(SampleError):
@@ -66,8 +74,7 @@ def unmirrored(picture: Picture) -> Picture:
 
 def quarter_turns(lines: Iterable[RecognisedLine]) -> int:
     """How many quarter turns clockwise the writing lies at in its picture; 0 for pen ink."""
-    paths = [line.line_path.middle for line in lines if isinstance(line, PhotoLine)]
-    dx, dy = sum((path[-1] - path[0] for path in paths), np.zeros(2))
+    dx, dy = _direction_of(line.line_path for line in lines if isinstance(line, PhotoLine))
     return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
 
 
@@ -83,17 +90,17 @@ def _pen_lines(page: Ink, progress: Progress | None) -> list[PenLine]:
 
 def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
     darkness, line_paths, page_length = survey(picture.pixels, _is_legible)
-    read = cache(partial(_read_along, darkness))
-    if _is_upside_down(darkness, line_paths, read):
-        line_paths = find_lines_upside_down(darkness, page_length)
+    read = cache(partial(_read_along, darkness, span=_SPAN_ON_A_PAGE if len(line_paths) > 1 else 1))
+    line_paths = _the_right_way_up(darkness, line_paths, page_length, read)
+    line_paths = _with_sideways_righted(line_paths, read)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
     page = TracedPage(darkness, line_paths)
     outputs = [read(path) for path in counted(line_paths, "Reading", progress)]
     return [PhotoLine(ctc, page, index, scale) for index, ctc in enumerate(outputs)]
 
 
-def _read_along(darkness: Array, line_path: LinePath) -> CtcOutput:
-    return recognise(strip_of(darkness, line_path, line_path.height, HEIGHT))
+def _read_along(darkness: Array, line_path: LinePath, span: float = 1) -> CtcOutput:
+    return recognise(strip_of(darkness, line_path, span * line_path.height, HEIGHT))
 
 
 def _is_legible(darkness: Array, line_path: LinePath) -> bool:
@@ -101,23 +108,59 @@ def _is_legible(darkness: Array, line_path: LinePath) -> bool:
     return frames.clarity > _PLAINLY_CLEAR and len(set(frames.text)) >= _FEWEST_DISTINCT
 
 
-def _is_upside_down(darkness: Array, line_paths: list[LinePath], read: Callable[[LinePath], CtcOutput]) -> bool:
-    """Whether the longest lines read much better from their other ends. It is an error if they do so in a mirror."""
-    longest = sorted(line_paths, key=lambda path: -path.length)[:_LINES_TRIED]
-    upright = _plausibility([read(path) for path in longest])
-    if upright >= _SURELY_UPRIGHT:
-        return False
-    turned = _plausibility([read(path.reversed()) for path in longest])
-    if turned < _SURELY_UPRIGHT:
+def _the_right_way_up(darkness: Array, found: list[LinePath], page_length: float, read: Reader) -> list[LinePath]:
+    """The lines, found again if the page reads much better another way up. It is an error if it does so in a mirror."""
+    longest = _longest(found)
+    as_found = [read(path) for path in longest]
+    if _plausibility(as_found) >= _SURELY_UPRIGHT:
+        return found
+    turned = [read(path.reversed()) for path in longest]
+    if _plausibility(turned) < _SURELY_UPRIGHT:
         strips = [strip_of(darkness, path, path.height, HEIGHT) for path in longest]
-        mirrored = (_plausibility([recognise(np.flip(strip, axis)) for strip in strips]) for axis in (1, 0))
-        if any(_is_much_better(plausibility, max(upright, turned)) for plausibility in mirrored):
-            raise MirroredError("the picture is mirrored, as a webcam's often is; flip it from left to right")
-    return _is_much_better(turned, upright)
+        for axis in (1, 0):
+            mirrored = [recognise(np.flip(strip, axis)) for strip in strips]
+            if _is_much_better(mirrored, as_found) and _is_much_better(mirrored, turned):
+                raise MirroredError("the picture is mirrored, as a webcam's often is; flip it from left to right")
+        dx, dy = _direction_of(found)
+        if abs(dy) > abs(dx):  # the detector also takes columns of single letters for lines
+            unturned = find_lines(darkness, page_length, may_turn=False)
+            rows = [path for path in unturned if np.ptp(path.middle[:, 0]) > np.ptp(path.middle[:, 1])]
+            if _clarity([read(path) for path in _longest(rows)]) > max(_clarity(as_found), _clarity(turned)):
+                return unturned
+    return find_lines_upside_down(darkness, page_length) if _is_much_better(turned, as_found) else found
 
 
-def _is_much_better(plausibility: float, other: float) -> bool:
-    return plausibility > _TURNING_FACTOR * other + _TURNING_MARGIN
+def _longest(line_paths: list[LinePath]) -> list[LinePath]:
+    return sorted(line_paths, key=lambda path: -path.length)[:_LINES_TRIED]
+
+
+def _direction_of(line_paths: Iterable[LinePath]) -> Array:
+    """The sum of the steps from the start of each line to its end."""
+    return sum((path.middle[-1] - path.middle[0] for path in line_paths), np.zeros(2))
+
+
+def _with_sideways_righted(line_paths: list[LinePath], read: Reader) -> list[LinePath]:
+    """A note that runs up or down a margin may start at either end, so it is tried from both."""
+    across = _direction_of(line_paths)
+
+    def righted(path: LinePath) -> LinePath:
+        if (path.middle[-1] - path.middle[0]) @ across > _SIDEWAYS * path.length * np.hypot(*across):
+            return path
+        return max(path, path.reversed(), key=lambda way: _plausibility([read(way)]))
+
+    return list(map(righted, line_paths))
+
+
+def _is_much_better(lines: list[CtcOutput], others: list[CtcOutput]) -> bool:
+    """By their words, or by their clarity if there is enough of them, since no lexicon may know their language."""
+    if _plausibility(lines) > _TURNING_FACTOR * _plausibility(others) + _TURNING_MARGIN:
+        return True
+    is_enough = sum(len(line.text) for line in lines) >= _TELLING_CHARACTERS
+    return is_enough and _clarity(lines) > max(_clarity(others) + _CLEARER, _LEAST_CLEAR_TURNED)
+
+
+def _clarity(lines: list[CtcOutput]) -> float:
+    return sum(line.clarity for line in lines) / max(len(lines), 1)
 
 
 def _plausibility(lines: list[CtcOutput]) -> float:

@@ -1,24 +1,27 @@
 """A page's recognised lines as words with boxes, and as strokes with their text."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from ownhand.formats.documents.text_layer import Box, Point, ReadLine, ReadPage, ReadWord
+from ownhand.formats.documents.text_layer import Box, Point, ReadBlock, ReadLine, ReadPage, ReadWord
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
+from ownhand.reading.ctc import CtcOutput
+from ownhand.reading.dates import with_slashes
 from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import lexicon_for
 from ownhand.reading.lines import RecognisedLine
 from ownhand.reading.page import quarter_turns
-
-Lines = list[tuple[RecognisedLine, list[Decoded]]]
+from ownhand.reading.structure.blocks import Block, blocks_of
+from ownhand.reading.structure.words import Lines, Phrase
 
 _INK_MARGIN = 0.04  # of the longer side of pen ink, which comes with no paper around it
 _ABOVE_BASELINE = 80  # the percentage of a line's points that is taken to lie above its baseline
+_GAP_FRAMES = 11  # between two letters, or nearly two line heights, which no letter is as wide as
 _MM_PER_INCH = 25.4
 _QUARTER_TURN = ((0, -1), (1, 0))
 
@@ -26,7 +29,17 @@ _QUARTER_TURN = ((0, -1), (1, 0))
 def decoded(lines: list[RecognisedLine], language: str) -> Lines:
     """Each line with its words. A line that has none is left out."""
     lexicon = lexicon_for(language, [line.ctc for line in lines])
-    return [(line, words) for line in lines if (words := decode(line.ctc, lexicon))]
+    read = ((line, decode(_with_gaps_as_spaces(line.ctc), lexicon)) for line in lines)
+    return [(line, [with_slashes(word, line.ctc) for word in words]) for line, words in read if words]
+
+
+def _with_gaps_as_spaces(ctc: CtcOutput) -> CtcOutput:
+    """A certain space in the middle of each long gap, so that no word reaches from one column to the next."""
+    letters = ctc.letter_frames
+    middles = ((letters[:-1] + letters[1:]) // 2)[np.diff(letters) > _GAP_FRAMES]
+    scores = ctc.scores.copy()
+    scores[middles] = np.where(np.arange(scores.shape[1]) == ctc.space, 0, -np.inf)
+    return replace(ctc, scores=scores)
 
 
 def _extent(page: Ink | Picture) -> Array:
@@ -55,15 +68,45 @@ def boxed(page: Ink | Picture, lines: Lines, is_flipped: bool = False) -> ReadPa
         (left, top), (right, bottom) = placed(np.array([points.min(0), points.max(0)]))
         return min(left, right), top, max(left, right), bottom
 
-    read = []
-    for line, words in lines:
-        top, baseline, bottom = line.guides()
-        boxed_words = tuple(
-            ReadWord(word.text, box(line.outline(word.start, word.end)), round(word.confidence, 3)) for word in words
-        )
-        read.append(ReadLine(boxed_words, placed(baseline), placed(np.vstack([top, bottom[::-1]]))))
+    read: list[ReadLine] = []
+    blocks = []
+    for block in blocks_of(lines, page if isinstance(page, Ink) else None):
+        blocks.append(_numbered(block, len(read)))
+        for row in block.rows:
+            top, baseline, bottom = _guides(row, lines)
+            words = tuple(ReadWord(word.text, box(word.outline), round(word.confidence, 3)) for word in row.words)
+            read.append(ReadLine(words, placed(baseline), placed(np.vstack([top, bottom[::-1]]))))
     unit = "ink" if isinstance(page, Ink) else "pixel"
-    return ReadPage(box(extent), unit, quarter_turns(line for line, _ in lines), tuple(read), mirrored=is_flipped)
+    return ReadPage(box(extent), unit, quarter_turns(line for line, _ in lines), tuple(read), tuple(blocks), is_flipped)
+
+
+def _numbered(block: Block, first: int) -> ReadBlock:
+    """`block`, whose first row is the line with the index `first`."""
+    return ReadBlock(
+        block.kind,
+        tuple(range(first, first + len(block.rows))),
+        block.level,
+        block.marker,
+        block.has_marker_word,
+        wrapped=tuple(first + index for index in block.wrapped),
+        columns=tuple(map(tuple, block.columns)),
+    )
+
+
+def _guides(row: Phrase, lines: Lines) -> Array:
+    """The top, baseline and bottom (3, n, 2) of a row, which may be made of parts of several recognised lines."""
+    parts = []
+    for index, group in groupby(row.words, key=lambda word: word.line):
+        line, all_words = lines[index]
+        first, *_, last = [*group] * 2
+        guides = np.array(line.guides())
+        way = guides[1, -1] - guides[1, 0]
+        along = guides[1] @ way
+        start = (first.outline @ way).min() if first.index else along[0]
+        end = (last.outline @ way).max() if last.index < len(all_words) - 1 else along[-1]
+        places = np.linspace(start, end, len(along))
+        parts.append([np.transpose([np.interp(places, along, values) for values in guide.T]) for guide in guides])
+    return np.concatenate(parts, axis=1)
 
 
 def stroked(page: Ink | Picture, lines: Lines) -> Page:

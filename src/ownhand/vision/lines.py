@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.ink.rows import Fragment, rows_of, tilt_of, turning
+from ownhand.ink.rows import Fragment, columns_of, rows_of, tilt_of, turning
 from ownhand.vision.detector import BORDER, writing_heatmap
+from ownhand.vision.joining import Mark, joined
 from ownhand.vision.paper import rescaled
 from ownhand.vision.single_line import only_line
 from ownhand.vision.strips import LinePath
@@ -25,7 +26,7 @@ _UNSEEN_CORE = 0.5  # of the best, which is assumed if the first look finds noth
 _ON_A_LINE = 0.25  # the detector's probability above which a pixel is part of a mark
 _SURE_MARK = 0.45  # the least mean probability of a mark that is writing
 _LARGEST_SPECK = 12  # pixels of a mark's area
-_ELONGATED = 3  # a mark's longer side over its shorter, above which its length is measured along its diagonal
+_ELONGATED = 2.7  # a mark's length over its thickness, above which it is words, and not one character
 _POINTS_PER_MARK = 1500  # at most; enough to fit a curve to
 
 _CURVE_LENGTHS = (3, 9, 16)  # line heights of length, past each of which a line's polynomial gains a degree
@@ -41,8 +42,8 @@ MOST_LINES = _CLOSEST_LOOK / (_LEAST_CORE * _BEST_CORE * _CORE_TO_HEIGHT)
 """The length, in line heights, of the longest page whose lines are found well."""
 
 
-def find_lines(darkness: Array, page_length: float | None = None) -> list[LinePath]:
-    """The lines in reading order, if the page is not upside down. It may lie on its side.
+def find_lines(darkness: Array, page_length: float | None = None, may_turn: bool = True) -> list[LinePath]:
+    """The lines in reading order, if the page is not upside down. With `may_turn`, it may lie on its side.
 
     `page_length` is the length in pixels of an ordinary page of this writing, if the picture holds more than that.
     """
@@ -52,11 +53,11 @@ def find_lines(darkness: Array, page_length: float | None = None) -> list[LinePa
         if whole:
             return [whole]
 
-    fragments, is_upright = _fragments_at_best_scale(darkness, page_length or max(height, width))
+    fragments, is_upright = _fragments_at_best_scale(darkness, page_length or max(height, width), may_turn)
     if not fragments:
         whole = only_line(darkness)
         return [whole] if whole else []
-    line_paths = [_path_through([fragments[index] for index in row]) for row in rows_of(fragments)]
+    line_paths = _in_reading_order(fragments)
     if is_upright:
         return _without_cropped(line_paths, height)
     return [_turned_back(line_path, width) for line_path in line_paths]
@@ -69,7 +70,7 @@ def find_lines_upside_down(darkness: Array, page_length: float | None = None) ->
     return [LinePath(corner - line_path.middle, line_path.height) for line_path in line_paths]
 
 
-def _fragments_at_best_scale(darkness: Array, page_length: float) -> tuple[list[Fragment], bool]:
+def _fragments_at_best_scale(darkness: Array, page_length: float, may_turn: bool) -> tuple[list[Mark], bool]:
     """The detector's marks, and whether the page is upright. If it is not, they lie in `np.rot90(darkness)`.
 
     A second look is taken if the first finds the writing on its side, or of a size that the detector is poor at.
@@ -77,6 +78,7 @@ def _fragments_at_best_scale(darkness: Array, page_length: float) -> tuple[list[
     largest_scale = np.sqrt(_MOST_LOOKED_AT / darkness.size)
     scale = min(_FIRST_LOOK / page_length, _MOST_ENLARGED, largest_scale)
     fragments, is_upright = _fragments(darkness, scale)
+    is_upright |= not may_turn
     if fragments:
         core = np.median([fragment.height for fragment in fragments]) / _CORE_TO_HEIGHT * scale
     else:
@@ -87,7 +89,7 @@ def _fragments_at_best_scale(darkness: Array, page_length: float) -> tuple[list[
     return fragments, is_upright
 
 
-def _fragments(darkness: Array, scale: float) -> tuple[list[Fragment], bool]:
+def _fragments(darkness: Array, scale: float) -> tuple[list[Mark], bool]:
     """The detector's marks at one scale, in page pixels, and whether they run across the page rather than down it."""
     heatmap = writing_heatmap(rescaled(darkness, scale))
     is_marked = (heatmap > _ON_A_LINE).astype(np.uint8)
@@ -101,19 +103,31 @@ def _fragments(darkness: Array, scale: float) -> tuple[list[Fragment], bool]:
             continue
         pixels = np.argwhere(in_mark)[:, ::-1] + np.array([left, top]) - BORDER
         points = (pixels[:: 1 + area // _POINTS_PER_MARK] + 0.5) / scale - 0.5
-        is_elongated = max(width, height) > _ELONGATED * min(width, height)
-        thickness = area / float(np.hypot(width, height) if is_elongated else width)
-        fragments.append(Fragment(points, _CORE_TO_HEIGHT * thickness / scale))
-        width_less_height += width - height
+        length = Mark(points, 0).length * scale + 1
+        is_elongated = length**2 > _ELONGATED * area
+        thickness = area / (length if is_elongated else width)
+        fragments.append(Mark(points, _CORE_TO_HEIGHT * thickness / scale))
+        width_less_height += (width - height) * is_elongated
     return fragments, width_less_height >= 0
 
 
-def _path_through(row: list[Fragment]) -> LinePath:
-    """A smooth curve through one line's fragments, which follows a curled page."""
+def _in_reading_order(marks: list[Mark]) -> list[LinePath]:
+    """No line crosses from one column to another."""
+    across = turning(tilt_of(marks))[:, 0]
+    line_paths = []
+    for column in columns_of(marks):
+        found = [_path_through(line, across) for line in joined([marks[index] for index in column], across)]
+        rows = rows_of([Fragment(line_path.middle, line_path.height) for line_path in found])
+        line_paths += [found[index] for row in rows for index in row]
+    return line_paths
+
+
+def _path_through(row: list[Mark], across: Array) -> LinePath:
+    """A smooth curve through one line's marks, which follows a curled page."""
     points = np.vstack([fragment.points for fragment in row])
-    widths = [fragment.right - fragment.left + 1 for fragment in row]
-    height = float(np.average([fragment.height for fragment in row], weights=widths))
-    turn = turning(tilt_of([Fragment(points, height)]))
+    height = float(np.average([mark.height for mark in row], weights=[mark.length for mark in row]))
+    dx, dy = Mark(points, height).direction(across)
+    turn = turning(np.arctan2(dy, dx))
     x, y = (points @ turn).T
 
     path_x = np.linspace(x.min() - _END_MARGIN * height, x.max() + _END_MARGIN * height, _PATH_POINTS)

@@ -47,15 +47,11 @@ class ReadWord:
 
 @dataclass(frozen=True)
 class ReadLine:
-    """`baseline` runs the way that the line is read. `polygon` goes along its top, and back along its bottom.
-
-    The words that are `crossed_out` are no part of its text.
-    """
+    """`baseline` runs the way that the line is read. `polygon` goes along its top, and back along its bottom."""
 
     words: tuple[ReadWord, ...]
     baseline: tuple[Point, ...] = field(default=(), repr=False)
     polygon: tuple[Point, ...] = field(default=(), repr=False)
-    crossed_out: tuple[ReadWord, ...] = field(default=(), repr=False)
 
     @property
     def text(self) -> str:

@@ -42,5 +42,4 @@ def _page(fields: dict[str, Any]) -> ReadPage:
 
 
 def _line(fields: dict[str, Any]) -> ReadLine:
-    words, crossed_out = (tuple(ReadWord(**word) for word in fields[name]) for name in ("words", "crossed_out"))
-    return ReadLine(words, fields["baseline"], fields["polygon"], crossed_out)
+    return ReadLine(tuple(ReadWord(**word) for word in fields["words"]), fields["baseline"], fields["polygon"])
