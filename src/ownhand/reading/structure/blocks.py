@@ -20,6 +20,8 @@ _INDENT = 0.9  # by which a row must start further in than another, to be indent
 _HANGING = 0.3  # and by which it must start past an item's marker, to be more of that item
 _DEEPEST = 5  # levels of indent
 
+_NEAR_START = 0.25  # of a block's height; a note that starts above this goes before it
+
 _FULL = 0.72  # of its column's width: a line as long may have run out of room
 _RAGGED = 90  # the percentile of the ends of the lines that is the right margin
 _FEWEST_WORDS = 3  # in a line that has
@@ -88,14 +90,20 @@ def blocks_of(lines: Lines, ink: Ink | None) -> list[Block]:
 
 
 def _place_for(note: Block, blocks: list[Block]) -> int:
-    """A note follows the block that it stands beside, and any other notes there."""
+    """A note goes after the block that it stands beside, or before it if it is by that block's start."""
     first = note.rows[0]
 
     def distance(block: Block) -> float:
         apart = ((max(row.left - first.right, first.left - row.right, 0), row.y - first.y) for row in block.rows)
         return min(across / 10 + abs(down) for across, down in apart) if block.kind != "note" else np.inf
 
-    place = int(np.argmin([distance(block) for block in blocks])) + 1 if blocks else 0
+    if not blocks:
+        return 0
+    place = int(np.argmin([distance(block) for block in blocks]))
+    top, bottom = blocks[place].rows[0].y, blocks[place].rows[-1].y
+    if first.y < top + (bottom - top) * _NEAR_START:
+        return place
+    place += 1
     while place < len(blocks) and blocks[place].kind == "note":
         place += 1
     return place

@@ -17,6 +17,7 @@ _CLEAR = 0.78  # the clarity from which a phrase is writing, wherever it is
 _LEAST_CLEAR_SHORT = 0.4  # and below which a short one is clutter anywhere
 _SHORT = 3  # characters
 _FEWEST_DISTINCT = 3  # characters in a note that runs down the page; a binding's rings repeat one or two
+_SPECK = 0.6  # the height below which a short, unclear phrase is a stray quotation mark or the like
 _BESIDE = 0.5  # from all the clear writing, past which a short phrase is out of place
 _PALE = 0.6  # of the darkness of the page's ink; what shows through from the back is paler
 _LEAST_CLEAR_PALE = 0.72  # clarity; that ink is mirrored, and reads worse than pencil does
@@ -47,7 +48,7 @@ def without_clutter(phrases: list[Phrase], lines: Lines) -> list[Phrase]:
         is_odd = part.words[0].is_aslant or (is_short and not any(map(str.isdigit, part.text)))
         if is_odd and is_outside and not _is_sure(part):
             return True
-        if is_short and clarities[part] < _LEAST_CLEAR_SHORT:
+        if is_short and (clarities[part] < _LEAST_CLEAR_SHORT or part.height < _SPECK):
             return True
         shows_through = clarities[part] < _LEAST_CLEAR_PALE and _darkness(part, lines) < _PALE * ink
         return not _is_sure(part) and (shows_through or _is_cut_through(part, lines))

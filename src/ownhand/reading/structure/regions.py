@@ -35,9 +35,10 @@ _PAGE_COLUMN = 6  # rows; a column as long as this may have blank lines in it
 _PROSE = 2.5  # words in the mean row of running text
 _WORDED = 0.7  # and in that of anything but figures and signs
 _SOME, _MOST = 0.4, 0.65  # shares of the rows
-_NOTE_WIDTH = 0.55  # of the text's, at most
+_NOTE_WIDTH = 0.8  # of the text's, at most
 _NOTE_ROWS = 0.6  # of the text's, at most
 _SMALLER = 0.82  # of the text's size, which sets a note apart
+_FAR_OFF = 2.5  # from the end of a row to something that is not more of it
 _NOTE_REACH = 2.5  # between the lines of one note
 _AMOUNT = re.compile(r"\W{0,2}\d")  # as a price, a dose, a date or a time begins
 
@@ -242,24 +243,26 @@ def _note_among(side: list[Phrase], text: list[Phrase], page: list[Phrase], reac
     for group in np.split(np.arange(len(side)), np.flatnonzero(np.diff(_heights(side)) > reach) + 1):
         note = [side[index] for index in group]
         rows, (left, right) = in_rows(note), _extent(note)
-        is_in_margin = (right < start + _OVERHANG or left > end - _OVERHANG) and right - left < _NOTE_WIDTH * (
-            end - start
-        )
-        if (
-            not is_in_margin
-            or len(rows) > _NOTE_ROWS * len(body)
-            or _amounts(rows) > _SOME
-            or _mean_words(rows) < _WORDED
-        ):
+        is_in_margin = right < start + _OVERHANG or left > end - _OVERHANG
+        is_minor = right - left < _NOTE_WIDTH * (end - start) and len(rows) <= _NOTE_ROWS * len(body)
+        if not is_in_margin or not is_minor or _amounts(rows) > _SOME or _mean_words(rows) < _WORDED:
             continue
         is_smaller = _size_of(note) < _SMALLER * _size_of(text)
         is_out_of_step = _misses(rows, text).max() > _SAME_ROW
         runs_on = len(rows) >= _FEWEST_ROWS and not any(row.text.endswith(":") for row in rows)
         is_labels = right < start + _OVERHANG and not any(row.text[0].islower() for row in rows)
-        stands_out = is_smaller or is_out_of_step or (runs_on and not is_labels)
+        stands_out = is_smaller or is_out_of_step or _interrupts(rows[0], body, reach) or (runs_on and not is_labels)
         if stands_out and len(words_of(rows)) > 1 and _misses(rows, text).min() < _FACING:
             return note
     return []
+
+
+def _interrupts(note: Phrase, text: list[Phrase], reach: float) -> bool:
+    """Whether `note` is far to the right of a row of `text` whose sentence goes on in the next."""
+    index = int(_misses(text, [note]).argmin())
+    row, following = text[index], text[index + 1 : index + 2]
+    goes_on = any(after.y - row.y < reach and after.text[0].islower() for after in following)
+    return goes_on and len(row.words) > _PROSE and note.left - row.right > _FAR_OFF
 
 
 def _wide_spaces(rows: list[Phrase], wide: float) -> int:
