@@ -111,3 +111,16 @@ def test_a_mirrored_picture_is_read_and_its_boxes_lie_in_the_file(note, angle):
     )
     (shown,) = ownhand.read(reading.encode("pdf")).pages
     assert (shown.text, shown.turns, shown.mirrored) == (note[0], 0, False)
+
+
+def test_a_sheet_seen_askew_teaches_the_writers_own_slant(note):
+    photo = photographed(note[1], pitch=-0.6, yaw=0.3, roll=0)
+    scanned, seen = (ownhand.measure(ownhand.learn(source))["slant"] for source in (note[1], photo))
+    assert seen == pytest.approx(scanned, abs=3)
+
+
+def test_a_mirrored_picture_is_learned_and_fix_names_the_cause(note):
+    mirrored = ImageOps.mirror(note[1])
+    assert [line.text for line in ownhand.learn(mirrored).samples] == note[0].splitlines()
+    with pytest.raises(ownhand.SampleError, match="mirrored"):
+        ownhand.fix(mirrored, {"garden": "kitchen"})

@@ -19,7 +19,8 @@ from ownhand.letters.transform import PageTransform
 from ownhand.progress import Progress, counted
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
-from ownhand.reading.page import NO_WRITING, recognise_page
+from ownhand.reading.page import NO_WRITING, recognise_either_way, unmirrored
+from ownhand.reading.scanning import squared_up
 from ownhand.reading.transcript import TranscribedWord, as_read, as_transcribed
 from ownhand.scripts.text import clean
 from ownhand.vision.boxes import writing_in_boxes
@@ -57,7 +58,7 @@ def lines_in(source: Source, progress: Progress | None) -> FoundLines:
     boxed: list[LabelledLine] = []
     core_pixels = []
     for page in pages_of(source, MOST_PAGES):
-        sheet = sheet_in(page) if isinstance(page, Picture) else None
+        sheet = (sheet_in(page) or sheet_in(unmirrored(page))) if isinstance(page, Picture) else None
         if sheet and sheet.kind is SheetKind.CHARACTERS:
             boxed += lines_in_boxes(sheet.pixels)
             continue
@@ -65,9 +66,10 @@ def lines_in(source: Source, progress: Progress | None) -> FoundLines:
         if isinstance(page, Picture):
             from_form = copied_sentences(sheet.pixels) if sheet else writing_in_boxes(page)
             is_guided = from_form is not None or rules_in(page.pixels) is not None
-            page = from_form or page
+            page = from_form or squared_up(page)
         source_page = None
-        for seen in counted(recognise_page(page, progress), "Tracing", progress):
+        page, recognised = recognise_either_way(page, progress)
+        for seen in counted(recognised, "Tracing", progress):
             if line := levelled_line(seen, page):
                 source_page = source_page or SourcePage(line.key, is_guided, _is_square_on(page))
                 found.append(UncutLine(replace(line, page=source_page), seen.ctc, on_sheet=bool(sheet)))

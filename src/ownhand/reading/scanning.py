@@ -5,16 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ownhand.formats.pictures.image import Picture
-from ownhand.ink import Array
+from ownhand.ink import Array, Ink
 from ownhand.ink.rows import Fragment, tilt_of, turning
 from ownhand.reading.lines import PhotoLine, RecognisedLine
 from ownhand.reading.page import quarter_turns, recognise_either_way
-from ownhand.vision.scanner.flattening import flattened, sheet_in
+from ownhand.vision.scanner.flattening import flattened, is_seen_askew, sheet_in
 from ownhand.vision.scanner.whitening import whitened
 from ownhand.vision.strips import on_page
 
 _LEAST_TILT = np.radians(0.7)  # a smaller one does not show, and may be the writer's own
 _LETTER_REACH = 0.35  # line heights above and below a line's middle, which are surely on the paper
+_RIM = 0.005  # of the shorter side, that is made white, since a sliver of the desk may show there
 _MIDDLE = (0.4, 0.5, 0.6)  # shares of a picture's sides at which a sheet with no writing is taken to lie
 
 
@@ -36,8 +37,30 @@ def sheet_of(picture: Picture) -> Sheet:
 
 def cleaned(picture: Picture, sheet: Sheet) -> Picture:
     """The sheet alone, upright and flat, on white."""
-    pixels = flattened(picture.pixels, sheet.mesh * picture.stretch / picture.scale, sheet.size)
-    return Picture(whitened(pixels), dpi=picture.dpi and picture.dpi / picture.scale)
+    flat, is_outside = _flattened(picture, sheet)
+    pixels = whitened(flat)
+    pixels[is_outside] = 255
+    rim = round(_RIM * min(sheet.size))
+    pixels[:rim] = pixels[:, :rim] = pixels[len(pixels) - rim :] = pixels[:, pixels.shape[1] - rim :] = 255
+    return Picture(pixels, dpi=picture.dpi and picture.dpi / picture.scale)
+
+
+def squared_up(page: Ink | Picture) -> Ink | Picture:
+    """A photo of a whole sheet that is seen askew, as if it were seen from straight above. Any other page as it is.
+
+    Perspective changes the slant and the width of letters, which a hand would keep. The light is left as it is.
+    """
+    if isinstance(page, Ink) or page.dpi or not is_seen_askew(page.pixels, _middle_of(page)):
+        return page
+    return Picture(_flattened(page, sheet_of(page))[0])
+
+
+def _flattened(picture: Picture, sheet: Sheet) -> tuple[Array, Array]:
+    return flattened(picture.pixels, sheet.mesh * picture.stretch / picture.scale, sheet.size)
+
+
+def _middle_of(picture: Picture) -> Array:
+    return np.array([(x, y) for x in _MIDDLE for y in _MIDDLE]) * picture.pixels.shape[1::-1]
 
 
 def _places_of(lines: list[RecognisedLine], picture: Picture) -> Array:
@@ -48,9 +71,7 @@ def _places_of(lines: list[RecognisedLine], picture: Picture) -> Array:
             along = (np.arange(len(line.ctc.text)) + 0.5) / len(line.ctc.text)
             down = np.tile([-_LETTER_REACH, _LETTER_REACH], len(along)) * line.line_path.height
             places.append(on_page(line.line_path, along.repeat(2), down) * line.scale / picture.scale)
-    if not places:
-        return np.array([(x, y) for x in _MIDDLE for y in _MIDDLE]) * picture.pixels.shape[1::-1]
-    return np.vstack(places)
+    return np.vstack(places) if places else _middle_of(picture)
 
 
 def _upright(lines: list[RecognisedLine]) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ownhand.formats.documents.text_layer import BULLET, DONE_TASK, OPEN_TASK
@@ -91,7 +92,8 @@ def _is_counted(index: int, numbers: dict[int, re.Match[str]], is_capitalised: b
     if number.re is _NUMBER:
         return bool(in_step) or ")" in number[0] or number[0] == "1."
     values = [int(other["count"]) for other in numbers.values() if other["count"].isdigit()]
-    all_count_up = len(values) >= _LEAST_BARE and values == list(range(1, len(values) + 1))
+    is_whole = len(values) >= _LEAST_BARE and values == list(range(1, len(values) + 1))
+    all_count_up = is_whole or (len(values) > _LEAST_BARE and all(0 < b - a <= 2 for a, b in pairwise(values)))
     return all_count_up or any(other.re is _NUMBER or is_capitalised for other in in_step)
 
 

@@ -22,6 +22,7 @@ _FOCAL_LENGTH = 0.8  # of a photo's longer side, as a phone's main camera has
 _STANDARD_SHAPES = (2**0.5, 11 / 8.5)  # the A sizes, and US letter
 _SHAPE_TOLERANCE = 0.035  # the share by which a whole sheet may miss one of those, since the focal length is a guess
 _MOST_GROWTH = 2.0  # of the photo's area; a larger sheet comes from sides that were found wrongly
+_ASKEW = 0.05  # the log-ratio of opposite sides from which letters are visibly leant or squashed
 
 _CURL_DEGREES = (4, 2)  # of the displacement, along the rules and across them
 _STIFFNESS = 1e-3  # a ridge penalty, which keeps the paper flat where no line says otherwise
@@ -55,6 +56,17 @@ def sheet_in(pixels: Array, writing: Array, upright: Array) -> tuple[Array, tupl
     centre = np.array(pixels.shape[1::-1]) / 2 @ upright
     is_whole = all(side is not None for side in outline.sides)
     return mesh, _size_of(corners - centre, _FOCAL_LENGTH * max(pixels.shape[:2]), is_whole)
+
+
+def is_seen_askew(pixels: Array, middle: Array) -> bool:
+    """Whether the points `middle` lie on a whole sheet whose shape the photo's perspective has changed."""
+    outline = outline_of(pixels, middle, np.eye(2))
+    if any(side is None for side in outline.sides):
+        return False
+    corners = _corners(outline)
+    sides = np.roll(corners, -1, axis=0) - corners
+    lengths = np.hypot(*sides.T)
+    return bool(np.abs(np.log(lengths[:2] / lengths[2:])).max() > _ASKEW)
 
 
 def _mapped(points: Array, homography: Array) -> Array:
@@ -149,8 +161,8 @@ def _size_of(corners: Array, focal_length: float, is_whole: bool) -> tuple[int, 
     return max(round((area * shape) ** 0.5), 1), max(round((area / shape) ** 0.5), 1)
 
 
-def flattened(pixels: Array, mesh: Array, size: tuple[int, int]) -> Array:
-    """The sheet as a picture of `size`. What lies outside the photo is black, which is taken for shadow and not ink."""
+def flattened(pixels: Array, mesh: Array, size: tuple[int, int]) -> tuple[Array, Array]:
+    """The sheet as a picture of `size`, and a mask of what lies outside the photo, whose edge is repeated there."""
     from scipy.interpolate import make_interp_spline
 
     def weights(count: int, length: int) -> Array:
@@ -159,10 +171,11 @@ def flattened(pixels: Array, mesh: Array, size: tuple[int, int]) -> Array:
         return spline((np.arange(length) + 0.5) / length)
 
     down, across = weights(mesh.shape[0], size[1]), weights(mesh.shape[1], size[0])
-    bands = []
+    flat = np.empty((size[1], size[0], 3), np.uint8)
+    is_outside = np.empty(flat.shape[:2], bool)
     for top in range(0, size[1], _BAND):
-        x, y = ((down[top : top + _BAND] @ mesh[..., axis] @ across.T).astype(np.float32) for axis in (0, 1))
-        band = sampled(pixels, x, y, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-        band[(x < -1) | (y < -1) | (x > pixels.shape[1]) | (y > pixels.shape[0])] = 0
-        bands.append(band)
-    return np.vstack(bands)
+        rows = slice(top, top + _BAND)
+        x, y = ((down[rows] @ mesh[..., axis] @ across.T).astype(np.float32) for axis in (0, 1))
+        flat[rows] = sampled(pixels, x, y, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+        is_outside[rows] = (x < -1) | (y < -1) | (x > pixels.shape[1]) | (y > pixels.shape[0])
+    return flat, is_outside

@@ -64,7 +64,8 @@ def outline_of(pixels: Array, writing: Array, upright: Array) -> Outline:
     if best is None or not length_seen(best):
         height, width = pixels.shape[:2]
         return Outline([None] * 4, (np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5) @ upright)
-    return Outline([None if side is None else side / scale for side in best.sides], best.hull / scale)
+    # A side that is not seen may be only the edge of a shadow, so there the paper that spread furthest counts.
+    return Outline([None if side is None else side / scale for side in best.sides], outlines[0].hull / scale)
 
 
 def _edge_strength(small: Array) -> Array:
