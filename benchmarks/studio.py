@@ -14,11 +14,12 @@ from playwright.sync_api import sync_playwright
 
 import ownhand
 
-KEYSTROKE = """async () => {
+TYPED = "Wonderful,unhurried"  # a key at a time, into the first line, so that the lines below may wrap afresh
+KEYSTROKE = """async ([key, place]) => {
     const [text, preview] = ["#write textarea", "#write .paper > svg"].map((part) => document.querySelector(part));
     const start = performance.now();
     const loaded = new Promise((done) => new MutationObserver(done).observe(preview, { childList: true }));
-    text.setRangeText("e", 40, 40, "end");
+    text.setRangeText(key, place, place, "end");
     text.dispatchEvent(new Event("input"));
     await loaded;
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -98,9 +99,13 @@ def _requests(client: httpx2.Client) -> None:
 
 def _typing(address: str) -> None:
     def keystroke(characters: int) -> float:
-        page.fill("#write textarea", prose(characters))
+        page.fill("#write textarea", f"Oh,  {prose(characters)}")
         page.wait_for_timeout(1500)
-        return statistics.median((page.evaluate(KEYSTROKE), page.wait_for_timeout(150))[0] for _ in range(11))
+        times = []
+        for place, key in enumerate(TYPED, len("Oh, ")):
+            times.append(page.evaluate(KEYSTROKE, [key, place]))
+            page.wait_for_timeout(150)
+        return statistics.median(times)
 
     with sync_playwright() as tools:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -1,11 +1,17 @@
 """Makes the demo's page and the pictures in the docs. No real person's writing is in any of them."""
 
 import io
+import os
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image, ImageFilter
+from playwright.sync_api import sync_playwright
 
 import ownhand
 from ownhand.engines.model import HandModel
@@ -45,6 +51,39 @@ def pens() -> None:
     save("pens.png", [np.hstack(rows[at : at + 2]) for at in range(0, len(rows), 2)])
 
 
+def studio(hand: ownhand.Hand) -> None:
+    """The Write screen with the demo's letter, in a studio that has only this hand. It needs Chromium."""
+    with TemporaryDirectory() as home:
+        Path(home, "hands").mkdir()
+        hand.save(Path(home, "hands", "demo.hand"))
+        start = [sys.executable, "-m", "ownhand", "studio", "--port", "0", "--no-browser"]
+        server = subprocess.Popen(start, stdout=subprocess.PIPE, text=True, env=os.environ | {"OWNHAND_HOME": home})
+        try:
+            save("studio.png", [write_screen(server.stdout.readline().strip())])
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def write_screen(address: str) -> Image.Image:
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.goto(f"{address}#write")
+        page.wait_for_selector("#write-hint")
+        page.fill("#write textarea", (HERE / "letter.txt").read_text("utf-8").strip())
+        page.select_option("#write [name=pen]", "fountain")
+        page.fill("#write [name=size]", "2")
+        page.click("#write >> text=Zoom")
+        page.mouse.move(0, 0)
+        page.wait_for_timeout(5000)  # for the letter to be written and saved
+        page.focus(".words")
+        for _ in range(8):
+            page.keyboard.press("ArrowRight")
+        return Image.open(io.BytesIO(page.screenshot(style=".words { outline: 0 }"))).convert("RGB")
+
+
 def main() -> None:
     pens()
     page = photographed(
@@ -52,6 +91,7 @@ def main() -> None:
     )
     page.save(HERE / "page.jpg", quality=80)
     hand = ownhand.learn(HERE / "page.jpg")
+    studio(hand)
     letter = picture((HERE / "letter.txt").read_text("utf-8"), hand, "200x130mm", 120, margin=7, pen="fountain")
     save("demo.png", [page.resize(letter.size, Image.Resampling.LANCZOS), letter], across=True)
     sentence = "The quick brown fox jumps over 12 lazy dogs."

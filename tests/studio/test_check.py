@@ -76,7 +76,7 @@ def test_a_removed_line_stays_out_when_its_page_is_learned_again_and_is_in_the_b
     opened(page, "check")
     assert keeping.version_of(keeping.path_of(key)) != version and keeping.hand_of(key).words == 10
     go(page, "bin").get_by_label("Restore Mine: “and seven plates on Friday”").click()
-    saved(page)
+    expect(page.locator("#bin-nothing")).to_be_visible()
     assert [line.text for line in keeping.hand_of(key).samples] == [line.text for line in photo_hand.samples]
 
 
@@ -126,9 +126,9 @@ def test_a_failed_save_says_so_and_shows_the_hand_as_it_is(page, key):
 
 
 def test_a_word_leads_to_its_letters_and_write_waits_for_one_to_be_dropped(page, key):
-    type_text(go(page, "write"), "Pat sat")
+    go(page, "write")
     with page.expect_response(lambda response: "/desks/" in response.url and "Pat" in response.text()) as first:
-        page.locator("#write [name=neatness]").fill("0.6")
+        type_text(page, "Pat sat")
     page.focus(".words")
     page.keyboard.press("ArrowRight")
     page.click("text=Its letters")

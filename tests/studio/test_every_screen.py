@@ -22,7 +22,7 @@ from studio.browsing import (
 
 from ownhand.hand import store
 from ownhand.hand.locks import locked
-from ownhand.studio import keeping
+from ownhand.studio import documents, keeping
 
 # What each screen shows of the `work`.
 SIGNS = {
@@ -162,3 +162,16 @@ def test_the_main_flow_needs_only_a_keyboard(page, photo):
     for key in "ArrowRight", "Tab", "Enter":
         page.keyboard.press(key)
     expect(page.locator("#check-word-title")).to_have_text("The letters of “hello”")
+
+
+def test_what_an_earlier_release_saved_still_opens(page, photo):
+    settings = {"paper": "a6", "ruling": "none", "pen": None, "color": None, "size": "3.1", "neatness": "0.7"}
+    documents.save("letter", "letter", "Dear Ada", {"text": "Dear Ada", "hand": "neat", "settings": settings})
+    stroke = [[10, 10, 0.5], [90, 40, 0.5]]
+    documents.save("pad", "pad", "Unfinished", {"lines": [["One", [stroke]]], "strokes": [stroke], "prompt": "Two"})
+    documents.save("reading", "reading", "page.png", {"name": "page.png", "text": "Please bring", "pages": []})
+    documents.attach("reading", {"searchable.pdf": photo})
+    assert b"Dear Ada" in downloaded(go(page, "write"), "#download", "SVG")
+    expect(go(page, "teach").locator("#pad-lines small")).to_have_text(["One", "Two"])
+    go(page, "read").click("text=Read it again")
+    expect(page.get_by_label("Word read as “garden”")).to_be_visible()

@@ -70,5 +70,5 @@ def test_all_pages_lie_beside_their_text_and_a_key_goes_through_the_doubtful_wor
     expect(word(page, "two").nth(21)).to_be_focused()
     expect(page.locator(".page").last.locator(".marker")).to_be_in_viewport()
     page.keyboard.press("Enter")
-    expect(page.locator("#read-count")).to_have_text("No doubtful words are left")
+    expect(page.locator("#read-count")).to_have_text("No doubtful words are left.")
     expect(word(page, "two").nth(1)).to_have_text("too")

@@ -94,3 +94,12 @@ def test_an_uploaded_transcript_is_used_or_refused_but_never_ignored(client, mon
         teaching.learn_files([*uploads, Upload("page.txt", b"a")], "", Target("", "Mine"))
     with pytest.raises(OptionError, match="typed too"):
         teaching.learn_files(uploads, TEXT, Target("", "Mine"))
+
+
+def test_a_stray_dot_beside_a_sentence_and_a_scribble_for_another_spoil_nothing(client, ink, monkeypatch):
+    monkeypatch.setattr(teaching, "report", lambda *_: None)
+    strokes = [(7 * stroke).tolist() for stroke in ink.strokes]
+    drawn = {TEXT: [*strokes, [[900, 400]]], "and seven plates": [[[10, 10], [90, 30], [20, 40]]]}
+    result = teaching.learn_drawing(drawn, Target("", ""))
+    assert [line.text for line in keeping.hand_of(result["hand"]).samples] == [TEXT]
+    assert result["illegible"] == ["and seven plates"]

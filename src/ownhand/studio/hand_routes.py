@@ -34,10 +34,11 @@ def hands() -> list[dict[str, Any]]:
 
 @router.get("/hands/{key}/preview.svg")
 def preview(key: str, version: str = "") -> Response:
-    """One line in the hand. Without wrapping, the small paper widens to fit it."""
+    """One line in the hand. Without wrapping, the small paper widens to fit it. Then its foot is cut off."""
     hand = keeping.hand_of(key)
-    document = ownhand.write(_PREVIEW_TEXT, hand, seed=1, paper="20x20mm", margin=1, size=2.5, wrap=False)
-    (svg,) = document.encode("svg", ownhand.Saving(transparent=True))
+    page = ownhand.write(_PREVIEW_TEXT, hand, seed=1, paper="20x20mm", margin=1, size=2.5, wrap=False).pages[0]
+    cropped = replace(page, height=float(page.ink.points[:, 1].max()) + 1)
+    (svg,) = ownhand.Document((cropped,)).encode("svg", ownhand.Saving(transparent=True))
     return Response(svg, media_type="image/svg+xml", headers=_LASTING if version else None)
 
 

@@ -47,7 +47,6 @@ def preview(document: str, request: RowRequest) -> dict[str, Any]:
         "row": record.row,
         "cells": [[key, name, record.cells.get(key, "")] for key, name in merge.names.items()],
         "size": round(options.size or merge.hand.model.metrics.x_height_mm, 1),
-        "fit": options.fit,
         **unwritable_json(part.unwritable),
     }
     try:

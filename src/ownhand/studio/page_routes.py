@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any
 
 from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from ownhand import Document, Plotter, Saving
@@ -103,11 +104,15 @@ def unwritable_json(characters: str) -> dict[str, list[str]]:
 
 
 @router.post("/desks/{letter}")
-def preview(letter: str, request: PreviewRequest) -> dict[str, Any]:
+def preview(letter: str, request: PreviewRequest) -> Response:
+    return JSONResponse(_preview(letter, request))  # FastAPI's own encoder would walk every word
+
+
+def _preview(letter: str, request: PreviewRequest) -> dict[str, Any]:
     """One page of a letter, with its words. If the text is the `problem`, the page is blank."""
     stationery = _stationery_of(letter, request)
     options, _, (hand, *_), _ = stationery.prepared
-    answer: dict[str, Any] = {"size": round(options.size or hand.model.metrics.x_height_mm, 1), "fit": options.fit}
+    answer: dict[str, Any] = {"size": round(options.size or hand.model.metrics.x_height_mm, 1)}
     desk = _desk_of(letter)
     with desk.lock:
         try:

@@ -77,9 +77,9 @@ def application() -> FastAPI:
     """The studio. It keeps the model set that is in use now, on whichever thread it is served."""
     model_set = models.current()
 
-    async def with_models(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    async def guarded_with_models(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
         with models.use_models(model_set):
-            return await answer(request)
+            return await _guard(request, answer)
 
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:
@@ -92,8 +92,7 @@ def application() -> FastAPI:
         app.state.jobs.close()
 
     app = FastAPI(lifespan=running, openapi_url=None)
-    app.middleware("http")(with_models)
-    app.middleware("http")(_guard)
+    app.middleware("http")(guarded_with_models)
     app.add_exception_handler(OwnhandError, lambda _, error: _refusal(400, error))
     app.add_exception_handler(
         RequestValidationError, lambda *_: _refusal(400, "the request was malformed; reload the page")

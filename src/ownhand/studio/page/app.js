@@ -71,7 +71,7 @@ const undo = () => screens[shown]?.undoHistory()?.undo();
 const redo = () => screens[shown]?.undoHistory()?.redo();
 
 // A field has the browser's own undo, unless it is part of a document.
-const hasOwnUndo = (element) => element.matches("input, textarea") && !element.closest("[data-undoable]");
+const hasOwnUndo = (element) => element.matches("input:not([type]), textarea") && !element.closest("[data-undoable]");
 
 $("undo").onclick = undo;
 $("redo").onclick = redo;

@@ -131,7 +131,7 @@ function showRows() {
 }
 
 const update = oneAtATime(async (extra) => {
-  await Promise.all([mailing.saved(), corrections.settled()]);
+  await corrections.settled();
   if (!mailing.content.table) return;
   const asked = { ...request(), part, row };
   const ofPart = asked.parts[part];
@@ -153,7 +153,6 @@ const update = oneAtATime(async (extra) => {
 // A mailing that is refused as a whole has no rows to flag. The preview says why.
 const checkRows = oneAtATime(async () => {
   clearTimeout(surveyTimer);
-  await mailing.saved();
   if (!mailing.content.table) return;
   survey = await get(path("rows"), request()).catch(() => ({ ...survey, problems: {} }));
   showRows();

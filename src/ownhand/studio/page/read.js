@@ -2,7 +2,7 @@
 import { goTo, isShown } from "./core/addresses.js";
 import { addChooser } from "./core/chooser.js";
 import { SavedDocument } from "./core/documents.js";
-import { $, counted, make, placeAt, shareAt, wordAt } from "./core/dom.js";
+import { $, counted, make, placeAt, setText, shareAt, wordAt } from "./core/dom.js";
 import { acceptFiles } from "./core/files.js";
 import { startJob, underWay, whenDone } from "./core/jobs.js";
 import { notify } from "./core/notices.js";
@@ -36,14 +36,14 @@ function correct(word, text, run) {
 
 function showWord(word) {
   const text = reading.content.corrections[word.id] ?? word.text;
-  if (word.element.textContent !== text) word.element.textContent = text;
+  setText(word.element, text);
   word.element.className = isDoubtful(word) ? "doubtful" : text === word.text ? "" : "corrected";
 }
 
 function showCount() {
   const count = words.filter(isDoubtful).length;
   $("read-next").disabled = !count;
-  $("read-count").textContent = count ? `${counted(count, "word")} to check` : "No doubtful words are left";
+  $("read-count").textContent = count ? `${counted(count, "word")} to check.` : "No doubtful words are left.";
 }
 
 function showInk(word) {
@@ -141,7 +141,10 @@ const fill = oneAtATime(async () => {
   showCount();
 });
 
+const isReading = () => underWay().some((job) => job.kind === "read");
+
 async function readFiles(files) {
+  if (!isReading()) finished = [];
   const how = { language: $("read-language").value, clean: $("read-clean").checked };
   for (const file of files) await startJob("readings", form(how, "file", [file]));
 }
@@ -152,13 +155,12 @@ async function wasRead({ result }) {
   tellOtherTabs("documents");
   finished.push(result.reading);
   const [first] = finished;
-  const isIdle = isShown("read") && !$("read-pages").contains(document.activeElement);
+  const isIdle = isShown("read") && !document.activeElement.isContentEditable;
   if (isIdle && finished.length === 1) openIt(first)();
   if (reading.id) listReadings();
-  if (underWay().some((job) => job.kind === "read")) return;
+  if (isReading()) return;
   const message = finished.length > 1 ? `Read ${finished.length} files. Choose among them in the list.` : "Read the file";
   notify(message, isIdle ? {} : { Open: openIt(first) });
-  finished = [];
 }
 
 export async function show({ id }) {

@@ -21,7 +21,7 @@ from ownhand.formats.tables import grids_of
 from ownhand.layout.stationery.design import Role
 from ownhand.layout.unwritable import refusal, unwritable_in
 from ownhand.mailing.digests import digest_of
-from ownhand.mailing.records import Record, _best_candidate, records_of
+from ownhand.mailing.records import Record, _best_candidate, _headings_in, records_of
 from ownhand.mailing.tally import Outcome, Tally
 from ownhand.mailing.template import Filled, Template, key_of
 from ownhand.progress import counted
@@ -32,6 +32,7 @@ from ownhand.studio.uploads import as_files
 from ownhand.studio.work.stationery import Settings, Stationery
 
 MOST_ROWS = 10_000  # all are held in memory, and checked after each edit
+_NEARLY_FULL = 0.75  # of the columns
 PartName = Literal["letter", "envelope"]
 Problems = dict[int, list[str]]
 """What is wrong, by the number of the row."""
@@ -60,9 +61,18 @@ class Mailing(Spreadsheet):
 
 @lru_cache(4)
 def headings_of(document: str, table: str, encoding: str | None) -> list[str]:
-    """Those of the fullest row near the top, so that a title above them is passed over."""
+    """Those of the first row that is nearly as full as the fullest near the top.
+
+    A title has far fewer cells. Headings may lack one or two, as over a column of row numbers or of remarks.
+    """
     with as_files([documents.upload(document, table)]) as (path,), naming(path):
-        headings = _best_candidate(grids_of(path, encoding), {"{}"}).headings  # no heading can be that field
+        fullest = _best_candidate(grids_of(path, encoding), {"{}"})  # no heading can be that field
+        columns = sorted(fullest.headings)
+        for row in fullest.grid.rows():
+            headings = _headings_in(row)
+            lacks_only_first = len(headings) > 1 and sorted(headings) == columns[1:]
+            if lacks_only_first or len(headings) >= _NEARLY_FULL * len(columns):
+                break
     return [" ".join(heading.split()) for heading in headings.values()]
 
 

@@ -35,7 +35,11 @@ def blank(stationery: Stationery) -> Document:
 
 
 def _layers(page: Page, have: set[str]) -> Iterator[tuple[str, str | None]]:
-    """The paper and each line as an SVG named by its content, so that a keystroke redraws only what it changed."""
+    """The paper and each line as an SVG named by its content, so that a keystroke redraws only what it changed.
+
+    The paper's grain is left out. It is finer than a screen's pixels, and its mask would repaint the whole page.
+    """
+    page = replace(page, pen=replace(page.pen, tip=replace(page.pen.tip, tooth=0)))
     paper = replace(page, lines=())
     lines = [replace(page, lines=(line,), rules=Ink.of([])) for line in page.lines]
     for layer in [paper, *lines]:

@@ -1,9 +1,10 @@
 """Learning from uploads and from the pad, and asking before someone else's writing joins a hand."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import FiniteFloat
@@ -16,6 +17,7 @@ from ownhand.errors import OptionError, SampleError
 from ownhand.formats.files import load_text
 from ownhand.formats.transcripts import transcript_beside
 from ownhand.ink.pressure import pressed
+from ownhand.learning.lines import lines_in
 from ownhand.letters.boxed import IN_BOXES, running_lines
 from ownhand.letters.line import LabelledLine, evenly_sampled
 from ownhand.studio import documents, keeping
@@ -31,6 +33,7 @@ Stroke = list[tuple[FiniteFloat, FiniteFloat, FiniteFloat]] | list[tuple[FiniteF
 _BOX_WIDTH = 110
 _BOX_BASELINE = 110
 _BOX_X_HEIGHT = 32
+_LEAST_PAGE = 3  # lines that are enough to compare a page by itself
 
 
 class Target(NamedTuple):
@@ -66,11 +69,17 @@ def _transcript(typed: str, paths: list[Path], samples: list[Path]) -> str | Non
     return load_text(unpaired[0], None)
 
 
-def learn_drawing(drawn: dict[str, list[Stroke]], target: Target) -> dict[str, str]:
-    """`drawn` has the strokes that copied each prompt. A prompt of one character was written in boxes."""
+def learn_drawing(drawn: dict[str, list[Stroke]], target: Target) -> dict[str, Any]:
+    """`drawn` has the strokes that copied each prompt. A prompt of one character was written in boxes.
+
+    A scribble does not hold up the other sentences. Its prompt is given back as `illegible`.
+    """
     inks = {prompt: ink for prompt, strokes in drawn.items() if len(ink := pressed(strokes))}
-    sentences = {prompt: ink for prompt, ink in inks.items() if len(prompt) > 1}
+    illegible = [prompt for prompt, ink in inks.items() if len(prompt) > 1 and not _has_writing(ink)]
+    sentences = {prompt: ink for prompt, ink in inks.items() if len(prompt) > 1 and prompt not in illegible}
     boxed = [_boxed_line(prompt, ink) for prompt, ink in inks.items() if len(prompt) == 1]
+    if not sentences and not boxed:
+        raise SampleError("no words could be made out on the pad; clear it, and copy the sentence")
 
     def learn(hand: Hand | None) -> Hand:
         if sentences:
@@ -79,7 +88,14 @@ def learn_drawing(drawn: dict[str, list[Stroke]], target: Target) -> dict[str, s
             raise SampleError("a new hand needs a sentence too; copy one, and try again")
         return with_more_lines(hand, boxed, report) if boxed else hand
 
-    return _taught(target, learn)
+    return {**_taught(target, learn), "illegible": illegible}
+
+
+def _has_writing(ink: Ink) -> bool:
+    try:
+        return bool(lines_in(ink, None).uncut)
+    except SampleError:
+        return False
 
 
 def _boxed_line(char: str, ink: Ink) -> LabelledLine:
@@ -100,8 +116,12 @@ def _taught(target: Target, learn: Callable[[Hand | None], Hand]) -> dict[str, s
         hand = learn(earlier)
         known = {line.key for line in earlier.samples}
         new = [line for line in hand.samples if line.key not in known]
-        if signs := signs_of_another_writer(running_lines(earlier.samples), running_lines(new)):
-            raise _AnotherWriter(_question(target.key, earlier, new, signs))
+        for suspect in _to_compare(running_lines(new)):
+            if signs := signs_of_another_writer(running_lines(earlier.samples), suspect):
+                content = {"hand": target.key, "signs": signs}
+                question = snapshots.keep_lines("question", f"“{new[0].text}”", content, new)
+                documents.attach(question, {"page-old.svg": _shown(earlier.samples), "page-new.svg": _shown(suspect)})
+                raise _AnotherWriter(question)
         return hand
 
     try:
@@ -110,15 +130,17 @@ def _taught(target: Target, learn: Callable[[Hand | None], Hand]) -> dict[str, s
         return {"question": str(error)}
 
 
-def _question(key: str, hand: Hand, new: list[LabelledLine], signs: list[str]) -> str:
-    """Keeps the new lines until the user answers, with a line of each writing to compare."""
-    question = snapshots.keep_lines("question", f"“{new[0].text}”", {"hand": key, "signs": signs}, new)
-    longest = {
-        name: max(running_lines(lines), key=lambda line: len(line.text))
-        for name, lines in (("page-old.svg", hand.samples), ("page-new.svg", new))
-    }
-    documents.attach(question, {name: svg_of(line.ink) for name, line in longest.items()})
-    return question
+def _to_compare(new: list[LabelledLine]) -> list[list[LabelledLine]]:
+    """All the lines, and then each of several pages, since one stranger's page would hide among the writer's own."""
+    by_page = defaultdict(list)
+    for line in new:
+        by_page[line.page].append(line)
+    return [new, *(lines for lines in by_page.values() if _LEAST_PAGE <= len(lines) < len(new))]
+
+
+def _shown(lines: Iterable[LabelledLine]) -> bytes:
+    """A picture of the longest line."""
+    return svg_of(max(running_lines(lines), key=lambda line: len(line.text)).ink)
 
 
 def answer(question: str, target: Target) -> dict[str, str]:

@@ -4,7 +4,7 @@ import { notify } from "../core/notices.js";
 import { cutEditor } from "./cuts.js";
 import { boxAround, colourOf, pathsOf, pointsOf } from "./ink.js";
 
-const WORD_SCALE = 15; // pixels to a core height
+const WORD_SCALE = 13; // pixels to a core height
 const PEN = 0.1; // core heights
 
 export const describeSample = ({ kind, lines, words }) => `${kind}: ${counted(words, "word")} in ${counted(lines.length, "line")}`;

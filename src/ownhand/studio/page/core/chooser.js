@@ -20,6 +20,7 @@ export function addChooser(row, screen, saved, noun) {
   const list = oneAtATime(async () => {
     const all = (await listed(saved.kind)).filter((one) => !one.deleted);
     const isListed = all.some((one) => one.id === saved.id);
+    row.classList.toggle("none", !all.length);
     remove.disabled = !isListed;
     if (!isListed) all.unshift({ id: saved.id, title: `New ${noun}` });
     select.replaceChildren(...all.map(({ id, title }) => make("option", { value: id, selected: id === saved.id }, title)));

@@ -5,6 +5,7 @@ import { ask, form, get, tellOtherTabs, whenToldOf } from "./server.js";
 import { UndoHistory } from "./undo.js";
 
 const NOT_SAVED = "Not saved yet.";
+const SAVE_DELAY_MS = 250; // so that a keystroke is previewed first
 const RETRY_MS = 2000;
 const PAUSE_MS = 1000; // edits of one kind that follow each other sooner are undone together
 
@@ -28,7 +29,7 @@ export class SavedDocument extends EventTarget {
   #isChanged = false;
   #hasFailed = false;
   #saving = null;
-  #retry = null;
+  #timer = null;
   #lastEdit = null;
   #release = () => {};
 
@@ -39,6 +40,7 @@ export class SavedDocument extends EventTarget {
     super();
     Object.assign(this, { kind, blank, titleOf, resumable, upgraded });
     whenToldOf("documents", (id) => id === this.id && this.refresh());
+    document.addEventListener("visibilitychange", () => this.saved());
   }
 
   get isUnsaved() {
@@ -93,7 +95,15 @@ export class SavedDocument extends EventTarget {
     this.content = { ...this.content, ...changes };
     this.#lastEdit = null;
     this.#isChanged = true;
-    this.saved();
+    if (!this.#hasFailed) showSaving(this, "saving");
+    this.#saveAfter(SAVE_DELAY_MS);
+  }
+
+  #saveAfter(milliseconds) {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = null;
+      this.saved();
+    }, milliseconds);
   }
 
   // Undoing is a merge too, so it leaves alone whatever else has changed since.
@@ -117,7 +127,6 @@ export class SavedDocument extends EventTarget {
   }
 
   async #saveAll() {
-    showSaving(this, this.#hasFailed ? "failed" : "saving");
     try {
       while (this.#isChanged) await this.#save();
       if (this.#hasFailed) clearErrors(NOT_SAVED);
@@ -125,8 +134,7 @@ export class SavedDocument extends EventTarget {
     } catch (error) {
       if (!this.#hasFailed) showError(`${NOT_SAVED} ${error.message}`);
       this.#isChanged = this.#hasFailed = true;
-      clearTimeout(this.#retry);
-      this.#retry = setTimeout(() => this.saved(), RETRY_MS);
+      this.#saveAfter(RETRY_MS);
     }
     this.#saving = null;
     showSaving(this, this.#hasFailed ? "failed" : "saved");
@@ -158,6 +166,7 @@ export class SavedDocument extends EventTarget {
     } catch (error) {
       if (!(error instanceof Conflict)) throw error;
       await this.#save(true);
+      this.dispatchEvent(new Event("replace"));
       notify("The same thing was changed in another tab. Both are kept, and you are now in your own copy.");
     }
   }

@@ -14,6 +14,11 @@ export function make(tag, attributes = {}, ...children) {
   return node;
 }
 
+// Text that is the same is left alone, so that it is neither laid out nor read aloud again.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 // Puts a copy of a template in place of `slot`. Gives the copy's elements by their `data-part`.
 export function fromTemplate(id, slot) {
   const copy = $(id).content.cloneNode(true);

@@ -1,6 +1,6 @@
 // Long work. The server lists it, so every tab shows it, also after a reload. Just one tab deals with a job's end:
 // the one that holds its lock, which is the tab that started it for as long as that is open.
-import { $, make } from "./dom.js";
+import { $, make, setText } from "./dom.js";
 import { save } from "./files.js";
 import { clearErrors, notify, showError } from "./notices.js";
 import { ask, get, oneAtATime, tellOtherTabs, whenToldOf } from "./server.js";
@@ -114,8 +114,8 @@ function draw() {
   if (!job) return;
   const [label, bar] = (rows.get(job.id) ?? rowOf(job)).children;
   const step = job.step && !job.title.startsWith(job.step) ? `: ${job.step.toLowerCase()}` : "";
-  const text = `${job.title}${step}…${waiting.length ? ` (${waiting.length} more to come)` : ""}`;
-  if (label.textContent !== text) label.textContent = text;
+  const more = waiting.length ? ` (${waiting.length} more to come)` : "";
+  setText(label, `${job.title}${step}…${more}`);
   if (Number(job.total)) bar.value = job.done / job.total;
   else bar.removeAttribute("value");
 }

@@ -1,5 +1,5 @@
 // Telling the user what has happened, and whether their work is saved.
-import { $, capitalised, make } from "./dom.js";
+import { $, capitalised, make, setText } from "./dom.js";
 
 const NOTICE_MS = 8000;
 const MOST_ERRORS = 3; // in view at once
@@ -57,12 +57,14 @@ export function clearErrors(words = "") {
 const savers = new Map();
 
 // `state` is "saving", "saved" or "failed". The header shows the worst state that any `saver` is in.
+// A failure stands while its saver `isUnsaved`. One that was refused for good stands until the next change.
 export function showSaving(saver, state) {
+  const refused = [...savers.keys()].filter((other) => savers.get(other) === "failed" && !other.isUnsaved);
+  if (state === "saving") refused.forEach((other) => savers.delete(other));
   savers.set(saver, state);
   const states = [...savers.values()];
   const worst = ["failed", "saving", "saved"].find((one) => states.includes(one));
-  const text = { failed: "Not saved", saving: "Saving…", saved: "Saved" }[worst];
-  if ($("saved").textContent !== text) $("saved").textContent = text;
+  setText($("saved"), { failed: "Not saved", saving: "Saving…", saved: "Saved" }[worst]);
   $("saved").className = worst;
 }
 

@@ -102,11 +102,11 @@ export class Sentences {
     await startJob("draw", { sentences: Object.fromEntries(written), ...this.target(), sent: { pad: this.sample.id, points } });
   }
 
-  // Takes the sentences that were `sent` off the pad, except any that has been changed since.
-  removeLearned(sent) {
+  // Takes the sentences that were `sent` off the pad, except any that was `illegible` or has been changed since.
+  removeLearned(sent, illegible) {
     const left = Object.entries(this.sample.content.sentences).filter((sentence) => {
       const [prompt, strokes] = sentence;
-      return isWritten(sentence) && sent.points[prompt] !== pointsIn(strokes);
+      return isWritten(sentence) && (illegible.includes(prompt) || sent.points[prompt] !== pointsIn(strokes));
     });
     this.sample.change({ sentences: Object.fromEntries(left) });
     if (!left.length) this.sample.note({ prompt: "" });

@@ -6,7 +6,7 @@ import { SavedDocument } from "../core/documents.js";
 import { $, make } from "../core/dom.js";
 import { acceptFiles } from "../core/files.js";
 import { startJob, whenDone } from "../core/jobs.js";
-import { notify } from "../core/notices.js";
+import { notify, showError } from "../core/notices.js";
 import { form, get } from "../core/server.js";
 import { shelf } from "../core/shelf.js";
 import { showQuestions } from "./questions.js";
@@ -97,9 +97,10 @@ export async function refresh() {
 
 async function learned({ result, sent }) {
   if (sent && !sample.id) await sample.open(sent.pad);
-  if (sent && sent.pad === sample.id) sentences.removeLearned(sent);
+  if (sent && sent.pad === sample.id) sentences.removeLearned(sent, result.illegible);
   if (!sent && sample.content?.sentTranscript) sample.note({ sentTranscript: "" });
   if (sample.content) fill();
+  if (result.illegible?.length) showError(`No words could be made out for “${result.illegible[0]}”, so that is still on the pad`);
   await shelf.changed();
   if (result.question) {
     const look = () => (isShown("teach") ? scrollTo(0, 0) : goTo("teach"));

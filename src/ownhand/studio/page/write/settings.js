@@ -23,6 +23,7 @@ function showGallery(chosen, choose) {
 export class SettingsForm {
   #controls = [];
   #listed = "";
+  #shown = "";
 
   // `onchange(changes, run)` is given the settings that changed, and `onhand(key)` another hand.
   constructor(form, saved, { onchange, onhand }) {
@@ -46,7 +47,12 @@ export class SettingsForm {
     form.onsubmit = (event) => event.preventDefault();
   }
 
-  show(hand, settings, preview) {
+  // Most keystrokes change none of this, so they leave the form alone.
+  show(hand, settings, { size, color, shrunk_to }) {
+    const preview = { size, color, shrunk_to };
+    const state = JSON.stringify([shelf.hands, hand.key, settings, preview]);
+    if (state === this.#shown) return;
+    this.#shown = state;
     this.#listHands();
     this.hand.value = hand.key;
     for (const { name, when, element, show } of this.#controls) {

@@ -1,5 +1,5 @@
 // The page in view, with its pager, its zoom and its box.
-import { fromTemplate, make } from "../core/dom.js";
+import { fromTemplate, make, setText } from "../core/dom.js";
 import { BoxTool } from "./box.js";
 
 export const drawingOf = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
@@ -44,7 +44,7 @@ export class Sheet {
       else ink.append(layer);
     });
     pager.hidden = pages < 2;
-    number.textContent = `${page + 1} of ${pages}`;
+    setText(number, `${page + 1} of ${pages}`);
     back.disabled = page === 0;
     on.disabled = page === pages - 1;
     paper.classList.remove("stale");

@@ -1,6 +1,6 @@
 // The box that a text is typed in. It marks the characters that the hand cannot write, and offers ways on.
 import { addressOf } from "../core/addresses.js";
-import { fromTemplate, make } from "../core/dom.js";
+import { fromTemplate, make, setText } from "../core/dom.js";
 import { sentence } from "../core/notices.js";
 
 const MOST_NAMED = 12; // characters; the rest are only marked
@@ -60,11 +60,11 @@ export class TextBox {
     this.#mark();
     const names = unwritable.slice(0, MOST_NAMED).map(nameOf).join(" ") + (unwritable.length > MOST_NAMED ? " …" : "");
     parts.unwritable.hidden = !unwritable.length;
-    parts.names.textContent = isSkipping ? `Gaps are left for ${names}` : `This hand cannot write ${names}`;
+    setText(parts.names, isSkipping ? `Gaps are left for ${names}` : `This hand cannot write ${names}`);
     parts.skip.hidden = isSkipping;
     parts.teach.hidden = !teachable.length;
     parts.teach.href = addressOf("teach", { hand: hand.own && hand.key, characters: teachable.join("") });
-    parts.problem.textContent = problem ? sentence(problem) : "";
+    setText(parts.problem, problem ? sentence(problem) : "");
   }
 
   // The text in runs of whole graphemes, so that an emoji or an accented letter is never split.

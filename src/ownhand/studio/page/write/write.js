@@ -19,11 +19,12 @@ const FIRST_TEXT = `Dear Ada,
 Thank you for the 12 tulips! They stand on the kitchen table, and everyone asks where they came from.
 
 With love`;
+const firstText = localStorage.text ?? FIRST_TEXT; // release 0.2 kept its one letter in the browser
 
 // `takes` names the take that is wanted of each word that was written again.
 const letter = new SavedDocument("letter", {
   titleOf: ({ text }) => titleFrom(text) || "Empty letter",
-  blank: (isFirst) => ({ text: isFirst ? FIRST_TEXT : "", hand: shelf.chosen.key, settings: { paper: "a5" }, takes: {} }),
+  blank: (isFirst) => ({ text: isFirst ? firstText : "", hand: shelf.chosen.key, settings: { paper: "a5" }, takes: {} }),
   upgraded: (content) => ({ takes: {}, ...content }),
 });
 let shown = {};
@@ -63,7 +64,7 @@ const showSettings = () => settings.show(handOf(letter.content), letter.content.
 
 // One request at a time. Whatever is typed meanwhile goes in the next.
 const update = oneAtATime(async (extra) => {
-  await Promise.all([letter.saved(), corrections.settled()]); // saving may give the letter a new id
+  await corrections.settled();
   const asked = request();
   const hand = shelf.find(asked.hand);
   const lettersOf = (word) => addressOf("check", { hand: hand.key, word: word.text, letters: word.letters.join(), from: letter.id });
@@ -110,6 +111,7 @@ function stopWatching() {
 
 // Runs `action` once the page is up to date. Gaps are left only with the user's consent.
 async function whenWhole(verb, action) {
+  await letter.saved(); // which may give the letter a new id
   await update();
   if ("problem" in shown) throw new Error(shown.problem || "Type something first");
   if (!shown.unwritable.length || letter.content.settings.skip_unknown) return action();
