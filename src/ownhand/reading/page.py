@@ -27,6 +27,7 @@ NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit p
 _SPAN_ON_A_PAGE = 1.15  # line heights that are read; the detector's height clips long loops, unlike a lone line's
 _LEAST_CLEAR = 0.55  # clarity below which a line is no writing
 _PLAINLY_CLEAR = 0.75  # clarity that a texture does not reach
+_FEW_WORDS = 6  # line heights, which are enough to tell writing from a desk's grain
 _FEWEST_DISTINCT = 6  # characters in a line of words; a pattern repeats one or two
 
 # Which way up a photo is. The numbers were chosen by trial.
@@ -72,9 +73,10 @@ def unmirrored(picture: Picture) -> Picture:
     return replace(picture, pixels=np.ascontiguousarray(picture.pixels[:, ::-1]), pdf_page=None)
 
 
-def quarter_turns(lines: Iterable[RecognisedLine]) -> int:
+def quarter_turns(lines: Iterable[RecognisedLine | LinePath]) -> int:
     """How many quarter turns clockwise the writing lies at in its picture; 0 for pen ink."""
-    dx, dy = _direction_of(line.line_path for line in lines if isinstance(line, PhotoLine))
+    paths = (line.line_path if isinstance(line, PhotoLine) else line for line in lines)
+    dx, dy = _direction_of(path for path in paths if isinstance(path, LinePath))
     return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
 
 
@@ -88,11 +90,30 @@ def _pen_lines(page: Ink, progress: Progress | None) -> list[PenLine]:
     return lines
 
 
-def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
+def paths_of_writing(picture: Picture) -> list[LinePath]:
+    """The lines of `recognise_page`, in the picture's pixels. It is quicker, since it reads only a part of each."""
+    darkness, line_paths, _ = _found_in(picture)
+    scale = max(picture.pixels.shape[:2]) / max(darkness.shape)
+    legible = [path for path in line_paths if _read_along(darkness, _start_of(path)).clarity > _LEAST_CLEAR]
+    return [LinePath(path.middle * scale, path.height * scale) for path in legible]
+
+
+def _start_of(line_path: LinePath) -> LinePath:
+    steps = np.hypot(*np.diff(line_path.middle, axis=0).T)
+    count = int(np.searchsorted(np.cumsum(steps), _FEW_WORDS * line_path.height))
+    return LinePath(line_path.middle[: count + 2], line_path.height)
+
+
+def _found_in(picture: Picture) -> tuple[Array, list[LinePath], Reader]:
+    """Its darkness, its lines the right way up, and a reader that remembers those that it has read."""
     darkness, line_paths, page_length = survey(picture.pixels, _is_legible)
     read = cache(partial(_read_along, darkness, span=_SPAN_ON_A_PAGE if len(line_paths) > 1 else 1))
     line_paths = _the_right_way_up(darkness, line_paths, page_length, read)
-    line_paths = _with_sideways_righted(line_paths, read)
+    return darkness, _with_sideways_righted(line_paths, read), read
+
+
+def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]:
+    darkness, line_paths, read = _found_in(picture)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
     page = TracedPage(darkness, line_paths)
     outputs = [read(path) for path in counted(line_paths, "Reading", progress)]

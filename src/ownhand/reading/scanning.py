@@ -7,14 +7,14 @@ import numpy as np
 from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.rows import Fragment, tilt_of, turning
-from ownhand.reading.lines import PhotoLine, RecognisedLine
-from ownhand.reading.page import quarter_turns, recognise_either_way
+from ownhand.reading.page import MirroredError, paths_of_writing, quarter_turns, unmirrored
 from ownhand.vision.scanner.flattening import flattened, is_seen_askew, sheet_in
 from ownhand.vision.scanner.whitening import whitened
-from ownhand.vision.strips import on_page
+from ownhand.vision.strips import LinePath, on_page
 
 _LEAST_TILT = np.radians(0.7)  # a smaller one does not show, and may be the writer's own
 _LETTER_REACH = 0.35  # line heights above and below a line's middle, which are surely on the paper
+_CHARACTERS = 2  # in a line height of length
 _RIM = 0.005  # of the shorter side, that is made white, since a sliver of the desk may show there
 _MIDDLE = (0.4, 0.5, 0.6)  # shares of a picture's sides at which a sheet with no writing is taken to lie
 
@@ -27,9 +27,12 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(picture: Picture) -> Sheet:
-    seen, lines = recognise_either_way(picture)
-    assert isinstance(seen, Picture)
-    mesh, size = sheet_in(seen.pixels, _places_of(lines, seen), _upright(lines))
+    try:
+        seen, paths = picture, paths_of_writing(picture)
+    except MirroredError:
+        seen = unmirrored(picture)
+        paths = paths_of_writing(seen)
+    mesh, size = sheet_in(seen.pixels, _places_of(paths) if paths else _middle_of(seen), _upright(paths))
     if seen is not picture:
         mesh[..., 0] = picture.pixels.shape[1] - 1 - mesh[..., 0]
     return Sheet((mesh * picture.scale / picture.stretch).round(1), size)
@@ -63,20 +66,17 @@ def _middle_of(picture: Picture) -> Array:
     return np.array([(x, y) for x in _MIDDLE for y in _MIDDLE]) * picture.pixels.shape[1::-1]
 
 
-def _places_of(lines: list[RecognisedLine], picture: Picture) -> Array:
-    """Points (n, 2) above and below each character, in the picture's pixels."""
+def _places_of(paths: list[LinePath]) -> Array:
+    """Points (n, 2) above and below the lines, about one pair for each character."""
     places = []
-    for line in lines:
-        if isinstance(line, PhotoLine):
-            along = (np.arange(len(line.ctc.text)) + 0.5) / len(line.ctc.text)
-            down = np.tile([-_LETTER_REACH, _LETTER_REACH], len(along)) * line.line_path.height
-            places.append(on_page(line.line_path, along.repeat(2), down) * line.scale / picture.scale)
-    return np.vstack(places) if places else _middle_of(picture)
+    for path in paths:
+        along = np.linspace(0, 1, round(_CHARACTERS * path.length / path.height) + 3)[1:-1]
+        places.append(on_page(path, along.repeat(2), np.tile([-1, 1], len(along)) * _LETTER_REACH * path.height))
+    return np.vstack(places)
 
 
-def _upright(lines: list[RecognisedLine]) -> Array:
+def _upright(paths: list[LinePath]) -> Array:
     """The matrix that makes the lines level."""
-    turn = turning(quarter_turns(lines) * np.pi / 2).round()
-    paths = [line.line_path for line in lines if isinstance(line, PhotoLine)]
+    turn = turning(quarter_turns(paths) * np.pi / 2).round()
     tilt = tilt_of([Fragment(path.middle @ turn, path.height) for path in paths])
     return turn @ turning(tilt) if abs(tilt) > _LEAST_TILT else turn

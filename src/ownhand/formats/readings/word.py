@@ -76,12 +76,14 @@ def _add_words(paragraph: Paragraph, words: list[ReadWord], mark_doubtful: bool)
     for index, word in enumerate(words):
         plain += " " * bool(index)
         if mark_doubtful and word.is_doubtful:
-            paragraph.add_run(plain)
+            if plain:
+                paragraph.add_run(plain)
             paragraph.add_run(fit_for_xml(word.text)).font.highlight_color = WD_COLOR_INDEX.YELLOW
             plain = ""
         else:
             plain += fit_for_xml(word.text)
-    paragraph.add_run(plain)
+    if plain:
+        paragraph.add_run(plain)
 
 
 def _add_paragraph(document: Document, page: ReadPage, block: ReadBlock, mark_doubtful: bool) -> Paragraph:

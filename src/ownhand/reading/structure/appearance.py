@@ -28,18 +28,20 @@ _PEN_WIDTH = 2  # pixels
 
 # Bullets and boxes
 _MARKED = 0.33  # of the darkness of the words' ink; a quick dash is pale
+_DARK_MARK = 0.55  # that its darkest part reaches, as a speck's does not
 _LEVEL = (0.33, 0.55)  # between the middles of a row and of a small mark, or of a tall one
-_LEAST_SPACE = 0.1  # after a mark
-_WORD_SPACE = 0.3  # of a mark's width, which is more than lies between two letters
+_LEAST_SPACE = 0.14  # after a mark
+_WORD_SPACE = 0.3  # of a box's width, or of a line height after a ring, which is more than lies between two letters
 _FURTHEST_MARK = 1.8  # from its row
 _LEAST_RULE = 1.6  # the length of a level line that is no dash
 _CLEAN = 0.12  # the darkness of three quarters of the paper around a mark; a binding or a stain is darker
 _DOT_SIZES = (0.09, 0.36)  # a smaller one is a speck, and a larger one a punched hole
 _DASH_LENGTHS = (0.24, 1.2)
-_DASH_THICKNESS = 0.25
-_ROUND = 1.9  # the most that a dot's, ring's or box's longer side is over its shorter
+_DASH_THICKNESS = 0.28
+_ROUND = 1.9  # the most that a ring's or a box's longer side is over its shorter
 _RING_SIZES = (0.12, 0.55)
 _BOX_SIZES = (0.36, 1.7)
+_TALLEST_DOT = 1.5  # of its width; a taller one may be an i
 _SOLID = 0.85  # of its convex hull that a dot fills
 _SQUARE = 0.83  # of its bounding rectangle that a box fills. A circle fills 0.785
 _INSIDE = 0.3  # of a box's side, from its outline to where a tick is looked for
@@ -55,11 +57,11 @@ _DROPS = np.linspace(-0.3, 0.3, 13)  # from one end of the words to the other
 _FEWEST_LETTERS = 6
 _SAMPLE = 7  # of the start of a row, since a form's label is followed by its answer
 _MARKER_ROOM = 32  # pixels that are passed over, since a drawn box has parallel sides too
-_STEM_ANGLES = np.linspace(-0.6, 0.6, 49)  # radians from upright
+_STEM_ANGLES = np.linspace(-0.125, 0.125, 11)  # radians from upright; perspective leans type by no more
 _PARALLEL = 5  # steps between those angles
 _STEEP = 1.1  # radians from upright, within which an edge counts
-_PRINT = 0.33  # the least share of the steep edges that are parallel
-_PRINT_OVER_HAND = 1.3  # and how many times that of the page's handwriting it must be, since some hands are neat
+_PRINT = 0.33  # the least share of the steep edges that are upright and parallel
+_PRINT_OVER_HAND = 1.7  # and how many times that of the page's handwriting it must be, since some hands are neat
 _HAND = 25  # the percentile of the lines that stands for the handwriting, since most of a form may be print
 
 
@@ -115,7 +117,9 @@ class Appearance:
         left, _, width, height, area = boxes.T
         is_level = np.abs(centres[:, 1] - _REACH * _HEIGHT) < np.clip(height / 2, *_HEIGHT * np.array(_LEVEL))
         is_near = left + width > start - _FURTHEST_MARK * _HEIGHT
-        is_seen = is_level & is_near & (left > 0) & (area > (_DOT_SIZES[0] * _HEIGHT) ** 2 / 2)
+        is_dark = np.bincount(marks[darkness > _DARK_MARK], minlength=count) > 0
+        is_of_size = (area > (_DOT_SIZES[0] * _HEIGHT) ** 2 / 2) & (height < _BOX_SIZES[1] * _HEIGHT)
+        is_seen = is_level & is_near & is_dark & is_of_size & (left > 0)
         seen = sorted((mark for mark in range(1, count) if is_seen[mark]), key=lambda mark: left[mark])
         if len(seen) < 2:
             return None
@@ -130,7 +134,7 @@ class Appearance:
             return None  # a form with a box for each letter
         # A word's span may take in a mark that was not read, but there a box or a ring may also be its first letter.
         may_be_letter = not is_first_word and end > start and shape in (Shape.BOX, Shape.RING)
-        if may_be_letter and following - end < _WORD_SPACE * width[seen[0]]:
+        if may_be_letter and following - end < _WORD_SPACE * max(width[seen[0]], _HEIGHT * (shape is Shape.RING)):
             return None
         if not is_box and (left[seen[1]] - end < _LEAST_SPACE * _HEIGHT or _darkness_around(mark, darkness) > _CLEAN):
             return None
@@ -162,7 +166,7 @@ class Appearance:
         return least if (shares > least).sum() > 1 else np.inf
 
     def _parallel_share(self, row: Phrase) -> float:
-        """Of the steep edges at the start of `row`, by the structure tensor. Type's stems are all at one angle."""
+        """Of the steep edges at the start of `row`, by the structure tensor. Type's stems are all upright."""
         if self.ink is not None or sum(map(str.isalpha, row.text)) < _FEWEST_LETTERS:
             return 0.0
         darkness, start, end = self._window(row.words[0], _last_within(row, _SAMPLE))
@@ -241,11 +245,11 @@ def _shape_of(mark: Array, inked: Array) -> Shape | None:
     size = max(width, height)
     if _DASH_LENGTHS[0] < width < _DASH_LENGTHS[1] and height < min(width / _ROUND, _DASH_THICKNESS):
         return Shape.DASH
-    if size > _ROUND * min(width, height):
-        return None
     hull = cv2.fillConvexPoly(np.zeros_like(mark), cv2.convexHull(points), 1)
     if mark.sum() > _SOLID * hull.sum():
-        return Shape.DOT if _DOT_SIZES[0] < size < _DOT_SIZES[1] else None
+        return Shape.DOT if _DOT_SIZES[0] < size < _DOT_SIZES[1] and height < _TALLEST_DOT * width else None
+    if size > _ROUND * min(width, height):
+        return None
 
     # Filled in and then opened, a box loses the tail of its tick.
     closed = cv2.morphologyEx(mark, cv2.MORPH_CLOSE, np.ones((3, 3)))

@@ -9,11 +9,15 @@ from ownhand.formats.documents.text_layer import BULLET, DONE_TASK, OPEN_TASK
 from ownhand.reading.structure.appearance import Appearance, Drawn, Shape
 from ownhand.reading.structure.words import Phrase
 
-_SIGN = re.compile(r"[-–—=]?>(?![\d=])|[-–—](?![\d.,-])|[*+](?![\d*+])|[•·°→✓]")
+_SIGN = re.compile(  # before a figure, most of these are arithmetic
+    r"([-–—=]?>|\+)(?! ?[\d=+(])|[-–—](?![\d.,>-])|\*(?![\d*])|[•·°→✓]"
+)
 _NUMBER = re.compile(r"\(?(?P<count>\d{1,2}|[a-zA-Z]|[ivx]{2,4})(\)\.?|[.-](?![\d.]|\w\.))")
 _BARE_NUMBER = re.compile(r"(?P<count>\d{1,2})$")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii".split()
-_MISREAD = re.compile(r"[^\w\s]{1,2}|[oO0DQae][.,]?|[IiLl1CEFJMUVvXx\[\]()]{1,2}")  # what a ring or a box is read as
+_MISREAD = re.compile(
+    r"[•·°*.,:'`|_]{1,2}|[oO0DQae][.,]?|[IiLl1CEFJMUVvXx\[\]()]{1,2}"
+)  # what a ring or a box is read as
 _ALIKE = ({Shape.DASH, Shape.DOT}, {Shape.RING, Shape.DOT}, {Shape.BOX, Shape.TICKED_BOX})
 
 _SAME_INDENT = 1.2  # between the markers of one list

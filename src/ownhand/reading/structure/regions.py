@@ -27,6 +27,8 @@ _FACING = 1.0  # by which the heights of two phrases may differ, if they stand s
 _SAME_ROW = 0.4  # and if they are in one row
 _FLUSH = 0.7  # the mean distance from a column's edge, or from its middle, of the cells that are lined up there
 _CLOSE = 1.7  # line pitches; rows that are further apart have a blank one between them
+_SECTION = 150  # phrases, which few pages have
+_BLANK_BAND = 3.0  # between the middles of two rows
 _MOST_GUTTERS = 400  # that are tried at a time, which bounds the work on a long scroll
 
 _CLEAR_GUTTER = 1.3  # of a wide space: the median gap between the sides, if they have few rows and no figures
@@ -70,7 +72,8 @@ def regions_of(lines: list[Phrase]) -> list[Region]:
 
     regions: list[Region] = []
     in_margins: list[Phrase] = []
-    waiting: list[Region | list[Phrase]] = [[part for line in level for part in _parts(line, _MAY_PART * space)]]
+    phrases = [part for line in level for part in _parts(line, _MAY_PART * space)]
+    waiting: list[Region | list[Phrase]] = [*reversed(_sections(phrases))]
     while waiting:
         part = waiting.pop()
         if isinstance(part, list):
@@ -81,6 +84,18 @@ def regions_of(lines: list[Phrase]) -> list[Region]:
             regions.append(part)
     in_margins.sort(key=lambda row: row.y)
     return regions + _notes(in_margins) + _notes([line for line in lines if line.words[0].is_aslant])
+
+
+def _sections(phrases: list[Phrase]) -> list[list[Phrase]]:
+    """More than a page holds is first cut at blank bands, so that the time grows no faster than the writing."""
+    if len(phrases) < 2 * _SECTION:
+        return [phrases]
+    sections: list[list[Phrase]] = [[]]
+    for phrase in sorted(phrases, key=lambda phrase: phrase.y):
+        if len(sections[-1]) > _SECTION and phrase.y - sections[-1][-1].y > _BLANK_BAND:
+            sections.append([])
+        sections[-1].append(phrase)
+    return sections
 
 
 def _parts(line: Phrase, gap: float) -> list[Phrase]:
