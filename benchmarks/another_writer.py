@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ownhand.api.comparing import signs_of_another_writer
-from ownhand.corpora.corpus import group_by
+from ownhand.corpora.corpus import by_writer
 from ownhand.corpora.labelling import cut_line, trace_line
 from ownhand.corpora.tables import Table
 from ownhand.ink.geometry import level
@@ -34,10 +34,8 @@ def labelled(lines: list) -> list:
 def main() -> None:
     own, others = [], []
     for name, medium in TABLES.items():
-        by_writer = group_by(
-            Table(name, DATA / f"{name}.parquet", medium).lines("dev"), lambda line: line.origin.writer
-        )
-        enough = [lines for lines in by_writer.values() if len(lines) >= KNOWN_LINES + NEW_LINES][:WRITERS]
+        writers = by_writer(Table(name, DATA / f"{name}.parquet", medium).lines("dev"))
+        enough = [lines for lines in writers if len(lines) >= KNOWN_LINES + NEW_LINES][:WRITERS]
         samples = [(labelled(lines[:KNOWN_LINES]), labelled(lines[-NEW_LINES:])) for lines in enough]
         for writer, (known, _) in enumerate(samples):
             for other, (_, new) in enumerate(samples):

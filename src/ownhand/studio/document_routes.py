@@ -55,6 +55,11 @@ def set_deleted(document: str, deleted: Annotated[bool, Body(embed=True)]) -> No
     documents.set_deleted(document, deleted)
 
 
+@router.post("/documents/{document}/erase")
+def erase(document: str) -> None:
+    documents.erase(document)
+
+
 @router.post("/documents/{document}/files")
 def attach(document: str, file: UploadFile) -> str:
     """Keeps a file with a document. Answers with the attachment's name, which `documents.upload` takes."""

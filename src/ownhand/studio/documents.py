@@ -17,8 +17,9 @@ from ownhand.errors import FileError, OptionError, naming
 from ownhand.hand import store
 from ownhand.studio.uploads import Upload
 
-Kind = Literal["letter", "mailing", "reading", "pad", "question", "snapshot"]
-"""A question holds writing that may be someone else's. A snapshot holds parts of a hand as they were before an edit."""
+Kind = Literal["letter", "mailing", "reading", "pad", "sentence", "question", "snapshot"]
+"""A sentence was removed from the pad. A question holds writing that may be someone else's. A snapshot holds parts of
+a hand as they were before an edit."""
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;

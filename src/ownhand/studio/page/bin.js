@@ -6,13 +6,24 @@ import { notify } from "./core/notices.js";
 import { ask, get, tellOtherTabs } from "./core/server.js";
 import { stepOf, UndoHistory } from "./core/undo.js";
 import { setHandDeleted } from "./hands.js";
+import { restoreSentence } from "./teach/teach.js";
 
-const KINDS = { hand: "Hand", letter: "Letter", mailing: "Mailing", reading: "Reading", snapshot: "Writing from a hand", question: "Writing that was not added" };
+const KINDS = {
+  hand: "Hand",
+  letter: "Letter",
+  mailing: "Mailing",
+  reading: "Reading",
+  sentence: "Sentence from the pad",
+  snapshot: "Writing from a hand",
+  question: "Writing that was not added",
+};
 const steps = new UndoHistory();
+let drawn = "";
 
 export const undoHistory = () => steps;
 
 async function restore({ id, kind }) {
+  if (kind === "sentence") return restoreSentence(id).then(refresh);
   if (kind === "snapshot") {
     const { content } = await get(`documents/${id}`);
     return correct(content.hand, { kind: "put_back", snapshot: id }, steps);
@@ -35,8 +46,6 @@ function row(thing) {
     make("div", { class: "grow" }, make("b", {}, thing.title), make("small", {}, `${KINDS[thing.kind]}, deleted ${when}`)),
     make("button", { onclick, "aria-label": `Restore ${thing.title}` }, "Restore"));
 }
-
-let drawn = "";
 
 export async function refresh() {
   const things = await get("bin");

@@ -136,7 +136,7 @@ const update = oneAtATime(async (extra) => {
   const asked = { ...request(), part, row };
   const ofPart = asked.parts[part];
   try {
-    shown = await get(path("preview"), { ...asked, page: sheet.page, have: sheet.have, ...extra });
+    shown = await sheet.waitFor(get(path("preview"), { ...asked, page: sheet.page, have: sheet.have, ...extra }));
     if (row === asked.row) row = shown.row;
     sheet.show(shown, ofPart);
     if (row === shown.row) showCells(shown.cells);
@@ -200,7 +200,8 @@ async function takeTable([file]) {
 
 async function downloadAll() {
   const choice = $("merge-wanted").value;
-  const wanted = PARTS.filter((name) => (choice ? name === choice : mailing.content[name].text.trim()));
+  const hasText = ({ text, settings }) => text.trim() || settings.layout_file;
+  const wanted = PARTS.filter((name) => (choice ? name === choice : hasText(mailing.content[name])));
   if (!wanted.length) throw new Error("Type the letter or the envelope first");
   await Promise.all([mailing.saved(), corrections.settled()]);
   await startJob(path("write"), { ...request(), wanted });

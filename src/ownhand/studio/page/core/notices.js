@@ -8,7 +8,7 @@ const MOST_ERRORS = 3; // in view at once
 const REWORDINGS = [
   [/`ownhand sheet`/, "the sheet on the Teach screen"],
   [/, or use --skip-unknown to leave a gap/, ", or choose “Leave gaps”"],
-  [/, as in --encoding \S+/, ""],
+  [/name its encoding, as in --encoding \S+/, "name its alphabet"],
   [/; see docs\/\S+/, ""],
   [/leave out --no-wrap/, "turn on “Wrap long lines”"],
   [/--fit\b/g, "“Shrink to fit”"],

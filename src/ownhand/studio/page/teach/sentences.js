@@ -1,8 +1,9 @@
 // The pad with its prompts, and the sentences that have been written on it.
 // The document's `sentences` has the strokes that copy each prompt, and `prompt` is the one on the pad.
+import { setDeleted } from "../core/documents.js";
 import { $, keepingFocus, make, singleClick } from "../core/dom.js";
 import { startJob, underWay } from "../core/jobs.js";
-import { get } from "../core/server.js";
+import { ask, get } from "../core/server.js";
 import { boundsOf, Pad } from "./pad.js";
 
 const LEAST_SENTENCE = 40; // CSS pixels across; less ink is a stray mark, since even one word is wider
@@ -82,6 +83,24 @@ export class Sentences {
     this.draw();
   }
 
+  async #moveToBin(prompt, strokes) {
+    const id = crypto.randomUUID();
+    await ask(`documents/${id}`, { kind: "sentence", title: `“${prompt}”`, content: { prompt, strokes }, seen: 0 });
+    await setDeleted(id, true);
+    this.#setStrokes(prompt, []);
+  }
+
+  // Puts a sentence from the bin back on the pad.
+  async restore(id) {
+    const { prompt, strokes } = (await get(`documents/${id}`)).content;
+    await this.sample.open();
+    const present = this.sample.content.sentences[prompt];
+    if (present && pointsIn(present) !== pointsIn(strokes)) throw new Error("That sentence has been written again; remove the new one first");
+    this.#setStrokes(prompt, strokes);
+    await this.sample.saved();
+    if (!this.sample.isUnsaved) await ask(`documents/${id}/erase`, {});
+  }
+
   #open(prompt) {
     this.sample.note({ prompt });
     this.draw();
@@ -129,7 +148,7 @@ export class Sentences {
     return make("li", { class: "row" },
       make("button", { id, class: "sentence grow", "aria-current": prompt === this.#prompt && "true", onclick: revisit },
         thumbnailOf(strokes), make("small", {}, label)),
-      make("button", { "aria-label": `Remove “${prompt}”`, onclick: singleClick(() => this.#setStrokes(prompt, [])) }, "Remove"));
+      make("button", { "aria-label": `Remove “${prompt}”`, onclick: singleClick(() => this.#moveToBin(prompt, strokes)) }, "Remove"));
   }
 
   draw() {

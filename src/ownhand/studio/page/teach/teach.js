@@ -30,6 +30,7 @@ const target = () => ({ hand: address.hand ?? "", name: sample.content.name });
 const sentences = new Sentences(sample, target);
 
 export const undoHistory = () => sample.history;
+export const restoreSentence = (id) => sentences.restore(id);
 
 function fill() {
   const { name, transcript, sentTranscript } = sample.content;

@@ -62,7 +62,8 @@ function slider({ name, label, min, max, step, usual, unit = "" }, set) {
   function show(value, preview) {
     const number = value ?? usual ?? preview[name] ?? "";
     input.value = number;
-    shown.textContent = name === "size" && preview.shrunk_to ? `${preview.shrunk_to}${unit}, to fit` : `${number}${unit}`;
+    const text = number === "" ? "" : `${number}${unit}`;
+    shown.textContent = name === "size" && preview.shrunk_to ? `${preview.shrunk_to}${unit}, to fit` : text;
     reset.hidden = (value ?? usual) === usual;
   }
   return { element, show };

@@ -2,6 +2,8 @@
 import { fromTemplate, make, setText } from "../core/dom.js";
 import { BoxTool } from "./box.js";
 
+const PATIENCE_MS = 500;
+
 export const drawingOf = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
 
 export class Sheet {
@@ -49,6 +51,17 @@ export class Sheet {
     on.disabled = page === pages - 1;
     paper.classList.remove("stale");
     this.boxTool.show(settings.box, size, !settings.impose && !settings.layout_file);
+  }
+
+  // Gives the result of a request for a page. If that is slow, as after a long paste, the page says so meanwhile.
+  async waitFor(request) {
+    const timer = setTimeout(() => (this.parts.working.hidden = false), PATIENCE_MS);
+    try {
+      return await request;
+    } finally {
+      clearTimeout(timer);
+      this.parts.working.hidden = true;
+    }
   }
 
   // For when the settings were refused, and the page in view is no longer true.

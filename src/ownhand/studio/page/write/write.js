@@ -64,12 +64,12 @@ const showSettings = () => settings.show(handOf(letter.content), letter.content.
 
 // One request at a time. Whatever is typed meanwhile goes in the next.
 const update = oneAtATime(async (extra) => {
-  await corrections.settled();
+  await sheet.waitFor(corrections.settled());
   const asked = request();
   const hand = shelf.find(asked.hand);
   const lettersOf = (word) => addressOf("check", { hand: hand.key, word: word.text, letters: word.letters.join(), from: letter.id });
   try {
-    shown = await get(`desks/${letter.id}`, { ...asked, page: sheet.page, have: sheet.have, ...extra });
+    shown = await sheet.waitFor(get(`desks/${letter.id}`, { ...asked, page: sheet.page, have: sheet.have, ...extra }));
     sheet.show(shown, asked);
     if (shown.caret) sheet.reveal(shown.caret);
   } catch (error) {
