@@ -34,7 +34,8 @@ async function open(address) {
   shown = name;
   document.title = `${capitalised(name)} · Ownhand`;
   for (const other in screens) $(other).hidden = other !== name;
-  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.hash.startsWith(`#${name}`) ? "page" : null;
+  for (const link of document.querySelectorAll("header nav a"))
+    link.ariaCurrent = link.hash.startsWith(`#${name}`) ? "page" : null;
   await screens[name].show(address.parameters);
 }
 

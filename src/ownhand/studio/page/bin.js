@@ -33,7 +33,12 @@ async function restore({ id, kind }) {
     await refresh();
   };
   await move(false);
-  steps.add(stepOf(() => move(true), () => move(false)));
+  steps.add(
+    stepOf(
+      () => move(true),
+      () => move(false),
+    ),
+  );
 }
 
 function row(thing) {
@@ -42,9 +47,17 @@ function row(thing) {
     await restore(thing);
     notify(`Restored ${thing.title}`);
   });
-  return make("li", { class: "card row" },
-    make("div", { class: "grow" }, make("b", {}, thing.title), make("small", {}, `${KINDS[thing.kind]}, deleted ${when}`)),
-    make("button", { onclick, "aria-label": `Restore ${thing.title}` }, "Restore"));
+  return make(
+    "li",
+    { class: "card row" },
+    make(
+      "div",
+      { class: "grow" },
+      make("b", {}, thing.title),
+      make("small", {}, `${KINDS[thing.kind]}, deleted ${when}`),
+    ),
+    make("button", { onclick, "aria-label": `Restore ${thing.title}` }, "Restore"),
+  );
 }
 
 export async function refresh() {

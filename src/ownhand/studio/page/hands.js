@@ -38,7 +38,12 @@ function card({ key }) {
   name.onchange = () => {
     const [seen, typed] = [name.defaultValue, name.value];
     name.defaultValue = typed;
-    renaming = renaming.then(() => rename(key, seen, typed)).then((step) => steps.add(step), (error) => showError(error.message));
+    renaming = renaming
+      .then(() => rename(key, seen, typed))
+      .then(
+        (step) => steps.add(step),
+        (error) => showError(error.message),
+      );
   };
   async function exportFile() {
     await renaming;
@@ -53,11 +58,21 @@ function card({ key }) {
     notify(`Moved ${deletedName} to the bin`, { Undo: restore });
   }
   const link = (screen, label) => make("a", { class: "button", href: addressOf(screen, { hand: key }) }, label);
-  return make("div", { class: "card hand", id: `hand-${key}` },
+  return make(
+    "div",
+    { class: "card hand", id: `hand-${key}` },
     make("img", { class: "on-paper" }),
-    make("div", { class: "row" }, name, link("write", "Write"), link("check", "Check"), link("teach", "Add writing"),
+    make(
+      "div",
+      { class: "row" },
+      name,
+      link("write", "Write"),
+      link("check", "Check"),
+      link("teach", "Add writing"),
       make("button", { onclick: exportFile }, "Export"),
-      make("button", { onclick: singleClick(remove) }, "Delete")));
+      make("button", { onclick: singleClick(remove) }, "Delete"),
+    ),
+  );
 }
 
 // A hand keeps its card, so that neither a name that is being typed nor a click is lost.
@@ -84,6 +99,11 @@ export const show = refresh;
 acceptFiles($("hands"), $("import"), (files) => files.forEach((file) => startJob("import", form({}, "file", [file]))));
 whenDone("import", async ({ result }) => {
   await shelf.changed();
-  steps.add(stepOf(() => setHandDeleted(result.hand, true), () => setHandDeleted(result.hand, false)));
+  steps.add(
+    stepOf(
+      () => setHandDeleted(result.hand, true),
+      () => setHandDeleted(result.hand, false),
+    ),
+  );
   notify(`Imported ${shelf.find(result.hand).name}`);
 });

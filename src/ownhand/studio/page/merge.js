@@ -49,7 +49,15 @@ function request() {
   const { content } = mailing;
   const { table, encoding, fixes, seed } = content;
   const parts = PARTS.map((name) => [name, { text: content[name].text, ...inEffect(content[name].settings) }]);
-  return { table, encoding, fixes, seed, hand: handOf(content).key, parts: Object.fromEntries(parts), left_out: leftOutRows() };
+  return {
+    table,
+    encoding,
+    fixes,
+    seed,
+    hand: handOf(content).key,
+    parts: Object.fromEntries(parts),
+    left_out: leftOutRows(),
+  };
 }
 
 function edit(changes, run) {
@@ -69,8 +77,14 @@ const text = new TextBox($("merge-text"), {
   onchange: (value, isTyped) => editPart({ text: value }, isTyped && "typing"),
   onskip: () => editSettings({ skip_unknown: true }),
 });
-const settings = new SettingsForm($("merge-settings"), mailing, { onchange: editSettings, onhand: (hand) => edit({ hand }) });
-const sheet = new Sheet($("merge-sheet"), { onturn: (page) => update({ page }), onbox: (box) => editSettings({ box }) });
+const settings = new SettingsForm($("merge-settings"), mailing, {
+  onchange: editSettings,
+  onhand: (hand) => edit({ hand }),
+});
+const sheet = new Sheet($("merge-sheet"), {
+  onturn: (page) => update({ page }),
+  onbox: (box) => editSettings({ box }),
+});
 const listMailings = addChooser($("mailings"), "merge", mailing, "mailing");
 
 async function showFields() {
@@ -98,7 +112,8 @@ function showCells(cells) {
     return make("label", { class: "field" }, make("span", {}, name), make("textarea", { name: key, rows: 1, oninput }));
   };
   const inputs = () => [...$("merge-cells").querySelectorAll("textarea")];
-  if (String(inputs().map(({ name }) => name)) !== String(cells.map(([key]) => key))) $("merge-cells").replaceChildren(...cells.map(field));
+  if (String(inputs().map(({ name }) => name)) !== String(cells.map(([key]) => key)))
+    $("merge-cells").replaceChildren(...cells.map(field));
   inputs().forEach((input, index) => {
     const [key, , cell] = cells[index];
     const value = mailing.content.fixes[row]?.[key] ?? cell;
@@ -124,7 +139,11 @@ function showRows() {
   $("merge-row-problem").textContent = (problems[row] ?? []).map(sentence).join(". ");
   if (row in problems) $("merge-this-row").open = true;
 
-  const counts = [counted(rows.length, "row"), leftOut.length && `${leftOut.length} left out`, hidden && `${hidden} hidden`];
+  const counts = [
+    counted(rows.length, "row"),
+    leftOut.length && `${leftOut.length} left out`,
+    hidden && `${hidden} hidden`,
+  ];
   $("merge-count").textContent = rows.length ? counts.filter(Boolean).join(", ") : "";
   $("merge-problems").hidden = !faulty.length;
   $("merge-problem-count").textContent = `${counted(faulty.length, "row")} with a problem`;
@@ -214,7 +233,8 @@ async function written(job) {
     return notify([`Downloaded ${job.result.name}`, ...notices].join(". "));
   }
   const faulty = Object.keys(problems).map(Number);
-  const message = `Nothing was written, because of a problem in ${counted(faulty.length, "row")}. Row ${faulty[0]}: ${problems[faulty[0]][0]}`;
+  const example = `Row ${faulty[0]}: ${problems[faulty[0]][0]}`;
+  const message = `Nothing was written, because of a problem in ${counted(faulty.length, "row")}. ${example}`;
   if (job.of !== mailing.id) return showError(message);
   await checkRows();
   survey = { ...survey, problems };

@@ -8,7 +8,14 @@ import { startJob, underWay, whenDone } from "./core/jobs.js";
 import { notify } from "./core/notices.js";
 import { ask, form, get, oneAtATime, tellOtherTabs } from "./core/server.js";
 
-const FORMAT_NAMES = { txt: "Text", pdf: "Searchable PDF", md: "Markdown", docx: "Word", json: "JSON", alto: "ALTO XML" };
+const FORMAT_NAMES = {
+  txt: "Text",
+  pdf: "Searchable PDF",
+  md: "Markdown",
+  docx: "Word",
+  json: "JSON",
+  alto: "ALTO XML",
+};
 
 // `corrections` has the text of each word that the user has retyped or confirmed, by the word's id.
 const reading = new SavedDocument("reading", {
@@ -60,7 +67,8 @@ function enter(word, edge) {
 
 function goToDoubtful(step) {
   const at = current ? words.indexOf(current) : -1;
-  const inTurn = step > 0 ? [...words.slice(at + 1), ...words] : [...words, ...words.slice(0, Math.max(at, 0))].reverse();
+  const inTurn =
+    step > 0 ? [...words.slice(at + 1), ...words] : [...words, ...words.slice(0, Math.max(at, 0))].reverse();
   const next = inTurn.find(isDoubtful);
   if (next) enter(next);
 }
@@ -73,7 +81,12 @@ function onKey(event, word) {
     goToDoubtful(event.shiftKey ? -1 : 1);
   } else if (event.key === "ArrowLeft" && isCollapsed && anchorOffset === 0 && neighbour(-1)) {
     enter(neighbour(-1), "end");
-  } else if (event.key === "ArrowRight" && isCollapsed && anchorOffset === word.element.textContent.length && neighbour(1)) {
+  } else if (
+    event.key === "ArrowRight" &&
+    isCollapsed &&
+    anchorOffset === word.element.textContent.length &&
+    neighbour(1)
+  ) {
     enter(neighbour(1), "start");
   } else {
     return;
@@ -112,15 +125,27 @@ function pageBesideText({ picture: name, shape: [width, height], blocks }, index
   };
   const row = (line) => make("p", {}, ...line.flatMap((word) => [wordField(word, picture), " "]));
   const text = blocks.map(({ kind, lines }) => make("div", { class: `block ${kind}` }, ...lines.map(row)));
-  const frame = make("div", { class: "frame", tabindex: 0, role: "group", "aria-label": `Picture of page ${index + 1}` }, picture);
-  return make("div", { class: "pair page" }, frame, make("div", { class: "card" }, ...text, !text.length && "Nothing was read on this page."));
+  const frame = make(
+    "div",
+    { class: "frame", tabindex: 0, role: "group", "aria-label": `Picture of page ${index + 1}` },
+    picture,
+  );
+  return make(
+    "div",
+    { class: "pair page" },
+    frame,
+    make("div", { class: "card" }, ...text, !text.length && "Nothing was read on this page."),
+  );
 }
 
 // An earlier release kept no words to correct, but its PDF has the pages.
 function offerRereading({ name, text }) {
-  const reread = async () => readFiles([new File([await (await ask(`documents/${reading.id}/searchable.pdf`)).blob()], name)]);
+  const reread = async () =>
+    readFiles([new File([await (await ask(`documents/${reading.id}/searchable.pdf`)).blob()], name)]);
   const button = make("button", { onclick: reread }, "Read it again, to correct and download it");
-  $("read-pages").replaceChildren(make("div", { class: "card" }, button, ...text.split("\n").map((line) => make("p", {}, line))));
+  $("read-pages").replaceChildren(
+    make("div", { class: "card" }, button, ...text.split("\n").map((line) => make("p", {}, line))),
+  );
 }
 
 const fill = oneAtATime(async () => {
@@ -159,7 +184,8 @@ async function wasRead({ result }) {
   if (isIdle && finished.length === 1) openIt(first)();
   if (reading.id) listReadings();
   if (isReading()) return;
-  const message = finished.length > 1 ? `Read ${finished.length} files. Choose among them in the list.` : "Read the file";
+  const message =
+    finished.length > 1 ? `Read ${finished.length} files. Choose among them in the list.` : "Read the file";
   notify(message, isIdle ? {} : { Open: openIt(first) });
 }
 
@@ -176,13 +202,16 @@ export async function refresh() {
 const { languages, formats } = await get("readings/choices");
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 $("read-language").append(...languages.map((code) => make("option", { value: code }, languageNames.of(code))));
-$("read-format").append(...Object.keys(formats).map((format) => make("option", { value: format }, FORMAT_NAMES[format] ?? format)));
+$("read-format").append(
+  ...Object.keys(formats).map((format) => make("option", { value: format }, FORMAT_NAMES[format] ?? format)),
+);
 
 whenDone("read", wasRead);
 reading.addEventListener("replace", () => fill());
 acceptFiles($("read"), $("read-file"), readFiles);
 $("read-next").onclick = () => goToDoubtful(1);
-$("read-download").onclick = () => startJob(`readings/${reading.id}/${$("read-format").value}`, { corrections: reading.content.corrections });
+$("read-download").onclick = () =>
+  startJob(`readings/${reading.id}/${$("read-format").value}`, { corrections: reading.content.corrections });
 addEventListener("keydown", (event) => {
   if (event.key === "F8" && isShown("read")) goToDoubtful(event.shiftKey ? -1 : 1);
 });

@@ -10,7 +10,8 @@ import { sampleCards } from "./lines.js";
 
 const EDITOR_PADDING = 70; // pixels between the screen's width and that of an enlarged word
 const histories = new Map();
-let address = {}; // `hand`; `view`; and from Write, a `word`, the ids of its `letters`, and the letter that it is `from`
+// It has a `hand` and a `view`. From Write it also has a `word`, the ids of its `letters`, and the letter it is `from`.
+let address = {};
 let hand = null;
 let drawn = ""; // the key and version of the hand on the screen; empty if the user has changed the screen since
 let openWord = null;
@@ -29,7 +30,10 @@ function correct(edit) {
 function drawWord(letters) {
   const { word, from } = address;
   const byId = new Map(letters.map((letter) => [letter.id, letter]));
-  const copied = (address.letters ?? "").split(",").map((id) => byId.get(id)).filter(Boolean);
+  const copied = (address.letters ?? "")
+    .split(",")
+    .map((id) => byId.get(id))
+    .filter(Boolean);
   const tiles = copied.map((letter, place) => letterTile(letter, correct, `in-word-${place}`));
   $("check-word-title").textContent = `The letters of “${word}”`;
   $("check-word-about").textContent = copied.length
@@ -41,10 +45,15 @@ function drawWord(letters) {
 }
 
 async function drawLetters() {
-  const kinds = openChar && hand.borrowed.some(({ char }) => char === openChar) && (await kindChooser(address.hand, openChar, correct));
+  const kinds =
+    openChar &&
+    hand.borrowed.some(({ char }) => char === openChar) &&
+    (await kindChooser(address.hand, openChar, correct));
   const letters = lettersOf(hand);
   const isWanted = address.word ? isInWord(address.word) : () => true;
-  const shown = letters.filter((letter) => isWanted(letter) && (letter.status !== "unused" || $("check-unused").checked));
+  const shown = letters.filter(
+    (letter) => isWanted(letter) && (letter.status !== "unused" || $("check-unused").checked),
+  );
   const borrowed = hand.borrowed.filter(isWanted);
   keepingFocus(() => {
     if (address.word) drawWord(letters);
@@ -86,8 +95,8 @@ async function load() {
 
 async function draw() {
   const isLines = address.view === "lines";
-  const summary = `${counted(hand.words, "word")} from ${counted(hand.samples.length, "sample")}. ${hand.report.join(". ")}.`;
-  $("check-report").textContent = summary;
+  const amount = `${counted(hand.words, "word")} from ${counted(hand.samples.length, "sample")}`;
+  $("check-report").textContent = `${[amount, ...hand.report].join(". ")}.`;
   $("check-more").textContent = hand.has_gaps ? "Fill the gaps" : "Add writing";
   $("check-word").hidden = !address.word;
   $("check-letters").hidden = isLines;

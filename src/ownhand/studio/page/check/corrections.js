@@ -16,13 +16,18 @@ export const corrections = {
   settled: () => last,
 };
 
-const sendWaiting = oneAtATime(async (waiting) => {
-  for (const [key, some] of Map.groupBy(waiting, ({ key }) => key)) {
-    const edits = some.map(({ edit }) => edit);
-    const answers = await get(`hands/${key}/correct`, edits).catch((error) => edits.map(() => ({ error: error.message })));
-    some.forEach(({ resolve }, index) => resolve(answers[index]));
-  }
-}, (waiting, next) => [...waiting, ...next]);
+const sendWaiting = oneAtATime(
+  async (waiting) => {
+    for (const [key, some] of Map.groupBy(waiting, ({ key }) => key)) {
+      const edits = some.map(({ edit }) => edit);
+      const answers = await get(`hands/${key}/correct`, edits).catch((error) =>
+        edits.map(() => ({ error: error.message })),
+      );
+      some.forEach(({ resolve }, index) => resolve(answers[index]));
+    }
+  },
+  (waiting, next) => [...waiting, ...next],
+);
 
 // Gives the step that undoes the edit.
 async function send(key, edit) {

@@ -33,7 +33,12 @@ export function cutEditor(key, line, word, width, move) {
   const scale = Math.max(fitting, LEAST_SCALE / unit);
   const ink = make("g", { "stroke-width": PEN * unit });
   const size = { viewBox: box.join(" "), width: box[2] * scale, height: box[3] * scale };
-  const svg = make("svg", { ...size, role: "group", "aria-label": `Cuts in “${word.text}”` }, line.photo && photoOf(key, line), ink);
+  const svg = make(
+    "svg",
+    { ...size, role: "group", "aria-label": `Cuts in “${word.text}”` },
+    line.photo && photoOf(key, line),
+    ink,
+  );
 
   function paint() {
     const isInWord = (letter) => word.start <= letter && letter < word.end;

@@ -26,7 +26,8 @@ export function boxAround(points, margin) {
   return [left, top, Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];
 }
 
-export const pointsOf = (line, start, end) => line.points.filter((_, at) => start <= line.letters[at] && line.letters[at] < end);
+export const pointsOf = (line, start, end) =>
+  line.points.filter((_, at) => start <= line.letters[at] && line.letters[at] < end);
 
 // A square picture of one letter. `unit` is a core height in the path's units.
 export function tilePicture(path, points, unit) {

@@ -25,14 +25,18 @@ export function lettersOf(hand) {
 
 // A button that drops the letter, or restores it. `group` keeps the ids of two tiles of one letter apart.
 export function letterTile({ line, index, char, id, word, path, status }, correct, group = "letter") {
-  const button = make("button", {
-    id: `${group}-${id}`,
-    class: `tile ${status}`,
-    title: `From “${word}”`,
-    "aria-label": `Drop this ${char} of “${word}”`,
-    "aria-pressed": String(status === "dropped"),
-    "data-letter": id,
-  }, tilePicture(path, pointsOf(line, index, index + 1), line.unit));
+  const button = make(
+    "button",
+    {
+      id: `${group}-${id}`,
+      class: `tile ${status}`,
+      title: `From “${word}”`,
+      "aria-label": `Drop this ${char} of “${word}”`,
+      "aria-pressed": String(status === "dropped"),
+      "data-letter": id,
+    },
+    tilePicture(path, pointsOf(line, index, index + 1), line.unit),
+  );
   button.onclick = () => {
     const dropped = button.ariaPressed !== "true";
     for (const tile of document.querySelectorAll(`[data-letter="${id}"]`)) tile.ariaPressed = String(dropped);
@@ -46,7 +50,14 @@ export function letterRows(letters, correct) {
   const groups = Map.groupBy(letters, ({ char }) => plainOf(char));
   return [...groups.keys()].sort(inOrder).map((char) => {
     const tiles = groups.get(char).map((letter) => letterTile(letter, correct));
-    return withArrowKeys(make("div", { class: "letters", role: "group", "aria-label": `Samples of ${char}` }, make("b", {}, char), ...tiles));
+    return withArrowKeys(
+      make(
+        "div",
+        { class: "letters", role: "group", "aria-label": `Samples of ${char}` },
+        make("b", {}, char),
+        ...tiles,
+      ),
+    );
   });
 }
 
@@ -54,14 +65,22 @@ export const isInWord = (word) => (letter) => [...word].some((char) => plainOf(c
 
 // `onchoose` is called with the character whose kinds are wanted.
 export function borrowedTiles(borrowed, openChar, onchoose) {
-  const tiles = borrowed.toSorted((first, second) => inOrder(first.char, second.char)).map(({ char, path, picked }) =>
-    make("button", {
-      id: `borrowed-${char.codePointAt(0)}`,
-      class: picked ? "tile picked" : "tile",
-      "aria-label": `Choose a kind of ${char}`,
-      "aria-expanded": String(char === openChar),
-      onclick: () => onchoose(char === openChar ? null : char),
-    }, tileOfPath(path), make("small", {}, char)));
+  const tiles = borrowed
+    .toSorted((first, second) => inOrder(first.char, second.char))
+    .map(({ char, path, picked }) =>
+      make(
+        "button",
+        {
+          id: `borrowed-${char.codePointAt(0)}`,
+          class: picked ? "tile picked" : "tile",
+          "aria-label": `Choose a kind of ${char}`,
+          "aria-expanded": String(char === openChar),
+          onclick: () => onchoose(char === openChar ? null : char),
+        },
+        tileOfPath(path),
+        make("small", {}, char),
+      ),
+    );
   return withArrowKeys(make("div", { class: "tiles", role: "group", "aria-label": "Borrowed characters" }, ...tiles));
 }
 
@@ -69,20 +88,31 @@ export async function kindChooser(key, char, correct) {
   const kinds = await get(`hands/${key}/kinds?${new URLSearchParams({ character: char })}`);
   const pick = (number) => correct({ kind: "pick", character: char, number });
   const tiles = kinds.map(({ number, status, path }) =>
-    make("button", {
-      id: `kind-${number}`,
-      class: "tile kind",
-      "aria-label": `Kind ${number} of ${char}`,
-      "aria-pressed": String(status !== "unused"),
-      onclick: ({ currentTarget }) => {
-        for (const tile of tiles) tile.ariaPressed = String(tile === currentTarget);
-        return pick(number);
+    make(
+      "button",
+      {
+        id: `kind-${number}`,
+        class: "tile kind",
+        "aria-label": `Kind ${number} of ${char}`,
+        "aria-pressed": String(status !== "unused"),
+        onclick: ({ currentTarget }) => {
+          for (const tile of tiles) tile.ariaPressed = String(tile === currentTarget);
+          return pick(number);
+        },
       },
-    }, tileOfPath(path)));
+      tileOfPath(path),
+    ),
+  );
   const isPicked = kinds.some(({ status }) => status === "picked");
-  return make("div", { class: "editor" },
-    make("div", { class: "row" },
+  return make(
+    "div",
+    { class: "editor" },
+    make(
+      "div",
+      { class: "row" },
       make("h3", { class: "grow" }, `Which ${char} is most like yours?`),
-      isPicked && make("button", { onclick: () => pick(null) }, "Let Ownhand choose")),
-    withArrowKeys(make("div", { class: "tiles", role: "group", "aria-label": `Kinds of ${char}` }, ...tiles)));
+      isPicked && make("button", { onclick: () => pick(null) }, "Let Ownhand choose"),
+    ),
+    withArrowKeys(make("div", { class: "tiles", role: "group", "aria-label": `Kinds of ${char}` }, ...tiles)),
+  );
 }

@@ -13,7 +13,11 @@ export const titleFrom = (text) => [...text.trim().replace(/\s+/g, " ")].slice(0
 // Fills `row`. `saved` is the screen's SavedDocument, and `noun` is what the user calls one.
 export function addChooser(row, screen, saved, noun) {
   const select = make("select", { "aria-label": `Your ${noun}s`, onchange: () => goTo(screen, { id: select.value }) });
-  const create = make("button", { "aria-label": `New ${noun}`, onclick: () => goTo(screen, { id: crypto.randomUUID() }) }, "New");
+  const create = make(
+    "button",
+    { "aria-label": `New ${noun}`, onclick: () => goTo(screen, { id: crypto.randomUUID() }) },
+    "New",
+  );
   const remove = make("button", { "aria-label": `Delete this ${noun}`, onclick: singleClick(moveToBin) }, "Delete");
   row.prepend(select, create, remove);
 
@@ -23,7 +27,9 @@ export function addChooser(row, screen, saved, noun) {
     row.classList.toggle("none", !all.length);
     remove.disabled = !isListed;
     if (!isListed) all.unshift({ id: saved.id, title: `New ${noun}` });
-    select.replaceChildren(...all.map(({ id, title }) => make("option", { value: id, selected: id === saved.id }, title)));
+    select.replaceChildren(
+      ...all.map(({ id, title }) => make("option", { value: id, selected: id === saved.id }, title)),
+    );
   });
 
   // Opening a document takes it out of the bin, so that is all that Undo has to do.

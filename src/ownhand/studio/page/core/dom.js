@@ -5,7 +5,9 @@ const DRAWN = new Set(["svg", "g", "path", "circle", "image"]);
 
 // An attribute that is false or undefined is left out, and so is such a child.
 export function make(tag, attributes = {}, ...children) {
-  const node = DRAWN.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const node = DRAWN.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value !== false && value !== undefined) node.setAttribute(name, value);
@@ -42,7 +44,14 @@ export function withArrowKeys(group) {
   group.addEventListener("focusin", ({ target }) => stopAt(target));
   group.addEventListener("keydown", (event) => {
     const at = buttons.indexOf(event.target);
-    const places = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 };
+    const places = {
+      ArrowLeft: at - 1,
+      ArrowUp: at - 1,
+      ArrowRight: at + 1,
+      ArrowDown: at + 1,
+      Home: 0,
+      End: buttons.length - 1,
+    };
     if (!(event.key in places) || event.altKey) return;
     event.preventDefault();
     buttons[places[event.key]]?.focus();
@@ -69,7 +78,9 @@ const NEAR = 0.01; // of the page's size: a click so close to a word counts
 
 // The one of `words` whose `box` is at a point, if any is.
 export function wordAt(words, [x, y]) {
-  const misses = words.map(({ box: [left, top, width, height] }) => Math.max(left - x, x - left - width, top - y, y - top - height));
+  const misses = words.map(({ box: [left, top, width, height] }) =>
+    Math.max(left - x, x - left - width, top - y, y - top - height),
+  );
   const least = Math.min(...misses);
   return least < NEAR ? words[misses.indexOf(least)] : undefined;
 }

@@ -16,7 +16,9 @@ export function acceptFiles(area, input, take) {
     input.value = "";
     if (files.length) take(files);
   });
-  area?.addEventListener("dragover", (event) => area.classList.toggle("over", event.dataTransfer.types.includes("Files")));
+  area?.addEventListener("dragover", (event) =>
+    area.classList.toggle("over", event.dataTransfer.types.includes("Files")),
+  );
   area?.addEventListener("dragleave", () => area.classList.remove("over"));
   area?.addEventListener("drop", (event) => {
     area.classList.remove("over");

@@ -70,7 +70,9 @@ const poll = oneAtATime(async () => {
 async function endOf(id) {
   const since = performance.now();
   for (;;) {
-    const { detail: asked } = await new Promise((resolve) => listings.addEventListener("listing", resolve, { once: true }));
+    const { detail: asked } = await new Promise((resolve) =>
+      listings.addEventListener("listing", resolve, { once: true }),
+    );
     const job = jobs.find((one) => one.id === id);
     if (job && started[id]) remember(id, job.title);
     if (asked >= since && !(job && isUnderWay(job))) return job;
@@ -96,7 +98,11 @@ async function claim(id) {
 }
 
 function rowOf(job) {
-  const cancel = make("button", { onclick: () => ((cancel.disabled = true), ask(`jobs/${job.id}/cancel`, {})) }, "Cancel");
+  const cancel = make(
+    "button",
+    { onclick: () => ((cancel.disabled = true), ask(`jobs/${job.id}/cancel`, {})) },
+    "Cancel",
+  );
   const row = make("div", { class: "notice" }, make("span"), make("progress", { "aria-label": job.title }), cancel);
   $("busy").append(row);
   rows.set(job.id, row);

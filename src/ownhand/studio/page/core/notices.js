@@ -25,7 +25,9 @@ export function sentence(message) {
 
 function notice(message, kind, actions) {
   const close = () => box.remove();
-  const buttons = Object.entries(actions).map(([label, act]) => make("button", { onclick: () => (close(), act()) }, label));
+  const buttons = Object.entries(actions).map(([label, act]) =>
+    make("button", { onclick: () => (close(), act()) }, label),
+  );
   const closer = make("button", { class: "quiet", "aria-label": "Close", onclick: close }, "✕");
   const box = make("div", { class: kind }, make("span", {}, sentence(message)), ...buttons, closer);
   return box;

@@ -112,7 +112,8 @@ export class Pad {
     canvas.height = height * devicePixelRatio;
     canvas.getContext("2d").scale(devicePixelRatio * this.#scale, devicePixelRatio * this.#scale);
     this.#drawGuides(width / this.#scale, height / this.#scale);
-    for (const stroke of [...this.#strokes, this.#writing?.stroke ?? []]) stroke.forEach((_, index) => this.#drawSegment(stroke, index));
+    for (const stroke of [...this.#strokes, this.#writing?.stroke ?? []])
+      stroke.forEach((_, index) => this.#drawSegment(stroke, index));
   }
 }
 

@@ -18,17 +18,33 @@ async function card({ id }) {
     await showQuestions();
     notify("Moved the writing to the bin", { Undo: () => setDeleted(id, false).then(showQuestions) });
   });
-  const figure = (file, caption) => make("figure", {},
-    make("img", { class: "on-paper", src: `api/documents/${id}/${file}`, alt: "" }), make("figcaption", {}, caption));
-  return make("div", { class: "card question" },
+  const figure = (file, caption) =>
+    make(
+      "figure",
+      {},
+      make("img", { class: "on-paper", src: `api/documents/${id}/${file}`, alt: "" }),
+      make("figcaption", {}, caption),
+    );
+  return make(
+    "div",
+    { class: "card question" },
     make("h2", {}, "Is this the same person?"),
     make("p", {}, `The new writing ${content.signs.join(", ")}. Nothing has been added yet.`),
-    make("div", { class: "pair" }, figure("page-old.svg", hand?.name ?? "The hand"), figure("page-new.svg", "The new writing")),
-    make("div", { class: "row" },
+    make(
+      "div",
+      { class: "pair" },
+      figure("page-old.svg", hand?.name ?? "The hand"),
+      figure("page-new.svg", "The new writing"),
+    ),
+    make(
+      "div",
+      { class: "row" },
       name,
       make("button", { class: "main", onclick: answer(() => ({ name: name.value })) }, "No, make a new hand"),
       hand && make("button", { onclick: answer(() => ({ hand: hand.key })) }, `Yes, add it to ${hand.name}`),
-      make("button", { onclick: discard }, "Discard it")));
+      make("button", { onclick: discard }, "Discard it"),
+    ),
+  );
 }
 
 export async function showQuestions() {

@@ -22,9 +22,21 @@ const thumbnails = new WeakMap(); // by strokes, so that a stroke redraws only i
 function thumbnailOf(strokes) {
   if (!thumbnails.has(strokes)) {
     const { left, top, right, bottom } = boundsOf(strokes);
-    const viewBox = [left - THUMBNAIL_MARGIN, top - THUMBNAIL_MARGIN, right - left + 2 * THUMBNAIL_MARGIN, bottom - top + 2 * THUMBNAIL_MARGIN];
+    const viewBox = [
+      left - THUMBNAIL_MARGIN,
+      top - THUMBNAIL_MARGIN,
+      right - left + 2 * THUMBNAIL_MARGIN,
+      bottom - top + 2 * THUMBNAIL_MARGIN,
+    ];
     const d = strokes.map((stroke) => `M${[stroke[0], ...stroke].map(([x, y]) => `${x} ${y}`).join(" ")}`).join("");
-    thumbnails.set(strokes, make("svg", { viewBox: viewBox.join(" "), preserveAspectRatio: "xMinYMid", "aria-hidden": "true" }, make("path", { d })));
+    thumbnails.set(
+      strokes,
+      make(
+        "svg",
+        { viewBox: viewBox.join(" "), preserveAspectRatio: "xMinYMid", "aria-hidden": "true" },
+        make("path", { d }),
+      ),
+    );
   }
   return thumbnails.get(strokes);
 }
@@ -95,7 +107,8 @@ export class Sentences {
     const { prompt, strokes } = (await get(`documents/${id}`)).content;
     await this.sample.open();
     const present = this.sample.content.sentences[prompt];
-    if (present && pointsIn(present) !== pointsIn(strokes)) throw new Error("That sentence has been written again; remove the new one first");
+    if (present && pointsIn(present) !== pointsIn(strokes))
+      throw new Error("That sentence has been written again; remove the new one first");
     this.#setStrokes(prompt, strokes);
     await this.sample.saved();
     if (!this.sample.isUnsaved) await ask(`documents/${id}/erase`, {});
@@ -118,7 +131,11 @@ export class Sentences {
     $("pad-learn").disabled = true;
     this.#open(this.#firstUnwritten());
     await this.sample.saved();
-    await startJob("draw", { sentences: Object.fromEntries(written), ...this.target(), sent: { pad: this.sample.id, points } });
+    await startJob("draw", {
+      sentences: Object.fromEntries(written),
+      ...this.target(),
+      sent: { pad: this.sample.id, points },
+    });
   }
 
   // Takes the sentences that were `sent` off the pad, except any that was `illegible` or has been changed since.
@@ -145,16 +162,29 @@ export class Sentences {
       this.#open(prompt);
       $("pad").scrollIntoView({ block: "nearest" });
     };
-    return make("li", { class: "row" },
-      make("button", { id, class: "sentence grow", "aria-current": prompt === this.#prompt && "true", onclick: revisit },
-        thumbnailOf(strokes), make("small", {}, label)),
-      make("button", { "aria-label": `Remove “${prompt}”`, onclick: singleClick(() => this.#moveToBin(prompt, strokes)) }, "Remove"));
+    return make(
+      "li",
+      { class: "row" },
+      make(
+        "button",
+        { id, class: "sentence grow", "aria-current": prompt === this.#prompt && "true", onclick: revisit },
+        thumbnailOf(strokes),
+        make("small", {}, label),
+      ),
+      make(
+        "button",
+        { "aria-label": `Remove “${prompt}”`, onclick: singleClick(() => this.#moveToBin(prompt, strokes)) },
+        "Remove",
+      ),
+    );
   }
 
   draw() {
     const prompt = this.#prompt;
     const prompts = this.#allPrompts;
-    $("prompt").textContent = isCharacter(prompt) ? `Write ${prompt} once in each box, standing on the dark line.` : prompt;
+    $("prompt").textContent = isCharacter(prompt)
+      ? `Write ${prompt} once in each box, standing on the dark line.`
+      : prompt;
     $("prompt-count").textContent = `${prompts.indexOf(prompt) + 1} of ${prompts.length}`;
     $("pad-undo").disabled = $("pad-clear").disabled = !this.#strokes.length;
     this.pad.show(this.#strokes, isCharacter(prompt));

@@ -43,11 +43,17 @@ function fill() {
 
 function sampleRow(one, key, isAlone) {
   const correctIt = (edit) => correct(key, edit, sample.history);
-  return make("li", { class: "row" },
-    make("div", { class: "grow" },
+  return make(
+    "li",
+    { class: "row" },
+    make(
+      "div",
+      { class: "grow" },
       make("img", { class: "on-paper", src: `api/hands/${key}/lines/${one.lines[0]}/ink.svg`, alt: one.text }),
-      make("small", {}, describeSample(one))),
-    !isAlone && removeButton(one, correctIt));
+      make("small", {}, describeSample(one)),
+    ),
+    !isAlone && removeButton(one, correctIt),
+  );
 }
 
 async function showSamples(hand) {
@@ -63,7 +69,9 @@ async function showSamples(hand) {
 async function showTarget() {
   const hand = shelf.own.find(({ key }) => key === address.hand);
   address.hand = hand?.key;
-  const choices = shelf.own.map(({ key, name }) => make("option", { value: key, selected: key === hand?.key }, `Add to ${name}`));
+  const choices = shelf.own.map(({ key, name }) =>
+    make("option", { value: key, selected: key === hand?.key }, `Add to ${name}`),
+  );
   $("teach-into").replaceChildren(make("option", { value: "" }, "Make a new hand"), ...choices);
   $("teach-choice").hidden = !choices.length;
   $("teach-naming").hidden = Boolean(hand);
@@ -101,7 +109,8 @@ async function learned({ result, sent }) {
   if (sent && sent.pad === sample.id) sentences.removeLearned(sent, result.illegible);
   if (!sent && sample.content?.sentTranscript) sample.note({ sentTranscript: "" });
   if (sample.content) fill();
-  if (result.illegible?.length) showError(`No words could be made out for “${result.illegible[0]}”, so that is still on the pad`);
+  if (result.illegible?.length)
+    showError(`No words could be made out for “${result.illegible[0]}”, so that is still on the pad`);
   await shelf.changed();
   if (result.question) {
     const look = () => (isShown("teach") ? scrollTo(0, 0) : goTo("teach"));

@@ -22,7 +22,12 @@ export class BoxTool {
     mover.onpointerdown = (event) => {
       const [left, top, width, height] = this.#box;
       const [pageWidth, pageHeight] = this.#page;
-      const moved = ([x0, y0], [x, y]) => [between(0, left + x - x0, pageWidth - width), between(0, top + y - y0, pageHeight - height), width, height];
+      const moved = ([x0, y0], [x, y]) => [
+        between(0, left + x - x0, pageWidth - width),
+        between(0, top + y - y0, pageHeight - height),
+        width,
+        height,
+      ];
       this.#drag(event, moved);
     };
   }
@@ -42,7 +47,11 @@ export class BoxTool {
 
   #place(box) {
     this.outline.hidden = !box;
-    if (box) placeAt(this.outline, box.map((length, side) => length / this.#page[side % 2]));
+    if (box)
+      placeAt(
+        this.outline,
+        box.map((length, side) => length / this.#page[side % 2]),
+      );
   }
 
   // `boxFor(from, to)` gives the box for a drag between two points of the page.

@@ -12,24 +12,47 @@ const optionOf = (value) => make("option", { value }, labelOf(value));
 
 // A field that is being typed in is left alone, unless its value has been undone.
 function showText(input, value) {
-  const isSame = input.type === "number" && input.value && value !== undefined ? input.valueAsNumber === value : input.value === String(value ?? "");
+  const isSame =
+    input.type === "number" && input.value && value !== undefined
+      ? input.valueAsNumber === value
+      : input.value === String(value ?? "");
   if (!isSame) input.value = value ?? "";
 }
 
 function choice({ name, label, values, unset }, set) {
-  const select = make("select", { name, onchange: () => set(select.value || undefined) }, make("option", { value: "" }, unset), ...values.map(optionOf));
+  const select = make(
+    "select",
+    { name, onchange: () => set(select.value || undefined) },
+    make("option", { value: "" }, unset),
+    ...values.map(optionOf),
+  );
   return { element: labelled(label, select), show: (value) => (select.value = value ?? "") };
 }
 
 function yesOrNo({ name, label }, set) {
-  const options = [["", "Automatic"], ["true", "Yes"], ["false", "No"]].map(([value, text]) => make("option", { value }, text));
-  const select = make("select", { name, onchange: () => set(select.value ? select.value === "true" : undefined) }, ...options);
+  const options = [
+    ["", "Automatic"],
+    ["true", "Yes"],
+    ["false", "No"],
+  ].map(([value, text]) => make("option", { value }, text));
+  const select = make(
+    "select",
+    { name, onchange: () => set(select.value ? select.value === "true" : undefined) },
+    ...options,
+  );
   return { element: labelled(label, select), show: (value) => (select.value = value ?? "") };
 }
 
 function paper({ name, label }, set) {
-  const groups = Object.entries(choices.paper).map(([kind, names]) => make("optgroup", { label: kind }, ...names.map(optionOf)));
-  const select = make("select", { name, onchange: () => set(select.value) }, ...groups, make("option", { value: OTHER_PAPER }, "Other size…"));
+  const groups = Object.entries(choices.paper).map(([kind, names]) =>
+    make("optgroup", { label: kind }, ...names.map(optionOf)),
+  );
+  const select = make(
+    "select",
+    { name, onchange: () => set(select.value) },
+    ...groups,
+    make("option", { value: OTHER_PAPER }, "Other size…"),
+  );
   const size = make("input", { "aria-label": "Size of the paper", onchange: () => set(size.value) });
   function show(value) {
     size.hidden = Object.values(choices.paper).flat().includes(value);
@@ -41,7 +64,11 @@ function paper({ name, label }, set) {
 
 // A control whose value follows the hand until it is set, with a button that makes it follow again.
 function withReset(label, caption, input, set) {
-  const reset = make("button", { type: "button", class: "reset", "aria-label": `Reset ${label}`, onclick: () => set(undefined) }, "Reset");
+  const reset = make(
+    "button",
+    { type: "button", class: "reset", "aria-label": `Reset ${label}`, onclick: () => set(undefined) },
+    "Reset",
+  );
   return { element: make("div", { class: "field" }, labelled(caption, input), reset), reset };
 }
 
@@ -56,7 +83,15 @@ function colour({ name, label }, set) {
 }
 
 function slider({ name, label, min, max, step, usual, unit = "" }, set) {
-  const input = make("input", { name, type: "range", min, max, step, "aria-label": label, oninput: () => set(input.valueAsNumber) });
+  const input = make("input", {
+    name,
+    type: "range",
+    min,
+    max,
+    step,
+    "aria-label": label,
+    oninput: () => set(input.valueAsNumber),
+  });
   const shown = make("b", { "data-shows": name });
   const { element, reset } = withReset(label, make("span", {}, `${label} `, shown), input, set);
   function show(value, preview) {
@@ -84,16 +119,28 @@ function lines({ name, label }, set) {
 
 function switchOf({ name, label, usual = false }, set) {
   const input = make("input", { name, type: "checkbox", onchange: () => set(input.checked) });
-  return { element: make("label", { class: "switch" }, input, label), show: (value) => (input.checked = value ?? usual) };
+  return {
+    element: make("label", { class: "switch" }, input, label),
+    show: (value) => (input.checked = value ?? usual),
+  };
 }
 
 // The value is the name of an attachment: a hash, a space and the file's own name.
 function file({ name, label, accept }, set, saved) {
   const input = make("input", { name, type: "file", accept });
   const caption = make("span", { class: "cropped" });
-  const remove = make("button", { type: "button", "aria-label": `Remove: ${label}`, onclick: () => set(undefined) }, "Remove");
+  const remove = make(
+    "button",
+    { type: "button", "aria-label": `Remove: ${label}`, onclick: () => set(undefined) },
+    "Remove",
+  );
   const button = make("label", { class: "button grow" }, input, make("span", { class: "unseen" }, label), caption);
-  const element = make("div", { class: "field wide" }, make("span", { "aria-hidden": "true" }, label), make("div", { class: "row" }, button, remove));
+  const element = make(
+    "div",
+    { class: "field wide" },
+    make("span", { "aria-hidden": "true" }, label),
+    make("div", { class: "row" }, button, remove),
+  );
   acceptFiles(element, input, async ([chosen]) => set(await saved.attach(chosen)));
   function show(value) {
     caption.textContent = value?.replace(/^\S+ /, "") ?? "Choose a file…";
@@ -104,8 +151,20 @@ function file({ name, label, accept }, set, saved) {
 
 function box({ label }, set) {
   const inputs = ["Left", "Top", "Width", "Height"].map((side) =>
-    make("input", { type: "number", min: 0, step: "any", placeholder: side, "aria-label": `${side} of the box`, oninput }));
-  const remove = make("button", { type: "button", "aria-label": "Remove the box", onclick: () => set(undefined) }, "Remove");
+    make("input", {
+      type: "number",
+      min: 0,
+      step: "any",
+      placeholder: side,
+      "aria-label": `${side} of the box`,
+      oninput,
+    }),
+  );
+  const remove = make(
+    "button",
+    { type: "button", "aria-label": "Remove the box", onclick: () => set(undefined) },
+    "Remove",
+  );
   let wasSet = false;
   function oninput() {
     if (inputs.every((input) => input.value)) set(inputs.map((input) => input.valueAsNumber));
@@ -115,7 +174,15 @@ function box({ label }, set) {
     wasSet = Boolean(value);
     remove.hidden = !value;
   }
-  return { element: make("div", { class: "field wide" }, make("span", {}, label), make("div", { class: "row sides" }, ...inputs, remove)), show };
+  return {
+    element: make(
+      "div",
+      { class: "field wide" },
+      make("span", {}, label),
+      make("div", { class: "row sides" }, ...inputs, remove),
+    ),
+    show,
+  };
 }
 
 function seed({ label }, set) {

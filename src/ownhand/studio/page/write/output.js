@@ -6,7 +6,10 @@ import { ask } from "../core/server.js";
 import { choices } from "./options.js";
 import { drawingOf } from "./sheet.js";
 
-const plotters = Object.entries(choices.plotters).map(([plotter, format]) => [`${plotter} (.${format})`, { format, plotter }]);
+const plotters = Object.entries(choices.plotters).map(([plotter, format]) => [
+  `${plotter} (.${format})`,
+  { format, plotter },
+]);
 
 // Each has the file's `format`, and any options for saving it.
 const FORMATS = {
@@ -27,7 +30,8 @@ const FORMATS = {
 };
 
 export function listFormats(select) {
-  const group = ([label, formats]) => make("optgroup", { label }, ...Object.keys(formats).map((name) => make("option", {}, name)));
+  const group = ([label, formats]) =>
+    make("optgroup", { label }, ...Object.keys(formats).map((name) => make("option", {}, name)));
   select.replaceChildren(...Object.entries(FORMATS).map(group));
 }
 

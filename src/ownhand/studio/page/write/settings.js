@@ -13,9 +13,13 @@ export const handOf = ({ hand }) => shelf.find(hand) ?? shelf.chosen;
 
 // Shows a line in every hand, and calls `choose` with the key of the one that is clicked.
 function showGallery(chosen, choose) {
-  const tile = (hand) => make("button", { class: "tile", "aria-current": hand === chosen && "true", onclick: () => choose(hand.key) },
-    make("img", { src: shelf.preview(hand), alt: "", loading: "lazy" }),
-    make("small", {}, hand.own ? hand.name : `${nameOf(hand)}: ${hand.about}`));
+  const tile = (hand) =>
+    make(
+      "button",
+      { class: "tile", "aria-current": hand === chosen && "true", onclick: () => choose(hand.key) },
+      make("img", { src: shelf.preview(hand), alt: "", loading: "lazy" }),
+      make("small", {}, hand.own ? hand.name : `${nameOf(hand)}: ${hand.about}`),
+    );
   $("gallery-hands").replaceChildren(...shelf.hands.map(tile));
   $("gallery").showModal();
 }
@@ -40,10 +44,23 @@ export class SettingsForm {
       return made.element;
     };
     this.hand = make("select", { name: "hand", onchange: () => choose(this.hand.value) });
-    const gallery = make("button", { type: "button", class: "reset", onclick: () => showGallery(handOf(saved.content), choose) }, "See all");
-    const handField = make("div", { class: "field" }, make("label", { class: "field" }, make("span", {}, "Hand"), this.hand), gallery);
-    const group = ([title, options]) => make("details", {}, make("summary", {}, title), make("div", { class: "fields" }, ...options.map(control)));
-    form.append(make("div", { class: "fields" }, handField, ...MAIN.map(control)), ...Object.entries(GROUPS).map(group));
+    const gallery = make(
+      "button",
+      { type: "button", class: "reset", onclick: () => showGallery(handOf(saved.content), choose) },
+      "See all",
+    );
+    const handField = make(
+      "div",
+      { class: "field" },
+      make("label", { class: "field" }, make("span", {}, "Hand"), this.hand),
+      gallery,
+    );
+    const group = ([title, options]) =>
+      make("details", {}, make("summary", {}, title), make("div", { class: "fields" }, ...options.map(control)));
+    form.append(
+      make("div", { class: "fields" }, handField, ...MAIN.map(control)),
+      ...Object.entries(GROUPS).map(group),
+    );
     form.onsubmit = (event) => event.preventDefault();
   }
 
@@ -65,7 +82,8 @@ export class SettingsForm {
     const listing = JSON.stringify(shelf.hands.map(({ key, name }) => [key, name]));
     if (listing === this.#listed) return;
     this.#listed = listing;
-    const group = ([label, hands]) => make("optgroup", { label }, ...hands.map((hand) => make("option", { value: hand.key }, nameOf(hand))));
+    const group = ([label, hands]) =>
+      make("optgroup", { label }, ...hands.map((hand) => make("option", { value: hand.key }, nameOf(hand))));
     this.hand.replaceChildren(...[...Map.groupBy(shelf.hands, (hand) => (hand.own ? "Yours" : "Built in"))].map(group));
   }
 }

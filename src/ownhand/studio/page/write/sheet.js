@@ -42,7 +42,8 @@ export class Sheet {
     Object.entries(layers).forEach(([name, svg], index) => {
       if (!svg) return;
       const layer = make("g", { "data-name": name }, ...drawingOf(svg).children);
-      if (index === 0) ink.prepend(layer); // the paper comes first
+      if (index === 0)
+        ink.prepend(layer); // the paper comes first
       else ink.append(layer);
     });
     pager.hidden = pages < 2;

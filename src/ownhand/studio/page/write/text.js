@@ -6,12 +6,14 @@ import { sentence } from "../core/notices.js";
 const MOST_NAMED = 12; // characters; the rest are only marked
 const graphemes = new Intl.Segmenter();
 
-const nameOf = (char) => (/[\p{C}\p{M}\p{Z}]/u.test(char) ? `U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}` : char);
+const nameOf = (char) =>
+  /[\p{C}\p{M}\p{Z}]/u.test(char) ? `U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}` : char;
 
 export class TextBox {
   #unwritable = new Set();
 
-  // `onchange(text, isTyped)` is called for each edit, `oncaret()` when the caret moves, and `onskip()` for "Leave gaps".
+  // `onchange(text, isTyped)` is called for each edit, `oncaret()` when the caret moves,
+  // and `onskip()` for "Leave gaps".
   constructor(slot, { onchange, oncaret = () => {}, onskip }) {
     this.parts = fromTemplate("text-box", slot);
     const { text, marks, skip, remove } = this.parts;
@@ -25,7 +27,10 @@ export class TextBox {
     text.onscroll = () => (marks.scrollTop = text.scrollTop);
     skip.onclick = onskip;
     remove.onclick = () => {
-      this.value = this.#runs().filter((run) => !run.isUnwritable).map((run) => run.text).join("");
+      this.value = this.#runs()
+        .filter((run) => !run.isUnwritable)
+        .map((run) => run.text)
+        .join("");
       onchange(text.value, false);
     };
   }

@@ -12,12 +12,18 @@ export class Words {
     this.marker = make("div", { class: "marker", hidden: true }, this.link);
     this.spoken = make("span", { class: "unseen", role: "status" });
     const label = "Words. The arrow keys choose one, Enter writes it again, and Tab goes to its letters.";
-    const layer = make("div", { class: "words", tabindex: 0, role: "application", "aria-label": label }, this.marker, this.spoken);
+    const layer = make(
+      "div",
+      { class: "words", tabindex: 0, role: "application", "aria-label": label },
+      this.marker,
+      this.spoken,
+    );
     sheet.parts.ink.after(layer);
 
     const under = (event) => wordAt(this.#words, shareAt(event, layer));
     let wasPointed = null;
-    layer.onpointermove = (event) => event.pointerType !== "touch" && event.target !== this.link && this.#point(under(event));
+    layer.onpointermove = (event) =>
+      event.pointerType !== "touch" && event.target !== this.link && this.#point(under(event));
     layer.onpointerleave = (event) => event.pointerType !== "touch" && this.#point(null);
     layer.onpointerdown = (event) => (wasPointed = event.pointerType === "touch" ? this.#pointed : under(event));
     layer.onclick = (event) => {

@@ -24,7 +24,12 @@ const firstText = localStorage.text ?? FIRST_TEXT; // release 0.2 kept its one l
 // `takes` names the take that is wanted of each word that was written again.
 const letter = new SavedDocument("letter", {
   titleOf: ({ text }) => titleFrom(text) || "Empty letter",
-  blank: (isFirst) => ({ text: isFirst ? firstText : "", hand: shelf.chosen.key, settings: { paper: "a5" }, takes: {} }),
+  blank: (isFirst) => ({
+    text: isFirst ? firstText : "",
+    hand: shelf.chosen.key,
+    settings: { paper: "a5" },
+    takes: {},
+  }),
   upgraded: (content) => ({ takes: {}, ...content }),
 });
 let shown = {};
@@ -45,8 +50,14 @@ const text = new TextBox($("write-text"), {
   oncaret: () => update(atCaret()),
   onskip: () => editSettings({ skip_unknown: true }),
 });
-const settings = new SettingsForm($("write-settings"), letter, { onchange: editSettings, onhand: (hand) => edit({ hand }) });
-const sheet = new Sheet($("write-sheet"), { onturn: (page) => update({ page, before_caret: null }), onbox: (box) => editSettings({ box }) });
+const settings = new SettingsForm($("write-settings"), letter, {
+  onchange: editSettings,
+  onhand: (hand) => edit({ hand }),
+});
+const sheet = new Sheet($("write-sheet"), {
+  onturn: (page) => update({ page, before_caret: null }),
+  onbox: (box) => editSettings({ box }),
+});
 const words = new Words(sheet, ({ ids }) => {
   const takes = ids.map((id) => [id, crypto.randomUUID().slice(0, 8)]);
   edit({ takes: { ...letter.content.takes, ...Object.fromEntries(takes) } });
@@ -67,7 +78,8 @@ const update = oneAtATime(async (extra) => {
   await sheet.waitFor(corrections.settled());
   const asked = request();
   const hand = shelf.find(asked.hand);
-  const lettersOf = (word) => addressOf("check", { hand: hand.key, word: word.text, letters: word.letters.join(), from: letter.id });
+  const lettersOf = (word) =>
+    addressOf("check", { hand: hand.key, word: word.text, letters: word.letters.join(), from: letter.id });
   try {
     shown = await sheet.waitFor(get(`desks/${letter.id}`, { ...asked, page: sheet.page, have: sheet.have, ...extra }));
     sheet.show(shown, asked);
@@ -133,7 +145,12 @@ addEventListener("beforeprint", () => {
 $("watch").onclick = async () => {
   if (animation.isConnected) return stopWatching();
   await update();
-  const response = await ask(`desks/${letter.id}/svg`, { ...request(), skip_unknown: true, animate: true, page: sheet.page });
+  const response = await ask(`desks/${letter.id}/svg`, {
+    ...request(),
+    skip_unknown: true,
+    animate: true,
+    page: sheet.page,
+  });
   animation.src = URL.createObjectURL(await response.blob());
   sheet.parts.paper.append(animation);
   $("watch").ariaPressed = "true";
