@@ -138,8 +138,8 @@ def tab_to(page, selector):
 
 
 def test_the_main_flow_needs_only_a_keyboard(page, photo):
-    tab_to(go(page, "teach"), "#teach-files")
     with page.expect_file_chooser() as chooser:
+        tab_to(go(page, "teach"), "#teach-files")
         page.keyboard.press("Space")
     chooser.value.set_files(upload("page.png", photo))
     opened(page, "check")
