@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ownhand.engines.words import WrittenWord
+from ownhand.engines.words import WrittenWord, is_code
 from ownhand.ink import Array, Ink
 from ownhand.layout.blocks.pieces import Piece
 from ownhand.layout.page_setup import PageSetup
@@ -16,6 +16,10 @@ from ownhand.layout.page_setup import PageSetup
 _WANDER_RANGE = (0.02, 0.08)  # of a writer's size, as a share, and slant, as a tangent; more looks like two writers
 _TIDY_WANDER = 0.035  # the most of either on a card or an envelope
 _BASELINE_SCATTER = 0.06  # x-heights
+_MOST_LIFT = 0.22  # x-heights by which its tilt may take the end of a word off the line
+_MOST_LIFT_ON_RULES = 0.08
+_TAPER_RANGE = (-0.2, 0.05)  # beyond this, a word's last letters look like another size of writing
+_SHORTEST_SHAPED = 3  # letters in a word that tilts and tapers
 _MOST_JITTER = 2  # standard deviations; a word that is further out looks like a mistake
 _MOST_SLANT = 1.1  # radians; the shear grows without bound towards a right angle
 _LEAST_LETTER_GAP = 0.1  # x-heights that a gap inside a word counts as, even where the letters overlap
@@ -31,6 +35,7 @@ class Jitter(NamedTuple):
     slant: float = 0.0
     baseline: float = 0.0
     space: float = 0.0
+    tilt: float = 0.0
 
 
 class WrittenPiece(NamedTuple):
@@ -121,10 +126,26 @@ def sized_piece(piece: Piece, written: WrittenPiece, numbers: range, x_height: f
     word, jitter = written
     scale = x_height * (1 + _wander(setup.metrics.size_scatter, setup) * jitter.size)
     slant = slant_of(setup) + _wander(setup.metrics.slant_scatter, setup) * jitter.slant
-    points = word.ink.points @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
+    points = _shaped(word, piece.text, jitter, setup) @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += _BASELINE_SCATTER * setup.looseness * jitter.baseline * x_height
     gap = x_height * gap_before(piece, jitter, setup)
     return SizedPiece(piece, word.ink.at(points), word.width * scale, gap, float(points[:, 0].max()), numbers)
+
+
+def _shaped(word: WrittenWord, text: str, jitter: Jitter, setup: PageSetup) -> Array:
+    """A word's points as it tilts and dwindles. A number or a code keeps its full height to the end."""
+    if len(text) < _SHORTEST_SHAPED or word.width <= 0:
+        return word.ink.points
+    metrics = setup.metrics
+    strength = min(2 * (1 - setup.options.neatness), 1)
+    x, y = word.ink.points.T
+    from_middle = np.clip(x / word.width, 0, 1) - 0.5
+
+    taper = 0 if is_code(text) else strength * float(np.clip(metrics.taper, *_TAPER_RANGE))
+    most = _MOST_LIFT_ON_RULES if setup.is_ruled or setup.is_tidy else _MOST_LIFT
+    fall = strength * np.clip((metrics.tilt + metrics.tilt_scatter * jitter.tilt) * word.width, -2 * most, 2 * most)
+    stretched = x + taper * word.width * (from_middle**2 - 0.25) / 2
+    return np.stack([stretched, y * (1 + taper * from_middle) + float(fall) * from_middle], 1)
 
 
 def _wander(measured: float, setup: PageSetup) -> float:

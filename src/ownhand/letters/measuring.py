@@ -15,6 +15,7 @@ from ownhand.letters.normalising import normalise
 from ownhand.letters.remeasuring import remeasured
 from ownhand.letters.soundness import soundness_of
 from ownhand.letters.spacing import Gaps, word_gaps
+from ownhand.letters.word_shapes import WordShape, word_shape_of
 from ownhand.scripts.text import letters_of
 
 _PEN_WIDTHS = 0.03, 0.4  # x-heights: a finer or broader one was mismeasured
@@ -60,6 +61,7 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
     gaps = Gaps(pairs, usual.letter_gap)
     word_gap, word_scatter = word_gaps(pairs, usual.word_gap)
     size_scatter, slant_scatter = word_wander_of(lines, _sure(letters)) or (usual.size_scatter, usual.slant_scatter)
+    word_shape = word_shape_of(lines, normalised.sizes) or WordShape(usual.tilt, usual.tilt_scatter, usual.taper)
     metrics = StyleMetrics(
         slant=normalised.slant,
         letter_gap=gaps.usual,
@@ -68,6 +70,9 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
         drift=normalised.drift,
         size_scatter=size_scatter,
         slant_scatter=slant_scatter,
+        tilt=word_shape.tilt,
+        tilt_scatter=word_shape.tilt_scatter,
+        taper=word_shape.taper,
         page=page_habits_of(lines, normalised),
         x_height_mm=_true_x_height(lines, normalised.sizes) or usual.x_height_mm,
         pen=_usual_pen(lines, normalised.sizes),

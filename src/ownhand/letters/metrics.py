@@ -41,6 +41,9 @@ class StyleMetrics:
     drift: float = 0.08  # the deviation of the baseline from straight
     size_scatter: float = 0.035  # the deviation of a word's size, as a share of it
     slant_scatter: float = 0.035  # the deviation of a word's slant
+    tilt: float = 0.0  # the slope of a word's baseline against its line's, downward
+    tilt_scatter: float = 0.015  # its deviation
+    taper: float = -0.08  # the change in the logarithm of the letters' height along a word
     page: PageHabits = PageHabits()
     x_height_mm: float = 2.5
     pen: MeasuredPen | None = None  # only a photo shows it

@@ -28,6 +28,7 @@ _CONFIDENCE = 2.0
 _NEIGHBOURS = 1.0
 _UNCUT = 1.0
 _BIAS = -1.0
+_BY_ELIMINATION = 0.9  # of the confidence in its neighbours, that counts as confidence in an initial capital
 
 
 def inputs_of(letters: list[Letter]) -> dict[str, Array]:
@@ -75,6 +76,7 @@ def _log_odds(letters: list[Letter], line: LabelledLine) -> Array:
     """The judge's view, weighed with three signs of a good cut.
 
     The labeller knows the letter; it knows both neighbours, which leaves this ink to this letter; no stroke was cut.
+    It seldom knows a cursive capital, so at the start of a word the neighbours speak for the letter too.
     """
     places = np.array([letter.place[1] for letter in letters])
     is_sign = np.array([not char.isalnum() for char in letters_of(line.text)])
@@ -82,7 +84,10 @@ def _log_odds(letters: list[Letter], line: LabelledLine) -> Array:
     padded = np.pad(lenient, 1, constant_values=1)
     in_neighbours = np.minimum(padded[places], padded[places + 2])
     is_uncut = np.array([not (letter.entered or letter.left) for letter in letters])
-    from_labeller = _CONFIDENCE * line.confidence[places] + _NEIGHBOURS * in_neighbours
+    word_starts = [start for start, _ in line.word_spans]
+    is_initial = np.isin(places, word_starts) & [letter.char.isupper() for letter in letters]
+    in_letter = np.maximum(line.confidence[places], _BY_ELIMINATION * in_neighbours * is_initial)
+    from_labeller = _CONFIDENCE * in_letter + _NEIGHBOURS * in_neighbours
     from_judge = _JUDGE * judge(letters) * [_has_plain_body(letter.char) for letter in letters]
     return from_judge + from_labeller + _UNCUT * is_uncut + _BIAS
 
