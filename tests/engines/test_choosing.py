@@ -51,7 +51,7 @@ def test_an_obscure_letter_is_written_in_prose_but_not_in_a_code(model):
     obscure = replace(model, forms=forms)
     assert chooser_of(obscure).choose("the").forms[0].own
     assert [form.own for form in chooser_of(obscure, for_codes=True).choose("4th").forms] == [False, False, True]
-    assert list(map(is_code, ["4th", "USA", "The", "I"])) == [True, True, False, False]
+    assert list(map(is_code, ["4th", "USA", "PhD", "The", "I", "O'Brien"])) == [True] * 3 + [False] * 3
 
 
 def test_a_joined_letter_tends_to_follow_the_kind_of_letter_that_it_was_cut_from(model):
@@ -69,3 +69,10 @@ def test_a_sample_that_was_misread_is_shunned(model):
         for seed, form in enumerate(first)
     ]
     assert np.mean([chooser.choose("ten").forms[1] is form for chooser, form in zip(again, first)]) < 0.3
+
+
+def test_a_looped_capital_is_written_in_a_name_but_not_in_a_postcode(model):
+    borrowed, looped = model.forms_of("L")[0], model.forms_of("B")[0]
+    with_own = replace(model, forms=[*model.forms, replace(looped, char="L", own=True, cost=borrowed.cost - 50)])
+    assert chooser_of(with_own).choose("Leeds").forms[0].own
+    assert not chooser_of(with_own, for_codes=True).choose("LS1").forms[0].own

@@ -43,7 +43,8 @@ class WrittenWord:
 def is_code(word: str) -> bool:
     """Whether a reader has no word to guess its characters from, as in a number, an acronym or a formula's `k`."""
     is_lone_letter = len(word) == 1 and word.islower() and word != "a"
-    return is_lone_letter or any(char.isdigit() for char in word) or sum(char.isupper() for char in word) > 1
+    is_in_capitals = sum(map(str.isupper, word)) > max(sum(map(str.islower, word)), 1)
+    return is_lone_letter or is_in_capitals or any(map(str.isdigit, word))
 
 
 def split_into_words(ink: Ink, lengths: Sequence[int] | Array) -> list[Ink]:

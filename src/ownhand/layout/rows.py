@@ -21,6 +21,8 @@ _MOST_LIFT_ON_RULES = 0.08
 _TAPER_RANGE = (-0.2, 0.05)  # beyond this, a word's last letters look like another size of writing
 _SHORTEST_SHAPED = 3  # letters in a word that tilts and tapers
 _MOST_JITTER = 2  # standard deviations; a word that is further out looks like a mistake
+_PLAIN_SLANTS = (-0.1, 0.2)  # tangents; digits that lean further crowd each other, and a `1` becomes a `/`
+_STRAIGHTENED = 0.6  # of the slant beyond those, that a number loses
 _MOST_SLANT = 1.1  # radians; the shear grows without bound towards a right angle
 _LEAST_LETTER_GAP = 0.1  # x-heights that a gap inside a word counts as, even where the letters overlap
 _LEAST_SPACE = 0.7  # x-heights by which a space is wider than the gaps inside words, however cramped the writer
@@ -126,6 +128,8 @@ def sized_piece(piece: Piece, written: WrittenPiece, numbers: range, x_height: f
     word, jitter = written
     scale = x_height * (1 + _wander(setup.metrics.size_scatter, setup) * jitter.size)
     slant = slant_of(setup) + _wander(setup.metrics.slant_scatter, setup) * jitter.slant
+    if any(map(str.isdigit, piece.text)) and len(piece.text) > 1:
+        slant -= _STRAIGHTENED * (setup.metrics.slant - float(np.clip(setup.metrics.slant, *_PLAIN_SLANTS)))
     points = _shaped(word, piece.text, jitter, setup) @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += _BASELINE_SCATTER * setup.looseness * jitter.baseline * x_height
     gap = x_height * gap_before(piece, jitter, setup)

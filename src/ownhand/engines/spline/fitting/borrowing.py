@@ -22,7 +22,7 @@ _KEPT_COST = 0.3  # the share of those costs that a form keeps, since the ends t
 _PRINTED = 0.08  # the share of joined pairs below which a hand borrows no joined forms
 _LEAST_LOOP = 0.3  # x-heights that a bank's ascender or descender is taken to reach, so that no ratio blows up
 _EVENING = 0.85  # the power of the factor that would give a capital or a digit exactly the hand's height
-_ASPECTS = {"0": (0, 0.62), "O": (0.8, np.inf)}  # the least and most width for the height, which tell the two apart
+_ASPECTS = {"0": (0, 0.55), "O": (0.8, np.inf)}  # the least and most width for the height, which tell the two apart
 # Lengths in x-heights.
 LEAST_BARS = 0.55  # the width of an `I` that has bars, and so cannot be taken for a `1` or an `l`
 _LONGEST_COMMA = 0.5  # below the baseline

@@ -13,10 +13,11 @@ _USUAL_GAP = 0.2  # between letters, which letter spacing stretches along with t
 _CLOSEST = -0.15  # small letters may touch
 _AFTER_CAPITAL = 0.05  # a small letter after a capital or a digit
 _CLEAR = 0.4  # anything else, where no word helps the reader; the pen's width and the slant take up half of it
+_CLEAR_IN_CODE = 0.5  # between digits and capitals
 # The least gap between their sides.
 _LEAST_BEFORE_LETTER = -0.18
 _LEAST_BEFORE_SIGN = 0.2
-_WIDEST_IN_CODE = 0.42  # a wider gap would split a number in two
+_WIDEST_IN_CODE = 0.5  # a wider gap would split a number in two
 
 
 def advances_of(forms: list[Form], shapes: Shapes, joined: Array, letter_spacing: float) -> Array:
@@ -52,4 +53,4 @@ def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array
     touching = (contours[first, 1] - contours[second, 0]).max(-1)
     inside_word = np.where(is_small[first], _CLOSEST, _AFTER_CAPITAL)
     clearance = np.where(is_small[second] & is_alnum[first], inside_word, _CLEAR)
-    return np.maximum(by_gaps, touching + clearance)
+    return np.maximum(by_gaps, touching + np.where(in_code, _CLEAR_IN_CODE, clearance))

@@ -103,6 +103,8 @@ class Chooser:
 
     def _usual_costs_of(self, char: str) -> Array:
         forms = self._candidates(char)
+        if self._for_codes and char.isupper():
+            forms = costs.in_block_capitals(forms)
         if self._plainly and (self._for_codes or not char.isupper()):  # a name keeps the writer's capital
             return self._care * costs.plain_costs(forms, _LEGIBLE_PLAINLY)
         if self._for_codes:

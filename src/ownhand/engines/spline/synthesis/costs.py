@@ -5,7 +5,7 @@ A cost is a negative log-probability, and adds to the form's own. The numbers we
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,7 @@ _OUT_OF_PLACE = 1.0  # a word's first or last letter used inside one, or the rev
 # A cut falls anywhere along a join, so a joined end fits best beside the letter that it was cut from.
 _OTHER_NEIGHBOUR = 1.2
 _OTHER_CLASS = 2.2  # more for one that is left or entered in another way
+_LONGEST_BLOCK_CAPITAL = 1.25  # the path of a plain capital of the writer's, over that of the borrowed one
 _BARRED = 100.0  # more than any other costs add up to
 _PLACES_IN_LINE = 10_000  # more than any line has letters
 
@@ -53,6 +54,7 @@ class Candidates:
     tails: Tips
     right_sides: Array
     legibilities: Array
+    path_lengths: Array
     places: Array
     """A number for the letter that each was cut from. Neighbours in a word have consecutive numbers."""
     were_first: Array
@@ -73,6 +75,7 @@ class Candidates:
             tails=Tips(np.array([form.tail for form in forms]), tail_spans[:, 1, 1], _headings(tail_spans)),
             right_sides=np.array([form.sides[1] for form in forms]),
             legibilities=np.array([form.legibility for form in forms]),
+            path_lengths=np.array([form.ink.steps.sum() for form in forms]),
             places=np.array([form.line * _PLACES_IN_LINE + form.letter for form in forms]),
             were_first=np.array([form.opens_word for form in forms]),
             were_last=np.array([form.closes_word for form in forms]),
@@ -131,6 +134,14 @@ def plain_costs(forms: Candidates, least_legibility: float) -> Array:
     if not usable.any():
         usable = ~forms.are_own if not forms.are_own.all() else forms.are_own
     return np.where(usable, forms.costs - forms.costs[usable].min(), _BARRED)
+
+
+def in_block_capitals(forms: Candidates) -> Candidates:
+    """A capital's forms for use among digits. One with a join, or the loops of a cursive capital, counts as illegible."""
+    if forms.are_own.all():
+        return forms
+    is_ornate = forms.path_lengths > _LONGEST_BLOCK_CAPITAL * forms.path_lengths[~forms.are_own].min()
+    return replace(forms, legibilities=np.where(is_ornate | forms.tails.were_joined, 0, forms.legibilities))
 
 
 def width_costs(forms: Candidates) -> Array:
