@@ -71,13 +71,17 @@ class Pair:
 
 
 def sides_of(points: Array) -> tuple[float, float]:
-    """The left and right that spacing is measured from: those of the ink about the x-height, overhangs allowed."""
+    """The left and right that spacing is measured from: those of the ink about the x-height, overhangs allowed.
+
+    A loop below the baseline may reach any distance under its neighbours.
+    """
     x, y = points.T
     core = x[(y > CORE_TOP) & (y < CORE_BOTTOM)]
     if len(core) < _LEAST_CORE * len(x):
-        core = x
-    left = min(core.min(), x.min() + _OVERHANG)
-    right = max(core.max(), x.max() - _OVERHANG)
+        return float(x.min()), float(x.max())
+    above_baseline = x[y < CORE_BOTTOM]
+    left = min(core.min(), above_baseline.min() + _OVERHANG)
+    right = max(core.max(), above_baseline.max() - _OVERHANG)
     return float(left), float(right)
 
 

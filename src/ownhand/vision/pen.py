@@ -29,6 +29,7 @@ _SHARPEST = 0.7  # pixels of deviation that the pixels themselves and their inte
 PALEST = 0.38  # darkness; a paler line is taken for a thinner one that the camera could not resolve
 _WIDEST = 1.7  # times the median width; a wider section runs along another stroke, at a crossing
 _COUNTED_ONCE = 0.94  # of the sections' area, since strokes that touch each count the other's ink; found on five scans
+_FALSE_TINT = 1.4  # the range of a false tint over the three colours, at most, for paper of full saturation
 _MOST_SECTIONS = 1500  # ample for a colour
 _PAPER_PERCENTILE = 70  # of the colours at the sections' ends, some of which fall on other strokes
 
@@ -76,8 +77,15 @@ def colour_of(pixels: Array, ink: Ink, height: float, darkness: float) -> tuple[
     absorbed = 1 - sections[:, is_near].mean((0, 1)) / np.maximum(paper, 1)
     if absorbed @ LUMA <= 0:  # chalk, which is written in black
         return 0.0, 0.0, 0.0
-    red, green, blue = (255 * np.clip(1 - darkness * absorbed / (absorbed @ LUMA), 0, 1)).tolist()
+    tint = _less_paper(absorbed / (absorbed @ LUMA) - 1, paper)
+    red, green, blue = (255 * np.clip(1 - darkness * (1 + tint), 0, 1)).tolist()
     return red, green, blue
+
+
+def _less_paper(tint: Array, paper: Array) -> Array:
+    """A camera tints even black ink on coloured paper, so there a `tint` must be stronger to be believed."""
+    doubt = _FALSE_TINT * np.ptp(paper) / max(paper.max(), 1)
+    return tint * np.clip(2 * np.ptp(tint) / max(doubt, 1e-6) - 1, 0, 1)
 
 
 def _offsets(height: float) -> Array:
