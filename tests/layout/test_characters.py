@@ -130,7 +130,9 @@ def test_small_characters_are_small_and_in_their_place(name):
 @pytest.mark.parametrize("name", built_in_hands())
 @pytest.mark.parametrize("char", "„“«»")
 def test_a_double_mark_is_two_marks(name, char):
-    (png,) = write(char, name, engine="spline", seed=1, paper="20x20mm").encode("png", Saving(300))
+    (png,) = write(char, name, engine="spline", seed=1, paper="20x20mm", pen="gel", pen_width=0.29).encode(
+        "png", Saving(300)
+    )
     assert ndimage.label(np.asarray(Image.open(io.BytesIO(png)).convert("L")) < 200, np.ones((3, 3)))[1] == 2
 
 

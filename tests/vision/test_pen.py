@@ -62,5 +62,5 @@ def test_a_line_without_a_mark_gains_that_of_its_crop():
 def test_green_paper_lends_black_ink_no_tint_and_takes_none_from_blue(ink_colour, is_neutral):
     pixels = np.full((60, 200, 3), (150, 220, 120), np.uint8)
     pixels[29:32] = ink_colour
-    colour = colour_of(pixels, Ink.of([np.c_[np.arange(20, 180), np.full(160, 30)]]), 75, 0.7)
+    colour = colour_of(pixels, STROKE, 75, 0.7)
     assert (np.ptp(colour) < 5) == is_neutral

@@ -137,7 +137,7 @@ def plain_costs(forms: Candidates, least_legibility: float) -> Array:
 
 
 def in_block_capitals(forms: Candidates) -> Candidates:
-    """A capital's forms for use among digits. One with a join, or the loops of a cursive capital, counts as illegible."""
+    """A capital's forms for use among digits. One with a join or with cursive loops counts as illegible."""
     if forms.are_own.all():
         return forms
     is_ornate = forms.path_lengths > _LONGEST_BLOCK_CAPITAL * forms.path_lengths[~forms.are_own].min()
