@@ -76,3 +76,10 @@ def test_a_looped_capital_is_written_in_a_name_but_not_in_a_postcode(model):
     with_own = replace(model, forms=[*model.forms, replace(looped, char="L", own=True, cost=borrowed.cost - 50)])
     assert chooser_of(with_own).choose("Leeds").forms[0].own
     assert not chooser_of(with_own, for_codes=True).choose("LS1").forms[0].own
+
+
+@pytest.mark.parametrize("name", ownhand.built_in_hands())
+def test_a_built_in_hand_tells_zero_from_oh(name):
+    spline = ownhand.Hand.load(name).model.spline
+    zeros, ohs = ([np.divide(*np.ptp(form.ink.points, axis=0)) for form in spline.forms_of(char)] for char in "0O")
+    assert max(zeros) + 0.1 < min(ohs)
