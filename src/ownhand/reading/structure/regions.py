@@ -167,7 +167,7 @@ def _gutters(phrases: list[Phrase], wide: float) -> Iterator[_Gutter]:
         if not is_before.any() or tried > _MOST_GUTTERS:
             continue
         before = int(np.where(is_before, right, -np.inf).argmax())
-        if line[before] == line[index] and left[index] - right[before] < wide:
+        if line[before] == line[index] and left[index] - right[before] < wide * phrases[index].height:
             continue
         tried += 1
         for x in np.linspace(right[before], left[index], 4):
@@ -332,9 +332,10 @@ def _is_clear(left: list[Phrase], right: list[Phrase], wide: float) -> bool:
 
 def _is_parted(left: list[Phrase], right: list[Phrase], wide: float, may_be_narrow: float = _SOME) -> bool:
     """Whether the lines that reach both sides have more than a space at the gutter, but for a share of them."""
-    ends = {phrase.words[0].line: phrase.right for phrase in sorted(left, key=lambda phrase: phrase.right)}
-    starts = {phrase.words[0].line: phrase.left for phrase in sorted(right, key=lambda phrase: -phrase.left)}
-    narrow = sum(starts[line] - ends[line] < wide for line in ends.keys() & starts.keys())
+    ends = {phrase.words[0].line: phrase for phrase in sorted(left, key=lambda phrase: phrase.right)}
+    starts = {phrase.words[0].line: phrase for phrase in sorted(right, key=lambda phrase: -phrase.left)}
+    pairs = [(ends[line], starts[line]) for line in ends.keys() & starts.keys()]
+    narrow = sum(after.left - before.right < wide * before.height for before, after in pairs)
     return narrow <= may_be_narrow * min(len(ends), len(starts))
 
 

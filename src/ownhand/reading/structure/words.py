@@ -103,7 +103,7 @@ def placed(lines: Lines) -> list[Phrase]:
     courses = [course_of(line) for line, _ in lines]
     heights = np.array([course.height for course in courses])
     middles = [course.middle for course in courses]
-    unit = weighted_quantile(heights, [len(words) for _, words in lines])
+    unit = weighted_quantile(heights, [course.length + 1e-9 for course in courses])
     turn = turning(quarter_turns(line for line, _ in lines) * np.pi / 2).round()
     turn = turn @ turning(tilt_of([Fragment(middle @ turn, height) for middle, height in zip(middles, heights)])) / unit
     middles = [middle @ turn for middle in middles]
