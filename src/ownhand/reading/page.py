@@ -17,6 +17,7 @@ from ownhand.reading.languages import likeliest_language
 from ownhand.reading.lexicon import Lexicon, lexicon
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
+from ownhand.reading.spaces import with_sure_spaces
 from ownhand.vision.lines import find_lines, find_lines_upside_down
 from ownhand.vision.strips import LinePath, strip_of
 from ownhand.vision.survey import survey
@@ -86,7 +87,7 @@ def _pen_lines(page: Ink, progress: Progress | None) -> list[PenLine]:
     for indices in counted(lines_of(page), "Reading", progress):
         ink = page.only_strokes(indices)
         ink = ink.at(ink.points)  # float32, whatever the caller made the page of
-        lines.append(PenLine(recognise(picture_of(closed_up(ink))), ink, indices))
+        lines.append(PenLine(with_sure_spaces(recognise(picture_of(closed_up(ink)))), ink, indices))
     return lines
 
 
@@ -116,7 +117,7 @@ def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]
     darkness, line_paths, read = _found_in(picture)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
     page = TracedPage(darkness, line_paths)
-    outputs = [read(path) for path in counted(line_paths, "Reading", progress)]
+    outputs = [with_sure_spaces(read(path)) for path in counted(line_paths, "Reading", progress)]
     return [PhotoLine(ctc, page, index, scale) for index, ctc in enumerate(outputs)]
 
 

@@ -10,7 +10,6 @@ from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.page import A4_LENGTH, Line, Page, Word
 from ownhand.ink.pens import PENS
-from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.dates import with_slashes
 from ownhand.reading.decode import Decoded, decode
 from ownhand.reading.lexicon import lexicon_for
@@ -21,7 +20,6 @@ from ownhand.reading.structure.words import Lines, Phrase
 
 _INK_MARGIN = 0.04  # of the longer side of pen ink, which comes with no paper around it
 _ABOVE_BASELINE = 80  # the percentage of a line's points that is taken to lie above its baseline
-_GAP_FRAMES = 11  # between two letters, or nearly two line heights, which no letter is as wide as
 _MM_PER_INCH = 25.4
 _QUARTER_TURN = ((0, -1), (1, 0))
 
@@ -29,17 +27,8 @@ _QUARTER_TURN = ((0, -1), (1, 0))
 def decoded(lines: list[RecognisedLine], language: str) -> Lines:
     """Each line with its words. A line that has none is left out."""
     lexicon = lexicon_for(language, [line.ctc for line in lines])
-    read = ((line, decode(_with_gaps_as_spaces(line.ctc), lexicon)) for line in lines)
+    read = ((line, decode(line.ctc, lexicon)) for line in lines)
     return [(line, [with_slashes(word, line.ctc) for word in words]) for line, words in read if words]
-
-
-def _with_gaps_as_spaces(ctc: CtcOutput) -> CtcOutput:
-    """A certain space in the middle of each long gap, so that no word reaches from one column to the next."""
-    letters = ctc.letter_frames
-    middles = ((letters[:-1] + letters[1:]) // 2)[np.diff(letters) > _GAP_FRAMES]
-    scores = ctc.scores.copy()
-    scores[middles] = np.where(np.arange(scores.shape[1]) == ctc.space, 0, -np.inf)
-    return replace(ctc, scores=scores)
 
 
 def _extent(page: Ink | Picture) -> Array:
