@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import ownhand
 from ownhand import OptionError, Saving
-from ownhand.layout.draft import _matching_runs
+from ownhand.layout.draft import matching_runs
 from ownhand.layout.options import SAVING_OPTIONS, WRITE_OPTIONS, WriteOptions
 from ownhand.studio.page_routes import PreviewRequest
 
@@ -65,7 +65,7 @@ def test_a_length_is_the_same_in_any_unit(centimetres):
 
 @given(st.lists(st.sampled_from("abc")), st.lists(st.sampled_from("abc")))
 def test_a_draft_keeps_only_equal_words_and_each_once(old, new):
-    runs = _matching_runs(old, new)
+    runs = matching_runs(old, new)
     pairs = [(was + step, now + step) for was, now, count in runs for step in range(count)]
     assert all(old[was] == new[now] for was, now in pairs)
     assert len({was for was, _ in pairs}) == len({now for _, now in pairs}) == len(pairs)

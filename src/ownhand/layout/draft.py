@@ -28,7 +28,7 @@ class Draft:
         """Each of `texts` as it was written last time, or else by `write`. All are new if `settings` have changed."""
         old_texts = self._texts if settings == self._settings else []
         kept: list[WrittenPiece | None] = [None] * len(texts)
-        for old_start, new_start, count in _matching_runs(old_texts, texts):
+        for old_start, new_start, count in matching_runs(old_texts, texts):
             kept[new_start : new_start + count] = self._written[old_start : old_start + count]
         fresh = iter(write([text for text, piece in zip(texts, kept) if piece is None]))
         written = [piece or next(fresh) for piece in kept]
@@ -38,7 +38,7 @@ class Draft:
         return written
 
 
-def _matching_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
+def matching_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
     """The runs that two lists share, each as its start in `old`, its start in `new` and its length.
 
     An edit is mostly in one place. Leaving the common prefix and suffix out of the diff keeps its time linear.

@@ -119,7 +119,7 @@ class _Candidate:
 
 def records_of(table: Table, names: dict[str, str], encoding: str | None = None) -> Records:
     """The table, by the row that names most of the fields. `names` has those as they were typed, by their keys."""
-    best = _best_candidate(grids_of(table, encoding), set(names))
+    best = best_candidate(grids_of(table, encoding), set(names))
     columns = {}
     for key, name in names.items():
         matches = [column for column, heading in best.headings.items() if key_of(heading) == key]
@@ -131,7 +131,7 @@ def records_of(table: Table, names: dict[str, str], encoding: str | None = None)
     return Records(best.grid, best.row, columns)
 
 
-def _best_candidate(grids: list[Grid], keys: set[str]) -> _Candidate:
+def best_candidate(grids: list[Grid], keys: set[str]) -> _Candidate:
     """The first sheet that names every field, or the separator that finds most headings."""
     best = None
     first_error = None
@@ -158,7 +158,7 @@ def _candidate_in(grid: Grid, keys: set[str]) -> _Candidate | None:
     """The first row that names most fields. If none names any, the fullest is the one to show to the user."""
     best = None
     for row in islice(grid.rows(), _TITLE_ROWS if grid.is_sheet else 1):
-        headings = _headings_in(row)
+        headings = headings_in(row)
         named = len(keys.intersection(map(key_of, headings.values())))
         candidate = _Candidate(grid, row, headings, _Fit(named, len(headings)))
         if headings and (best is None or named > best.fit.fields or (not named and candidate.fit > best.fit)):
@@ -168,7 +168,7 @@ def _candidate_in(grid: Grid, keys: set[str]) -> _Candidate | None:
     return best
 
 
-def _headings_in(row: Row) -> dict[int, str]:
+def headings_in(row: Row) -> dict[int, str]:
     """The row's texts by column. A merged cell heads the first of its columns."""
     headings = {}
     for column in sorted({*row.cells, *(area.left for area, _ in row.merged)}):

@@ -18,7 +18,7 @@ import numpy as np
 from ownhand import Draft, Hand, Ink
 from ownhand.engines.words import WrittenWord
 from ownhand.ink.page import Word
-from ownhand.layout.draft import _matching_runs
+from ownhand.layout.draft import matching_runs
 from ownhand.layout.rows import Jitter, WrittenPiece
 from ownhand.mailing.digests import digest_of
 from ownhand.studio import documents
@@ -126,7 +126,7 @@ class SavedDraft(Draft):
     def _ids_for(self, texts: list[str]) -> tuple[list[str], list[list[str]], list[str]]:
         """The id of each of `texts`, the spare pieces that are left, and the ids of those that are too old to keep."""
         ids = [""] * len(texts)
-        for old_start, new_start, count in _matching_runs(self._texts, texts):
+        for old_start, new_start, count in matching_runs(self._texts, texts):
             ids[new_start : new_start + count] = self._ids[old_start : old_start + count]
         staying = set(ids)
         deleted = [[text, piece_id] for text, piece_id in zip(self._texts, self._ids) if piece_id not in staying]

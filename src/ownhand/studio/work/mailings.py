@@ -21,7 +21,7 @@ from ownhand.formats.tables import grids_of
 from ownhand.layout.stationery.design import Role
 from ownhand.layout.unwritable import refusal, unwritable_in
 from ownhand.mailing.digests import digest_of
-from ownhand.mailing.records import Record, _best_candidate, _headings_in, records_of
+from ownhand.mailing.records import Record, best_candidate, headings_in, records_of
 from ownhand.mailing.tally import Outcome, Tally
 from ownhand.mailing.template import Filled, Template, key_of
 from ownhand.progress import counted
@@ -66,10 +66,10 @@ def headings_of(document: str, table: str, encoding: str | None) -> list[str]:
     A title has far fewer cells. Headings may lack one or two, as over a column of row numbers or of remarks.
     """
     with as_files([documents.upload(document, table)]) as (path,), naming(path):
-        fullest = _best_candidate(grids_of(path, encoding), {"{}"})  # no heading can be that field
+        fullest = best_candidate(grids_of(path, encoding), {"{}"})  # no heading can be that field
         columns = sorted(fullest.headings)
         for row in fullest.grid.rows():
-            headings = _headings_in(row)
+            headings = headings_in(row)
             lacks_only_first = len(headings) > 1 and sorted(headings) == columns[1:]
             if lacks_only_first or len(headings) >= _NEARLY_FULL * len(columns):
                 break
