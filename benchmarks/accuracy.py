@@ -20,7 +20,11 @@ from ownhand.letters.likeness import compare_traits, traits_of
 
 DATA = Path(os.environ["OWNHAND_DATA"])
 PUNCTUATION = ".,;:!?\"'()"
-LINES_READ = 80  # of each corpus
+TABLES_READ = (
+    "lines/iam lines/gnhk lines/copiste open/lines/dhsd_words open/lines/poilus ink/iam_ondb ink/imadoc".split()
+)
+LINES_READ = 150  # of each corpus
+SURE = 0.9  # confidence
 SAMPLE_WORDS = 80
 QUESTIONS = 6  # other lines of each writer, at most
 SHORTEST_QUESTION = 20  # characters
@@ -38,14 +42,17 @@ def source_of(row: dict) -> bytes | Ink:
 def confidence() -> None:
     """A word is right if the line has it, in the same case. Punctuation at its ends is ignored."""
     results = []
-    for table in ("lines/iam", "lines/gnhk", "lines/copiste", "ink/iam_ondb", "ink/imadoc"):
+    for table in TABLES_READ:
+        first = len(results)
         for row in evenly(dev_rows(table), LINES_READ):
             truth = {word.strip(PUNCTUATION) for word in row["text"].replace("’", "'").split()}
             with suppress(ownhand.SampleError):
                 words = [word for line in ownhand.read(source_of(row)).pages[0].lines for word in line.words]
                 results += [(word.confidence, word.text.strip(PUNCTUATION) in truth) for word in words]
+        sure = [is_right for confidence, is_right in results[first:] if confidence > SURE]
+        print(f"{table}: {len(sure)} of {len(results) - first} words are above {SURE}, {np.mean(sure):.1%} right")
     confidences, right = np.array(results).T
-    for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)):
+    for low, high in ((0, 0.5), (0.5, 0.7), (0.7, SURE), (SURE, 1)):
         in_band = (confidences > low) & (confidences <= high)
         print(f"confidence {low} to {high}: {in_band.sum()} words, {right[in_band].mean():.1%} right")
 

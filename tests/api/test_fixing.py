@@ -56,6 +56,7 @@ def test_replacements_keep_capitals_and_punctuation(word, new):
         ("it", "", "vincete", None),
         ("pt", "", "previlégio", "privilégio"),
         ("nl", "", "mischien", "misschien"),
+        ("cs", "", "zahrrada", None),
     ],
 )
 def test_slips_are_corrected_and_inflections_are_not(language, previous, word, new):

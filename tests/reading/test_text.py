@@ -56,6 +56,7 @@ def test_a_doubtful_word_has_less_confidence():
         ("it", "abbiamo le sedie"),
         ("pt", "temos as cadeiras"),
         ("nl", "wij hebben de stoelen"),
+        ("cs", "máme židle na zahradu"),
     ],
 )
 def test_the_language_is_told_from_the_words(language, text):
@@ -72,6 +73,12 @@ def test_the_language_is_told_from_the_words(language, text):
 )
 def test_each_language_settles_its_own_letters(language, seen, doubts, meant):
     assert said(frames(seen, doubts), language) == meant
+
+
+def test_an_accent_that_the_language_lacks_may_be_one_of_its_own():
+    assert said(frames("nèco pro Müllera"), "cs") == "něco pro Müllera"
+    assert said(frames("dear Björnulf")) == "dear Björnulf"
+    assert said(frames("nèco"), None) == "nèco"
 
 
 def test_only_one_lexicon_is_opened_for_a_page(monkeypatch):
@@ -118,6 +125,13 @@ def test_a_heading_in_capitals_and_a_misread_case_leave_the_rest_small():
         "THE GARDEN",
         "we planted the beans so late",
     ]
+
+
+def test_a_word_needs_more_confidence_on_a_page_that_is_hard_to_read():
+    doubtful = frames("cat", {"a": "u"})
+    easy = frames("we planted the beans so late")
+    hard = frames("xaq zaq qaz vaq", {"a": "o", "q": "g"})
+    assert as_read([doubtful, easy])[0][0].trusted and not as_read([doubtful, hard])[0][0].trusted
 
 
 def marked(text):

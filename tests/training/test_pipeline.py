@@ -56,7 +56,11 @@ def test_the_manifest_records_data_terms_parents_and_reports(scratch):
     assert [(credit.title, credit.terms) for credit in records["tracer"].data] == [("Prose", "MIT")]
     assert ("ink/singles", "not stated") in [(credit.title, credit.terms) for credit in records["writer"].data]
     assert records["tracer"].parents == () and records["labeller"].id in records["bank"].parents
-    assert {record.name for record in scratch.manifest.lineage("recogniser")} == {*RECIPES, "PP-OCRv6 small"}
+    assert {record.name for record in scratch.manifest.lineage("recogniser")} == {
+        "recogniser",
+        "lexicon",
+        "PP-OCRv6 small",
+    }
     assert records["labeller"].training["steps"] == 40 and "ink/prose" in records["writer"].report
 
 

@@ -25,6 +25,7 @@ from ownhand.fixing.changes import planned_words
 from ownhand.fixing.note import Change, changes_of, edits_of
 from ownhand.fixing.pages import as_picture, as_strokes, word_edits
 from ownhand.fixing.phrases import with_phrases
+from ownhand.fixing.spelling import CHECKED_LANGUAGES
 from ownhand.formats import files, saving
 from ownhand.formats.documents import pdf, png
 from ownhand.formats.encodings import check_encoding
@@ -122,7 +123,8 @@ def fix(
 
     Every occurrence is replaced, unless a number picks one: `{"the#2": "a"}`.
     Capitals and punctuation are kept. `spelling` also corrects words with one slip in them.
-    `language` is `en`, `fr`, `de`, `es`, `it`, `pt`, `nl`, or `auto` to tell from the note.
+    `language` is `en`, `fr`, `de`, `es`, `it`, `pt`, `nl`, `cs`, or `auto` to tell from the note. Czech spelling is not
+    checked.
     `encoding` is that of a transcript that is not UTF-8.
     """
     check_callback("progress", progress)
@@ -143,8 +145,9 @@ def fix(
             raise SampleError(NO_WRITING)
         outputs = [line.ctc for _, line in lines]
         lexicon = lexicon_for(language, outputs)
-        if lexicon is None and not wanted:
-            raise SampleError(f"its words are not of {', '.join(LANGUAGES)}; if they are, say which with --language")
+        if not wanted and not (lexicon and lexicon.language in CHECKED_LANGUAGES):
+            known = ", ".join(CHECKED_LANGUAGES)
+            raise SampleError(f"spelling is checked only in {known}; if it is in one of those, give --language")
         plans = planned_words(outputs, text, wanted, lexicon, spelling)
         plans = with_phrases(plans, wanted)
         edits = edits_of(pages, lines, plans, np.random.default_rng(seed), progress)

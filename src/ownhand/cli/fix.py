@@ -20,7 +20,7 @@ def fix(
         Option(metavar="OLD=NEW", help="A word or phrase to replace. OLD#2 is only the second. May be repeated."),
     ] = None,
     spelling: Annotated[bool, Option("--spelling", help="Correct misspelt words.")] = False,
-    language: Annotated[str, Option(metavar="auto|en|fr|de|es|it|pt|nl")] = "auto",
+    language: Annotated[str, Option(metavar="auto|en|fr|de|es|it|pt|nl|cs")] = "auto",
     encoding: EncodingOption = None,
     seed: Annotated[int | None, Option(metavar="N", min=0, help="Repeat a run exactly.")] = None,
 ) -> None:

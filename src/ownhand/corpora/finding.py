@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ownhand.corpora.corpus import Corpus
+from ownhand.corpora.fonts import find_fonts
 from ownhand.corpora.iam_ondb import open_iam_ondb
 from ownhand.corpora.pages import open_labelled_pages
 from ownhand.corpora.samples import open_samples
@@ -14,7 +15,7 @@ _TABLE_FOLDERS = {"ink": Medium.PEN, "lines": Medium.PHOTO}
 
 
 def find_corpora(data: Path) -> list[Corpus]:
-    """The tables and labelled pages at any depth. A folder with none is the IAM-OnDB download, or holds samples."""
+    """The tables, labelled pages and fonts at any depth. With no tables or pages, it is IAM-OnDB or holds samples."""
 
     def name_of(path: Path) -> str:
         return path.relative_to(data).as_posix().removesuffix(".parquet")
@@ -30,4 +31,4 @@ def find_corpora(data: Path) -> list[Corpus]:
         corpora = [download] if download.splits["train"] else [open_samples("samples", data)]
     if not any(corpus.files for corpus in corpora):
         raise FileError(f"{data}: it holds no Parquet tables, and no samples with transcripts; check the path")
-    return corpora
+    return [*corpora, *find_fonts(data)]

@@ -12,7 +12,7 @@ from ownhand.reading.lexicon import Lexicon
 from ownhand.scripts.text import clean
 
 _PUNCTUATED = re.compile(r"(\W*)(.*?)(\W*)$")  # a word, with the punctuation before and after it
-_SURE = 0.8  # the least confidence, by the ink alone, that a word is written as it was read
+_SURE = 0.75  # the least confidence, by the ink alone, that a word is written as it was read
 _TRUSTED = 0.3  # the least confidence in an unchanged word whose letters are learned; chosen by trial
 _SAME_PLACE = 4  # frames by which the two ends of two readings of one word may differ, in all
 

@@ -10,7 +10,11 @@ from itertools import groupby
 
 from spellchecker import SpellChecker
 
+from ownhand.reading.languages import LANGUAGES
 from ownhand.reading.lexicon import Lexicon
+
+CHECKED_LANGUAGES = tuple(language for language in LANGUAGES if language in SpellChecker.languages())
+"""Those that have a dictionary."""
 
 _COMMON = 1e-5  # share of running text above which a word is right, whatever the dictionary says
 _LEAST_GAIN = 10  # times as common as the written word that its respelling must be
@@ -38,6 +42,8 @@ _BEFORE_A_NOUN = {
 
 def can_be_checked(word: str, previous: str, language: str) -> bool:
     """Whether `word`, which follows the word `previous`, is one of the language: not a name, a code or a sign."""
+    if language not in CHECKED_LANGUAGES:
+        return False
     is_noun = word.istitle() and len(word) >= _LONG and previous.lower() in _BEFORE_A_NOUN.get(language, ())
     return word.isalpha() and (word.islower() or is_noun) and len(word) >= _SHORTEST_CHECKED
 

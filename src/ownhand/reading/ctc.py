@@ -13,7 +13,9 @@ CROSSED_OUT = "▒"
 BULLET = "•"
 """The classes of marks that are not text: a word that is struck through, and a bullet, tick or box before an item."""
 
-ALPHABET = "\0 " + LATIN.plain + LATIN.readable
+_CZECH_AND_POLISH = "ČčĎďĚěŇňŘřŤťŮůĄąĆćĘęŁłŃńŚśŹźŻż"
+
+ALPHABET = "\0 " + LATIN.plain + LATIN.readable + _CZECH_AND_POLISH + CROSSED_OUT + BULLET
 """The classes that training gives a new recogniser. A trained one has its alphabet in its model set's manifest."""
 
 BLANK = 0

@@ -1,6 +1,7 @@
 """From frames to words, by a CTC beam search that weighs the ink against the language."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
@@ -22,14 +23,15 @@ _BEAM = 16  # texts that are kept after each frame
 _UNLIKELY = -7.0  # a character with a lower score is not tried, so what is plainly written is never changed
 _NEGLIGIBLE = 3e-4  # of the likeliest text's probability by the ink alone; a text with less is dropped
 _LANGUAGE_WEIGHT = 0.6  # of the language's score against the ink's
-_CHARACTER_BONUS = 1.2  # for each character, or the language would favour leaving some out
+_CHARACTER_BONUS = 1.5  # for each character, or the language would favour leaving some out
 _SPACE_PENALTY = 2.0  # for each doubtful space, or it would break a rare word into common ones
+_OTHER_ACCENT_COST = 1.0  # for taking an accent that the language lacks as one of its own
 
-# A word's confidence is a logistic function of three things.
-_LOG_ODDS_WEIGHT = 0.62  # of the best text's log-odds against the others in the beam
-_INK_WEIGHT = 0.3  # of its score by the ink alone
-_LISTED_BIAS = 0.9  # if the lexicon has it
-_UNLISTED_BIAS = -0.2
+# A word's confidence is a logistic function of three things. It is fitted on held-out lines, and errs toward doubt.
+_LOG_ODDS_WEIGHT = 0.65  # of the best text's log-odds against the others in the beam
+_INK_WEIGHT = 0.15  # of its score by the ink alone
+_LISTED_BIAS = 0.1  # if the lexicon has it
+_UNLISTED_BIAS = -0.6
 _LEAST_DOUBT = 2e-3  # the share that is always left to the others, since the beam may have dropped them
 
 # CTC marks a character in one frame near its middle, so a word reaches past its first and last.
@@ -54,19 +56,47 @@ class Decoded:
 def decode(frames: CtcOutput, lexicon: Lexicon | None) -> list[Decoded]:
     """The words of a line. It is searched one stretch at a time, between the spaces that are certain."""
     certain_spaces = np.flatnonzero(frames.scores[:, frames.space] > _CERTAIN_SPACE).tolist()
+    accented = _with_accents_of(lexicon.letters, frames) if lexicon else frames.scores
     words = []
     for space, end in pairwise([-1, *certain_spaces, len(frames.scores)]):
         start = space + 1
         scores = frames.scores[start:end]
         if not (scores[:, BLANK] < _MAYBE_INKED).any():
             continue
-        is_code = _is_code(replace(frames, scores=scores).text)
-        text, confidence = _search(scores, frames.alphabet, None if is_code else lexicon)
+        if lexicon is None or _is_code(replace(frames, scores=scores).text):
+            text, confidence = _search(scores, frames.alphabet, None)
+        else:
+            text, confidence = _search(accented[start:end], frames.alphabet, lexicon)
+            if not text.isascii() and not lexicon.knows(text):  # a foreign name keeps its own accents
+                text, confidence = _search(scores, frames.alphabet, lexicon)
         empty_scores = np.logaddexp(scores[:, BLANK], scores[:, frames.space])
         inked = start + np.flatnonzero(empty_scores < _MAYBE_INKED)
         if text and len(inked):
             words += _placed(text, confidence, inked, frames.pitch)
     return words
+
+
+def _with_accents_of(letters: str, frames: CtcOutput) -> Array:
+    """Scores in which an accent that a language lacks also counts for those that it has on that letter.
+
+    Accents are small and written carelessly, and the recogniser has seen far more French ones than any others.
+    """
+    scores = frames.scores.copy()
+    for own, foreign in _accent_classes(letters, frames.alphabet):
+        lent = scores[:, foreign].max(1, keepdims=True) - _OTHER_ACCENT_COST
+        scores[:, own] = np.maximum(scores[:, own], lent)
+    return scores
+
+
+@cache
+def _accent_classes(letters: str, alphabet: str) -> list[tuple[list[int], list[int]]]:
+    """For each plain letter, the classes of its accented forms that are among `letters`, and of those that are not."""
+    forms: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for index, char in enumerate(alphabet):
+        base, *accents = list(unicodedata.normalize("NFD", char))
+        if accents:
+            forms[base][char.lower() not in letters].append(index)
+    return [(own, foreign) for own, foreign in forms.values() if own and foreign]
 
 
 def _is_code(text: str) -> bool:

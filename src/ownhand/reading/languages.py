@@ -13,7 +13,7 @@ import numpy as np
 from ownhand.ink import Array
 from ownhand.models import ModelSet, current
 
-LANGUAGES = ("en", "fr", "de", "es", "it", "pt", "nl")
+LANGUAGES = ("en", "fr", "de", "es", "it", "pt", "nl", "cs")
 TABLE_FILE = "languages.npz"
 ROWS = 2**16  # of the table. Trigrams are hashed to the first quarter, and whole words to the rest
 TRIGRAM_ROWS = ROWS // 4

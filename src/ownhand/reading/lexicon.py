@@ -59,7 +59,7 @@ class Lexicon:
 
     def __init__(self, language: str, words: list[str], shares: Array, letters: str, spelling: Array) -> None:
         self.language = language
-        self._letters = letters
+        self.letters = letters
         self._words = words
         self._spelling = spelling.astype(np.float32)
         self._totals = np.r_[0, np.cumsum(shares / shares.sum())].tolist()
@@ -78,7 +78,7 @@ class Lexicon:
         if "'" in lower and not self.share(lower, whole):  # l'eau, Ada's
             first, _, second = word.partition("'")
             return self.score(first, True) + (self.score(second, whole) if second else 0) - _APOSTROPHE_COST
-        symbols = [_EDGE, _EDGE, *symbols_of(lower, self._letters)]
+        symbols = [_EDGE, _EDGE, *symbols_of(lower, self.letters)]
         if whole:
             symbols.append(_EDGE)
         trigram_scores = self._spelling[symbols[:-2], symbols[1:-1], symbols[2:]]

@@ -14,7 +14,9 @@ from ownhand.reading.lexicon import lexicon_for
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import first_letters, word_spans
 
-_SURE = 0.4  # the least confidence in a word that has no transcript; each of its letters is checked again
+# The least confidence in a word that has no transcript, on a hard page and on an easy one, by their mean confidence.
+# Each letter is checked again, but a hand that is hard to read fools that check in the same ways as the recogniser.
+_PAGE_CONFIDENCES, _SURE = (0.5, 0.75), (0.8, 0.35)
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
 _SLIP = 5.5  # mean loss of log-probability for each character, above which the page says another word
 _LEAST_FOUND = 0.25  # of the shorter of reading and transcript; with less, the transcript is of something else
@@ -29,6 +31,8 @@ _QUOTED = 40  # characters of the reading that a refusal shows
 
 _TELLS_CASE = set(LATIN.small_letters) - set("".join(LATIN.twins))
 _CASE_CONTEXT = 4  # letters that the case of its line and page counts as, in deciding a word's
+_TELLING_LINE = 10  # such letters, for a line to show whether it is in capitals
+_STRAY_CAPITALS = 0.1  # share of them that may be read as capitals in a line of small letters
 
 # A crossing-out stands for as many letters as would fill it.
 _LETTER_FRAMES = 2.5  # the usual width of a letter
@@ -50,12 +54,15 @@ def as_read(lines: list[CtcOutput]) -> list[list[TranscribedWord]]:
     """Each line's words by the recogniser alone."""
     lexicon = lexicon_for("auto", lines)
     alphabets = alphabets_in([line.text for line in lines])
+    decoded = [decode(line, lexicon) for line in lines]
+    confidences = [word.confidence for words in decoded for word in words]
+    sure = float(np.interp(sum(confidences) / max(len(confidences), 1), _PAGE_CONFIDENCES, _SURE))
     transcribed = []
-    for line, alphabet in zip(lines, alphabets):
+    for line, line_words, alphabet in zip(lines, decoded, alphabets):
         if alphabet:
             transcribed.append([TranscribedWord(char, True) for char in alphabet])
         else:
-            words = [TranscribedWord(word.text, word.confidence > _SURE) for word in decode(line, lexicon)]
+            words = [TranscribedWord(word.text, word.confidence > sure) for word in line_words]
             transcribed.append(_with_marks(words, line))
     return transcribed
 
@@ -116,6 +123,9 @@ def _in_case_of_ink(placed: list[list[TranscribedWord]], lines: list[CtcOutput])
     """The words, in capitals where the page has them so. People who write in capitals do not type in them."""
     counts = [_capitals_read(words, line) for words, line in zip(placed, lines)]
     page_share = _share_of_capitals(np.vstack(counts))
+    line_shares = [_share_of_capitals(line) for line in counts if line[:, 1].sum() >= _TELLING_LINE]
+    if page_share > 0.5 and min(line_shares, default=0) > _STRAY_CAPITALS:  # the small letters were all misread
+        return [[_capitalised(word) for word in words] for words in placed]
     cased = []
     for words, word_counts in zip(placed, counts):
         around = (page_share + _share_of_capitals(word_counts)) / 2

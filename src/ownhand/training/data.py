@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from ownhand import models
 from ownhand.corpora import Corpus, Split, Unit
 from ownhand.corpora.corpus import by_writer, evenly
+from ownhand.corpora.fonts import FontCorpus
 from ownhand.corpora.labelling import cut_line, trace_line
 from ownhand.corpora.normalising import levelled_lines, placed_characters
 from ownhand.corpora.parallel import map_on_all_cores
@@ -61,6 +62,12 @@ class TrainingData:
             if corpus.unit == Unit.CHARACTER and Medium.PEN in corpus.media:
                 found += self._placed(corpus)
         return found
+
+    def fonts(self) -> list[Path]:
+        """The files of handwriting fonts."""
+        corpora = [corpus for corpus in self.corpora if isinstance(corpus, FontCorpus)]
+        self.used_corpora.update(corpus.name for corpus in corpora)
+        return [path for corpus in corpora for path in corpus.files]
 
     @property
     def word_corpora(self) -> set[str]:

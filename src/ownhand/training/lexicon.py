@@ -22,7 +22,7 @@ _BIGRAM_WEIGHT = 20  # trigrams that the bigram estimate counts as, when the two
 _FRENCH = "àâæçèéêëîïôùûüÿœ"  # which English borrows
 _ACCENTED = {
     "en": _FRENCH, "fr": _FRENCH, "de": "äöüé", "es": "áéíñóúü", "it": "àèéìíòóù", "pt": "àáâãçéêíóôõúü",
-    "nl": "áäèéëíïóöü",
+    "nl": "áäèéëíïóöü", "cs": "áčďéěíňóřšťúůýž",
 }  # fmt: skip
 
 # The table that tells the languages apart

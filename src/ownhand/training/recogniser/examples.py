@@ -12,6 +12,7 @@ from ownhand.letters.line import LabelledLine
 from ownhand.reading.ctc import ALPHABET
 from ownhand.reading.recogniser import HEIGHT, picture_of
 from ownhand.scripts.text import clean
+from ownhand.training.recogniser.marks import add_marks
 
 _TYPED = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "..."})
 _SUFFIX = r"(?:s|t|ll|d|ve|re|m)\b"  # of a contraction
@@ -29,6 +30,7 @@ _STRAY_SPACE = re.compile(
 )
 _LEAST_PITCH = 11  # for each character: CTC needs a frame and a half, and a frame is 8 wide
 _WIDEST = 2400  # the few longer lines would only pad their batches
+_CLEAN_SHARE = 0.35  # of lines, which keep their own pen and paper
 _ZOOM_OUT = 0.07  # the mean log of the extra margin around a line, since the detector's crops are loose
 
 
@@ -87,8 +89,8 @@ def _add_neighbours(strip: Array, rng: np.random.Generator) -> None:
     strip[line_pitch:] += np.roll(line, rng.integers(1000), 1)[:-line_pitch]
 
 
-def augment(example: Example, stretch: float, rng: np.random.Generator) -> Array:
-    """The line as darkness, `stretch` times as wide as it was, and most often as a phone would see it."""
+def augment(example: Example, stretch: float, rng: np.random.Generator) -> tuple[Array, str]:
+    """The line as darkness, `stretch` times as wide as it was and most often as a phone would see it, and its text."""
     strip: Array
     if isinstance(example.line, Ink):
         strip = cv2.GaussianBlur(picture_of(example.line, int(rng.choice([1, 3, 3, 4, 5]))), (3, 3), 0.3)
@@ -98,9 +100,11 @@ def augment(example: Example, stretch: float, rng: np.random.Generator) -> Array
             strip = cv2.GaussianBlur(strip, (3, 3), 0.5)
     strip = _warp(strip, len(example.text), stretch, rng)
     strip = strip / max(float(np.percentile(strip[::2, ::2], 99.5)), 0.05)
-    if rng.random() < 0.3:
-        return strip
+    strip, text = add_marks(strip, example.text, rng)
+    return strip if rng.random() < _CLEAN_SHARE else _photographed(strip, rng), text
 
+
+def _photographed(strip: Array, rng: np.random.Generator) -> Array:
     strip = np.minimum(strip * rng.uniform(0.9, 1.7), 1.2) ** rng.uniform(0.7, 1.6)  # a broader or a finer pen
     if rng.random() < 0.15:
         strip *= simulation.dry_ink(strip.shape, rng)

@@ -1,5 +1,7 @@
 """The recogniser: the layers of PP-OCRv6 small, for one channel of darkness and a Latin alphabet."""
 
+from collections.abc import Sequence
+
 import onnx
 import torch
 from onnx import numpy_helper
@@ -8,7 +10,8 @@ from torch.nn import functional
 
 from ownhand.reading.ctc import ALPHABET
 from ownhand.reading.recogniser import HEIGHT
-from ownhand.training.weights import Signature
+from ownhand.scripts import LATIN
+from ownhand.training.weights import Signature, restore
 
 SIGNATURE = Signature({"strip": torch.zeros(1, 1, HEIGHT, 64)}, ["scores"], {"strip": [3], "scores": [1]})
 
@@ -30,7 +33,7 @@ _BLOCKS = [
 ]
 _WIDTH = 120  # of the part that reads along the line
 _HEADS = 8
-_NEW_CLASS_PENALTY = 4  # logits, so that a character that the published model lacks starts out unlikely
+_NEW_CLASS_PENALTY = 4  # logits, so that a character that the earlier model lacks starts out unlikely
 
 
 class _Block(nn.Module):
@@ -69,7 +72,7 @@ class _Attention(nn.Module):
 class Recogniser(nn.Module):
     """Its layers are declared in the order of the published graph, which `load_published` relies on."""
 
-    def __init__(self) -> None:
+    def __init__(self, alphabet: str = ALPHABET) -> None:
         super().__init__()
         self.first = nn.Sequential(nn.Conv2d(1, 48, 3, 2, 1), nn.ReLU())
         self.detail = nn.Sequential(
@@ -82,7 +85,12 @@ class Recogniser(nn.Module):
         self.skip, self.narrow = nn.Conv2d(384, _WIDTH, 1), nn.Conv2d(384, _WIDTH, 1)
         self.near = nn.Conv2d(_WIDTH, _WIDTH, (1, 7), padding=(0, 3), groups=_WIDTH)
         self.along = nn.Sequential(_Attention(), _Attention(), nn.LayerNorm(_WIDTH, 1e-6))
-        self.head = nn.Linear(_WIDTH, len(ALPHABET))
+        self.head = nn.Linear(_WIDTH, len(alphabet))
+
+    def freeze_stem(self) -> None:
+        """The first layers only find edges, and work on so many pixels that training them nearly doubles a step."""
+        for layers in (self.first, self.detail, self.stem):
+            layers.requires_grad_(False)
 
     def forward(self, strip: Tensor) -> Tensor:
         """Log-probabilities (batch, width / 8, classes) for darkness (batch, 1, 48, width)."""
@@ -106,7 +114,28 @@ def load_published(network: Recogniser, published: bytes) -> None:
     weights[0] = weights[0].sum(1, keepdim=True)
 
     classes = ["\0", *model.metadata_props[0].value.splitlines(), " "]
-    rows = [classes.index(char if char in classes else "#") for char in ALPHABET]
+    _load(network, weights, classes)
+
+
+def load_earlier(network: Recogniser, exported: Sequence[bytes], alphabet: str) -> None:
+    """Loads the mean of trained recognisers whose classes are `alphabet`."""
+    earlier = Recogniser(alphabet)
+    restore(earlier, exported)
+    _load(network, [weight.data for weight in earlier.parameters()], list(alphabet))
+
+
+@torch.no_grad()
+def blend(network: Recogniser, earlier: Recogniser, share: float, alphabet: str) -> None:
+    """Moves `network` a `share` of the way back to `earlier`, except in the classes that its `alphabet` lacked."""
+    is_known = torch.tensor([char in alphabet for char in ALPHABET])
+    for (name, weight), before in zip(network.named_parameters(), earlier.parameters()):
+        rows = is_known if name.startswith("head.") else slice(None)
+        weight[rows] = weight[rows].lerp(before[rows], share)
+
+
+def _load(network: Recogniser, weights: list[Tensor], classes: list[str]) -> None:
+    """The last two `weights` are a head for `classes`. A class that it lacks starts as its plain letter, or as #."""
+    rows = [classes.index(char if char in classes else LATIN.base_of(char) or "#") for char in ALPHABET]
     is_new = torch.tensor([char not in classes for char in ALPHABET])
     weights[-2] = weights[-2][rows]
     weights[-1] = weights[-1][rows] - _NEW_CLASS_PENALTY * is_new

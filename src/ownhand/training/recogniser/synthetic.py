@@ -1,50 +1,43 @@
-"""Lines that the neural writer writes in hands that no one has."""
+"""Pictures of made-up lines, which have the accents, signs and rare words that the corpora lack."""
 
+import cv2
 import numpy as np
 
-from ownhand.corpora.parallel import map_on_all_cores
-from ownhand.engines.neural.model import NeuralModel
-from ownhand.engines.neural.tokens import CODES, MOST_REFERENCES, LetterTokens
-from ownhand.engines.words import WordOptions, in_a_row
-from ownhand.hand.builtin import DEFAULT
-from ownhand.hand.hand import Hand
-from ownhand.ink.geometry import lean, level
+from ownhand.ink import Array
 from ownhand.letters.line import LabelledLine, Medium, Origin
-from ownhand.training.recogniser.texts import random_text
+from ownhand.reading.recogniser import HEIGHT
+from ownhand.training.recogniser.lettering import X_HEIGHT, Lettering
+from ownhand.training.recogniser.texts import random_words
 
-SYNTHETIC = Origin(Medium.PEN, "synthetic")
-_LINES_EACH = 24  # in one made-up hand
-
-
-def synthetic_lines(writers: list[LetterTokens], count: int, seed: int) -> list[LabelledLine]:
-    """About `count` levelled lines."""
-    rng = np.random.default_rng(seed)
-    hands = [(_blend(writers, rng), int(rng.integers(2**63))) for _ in range(count // _LINES_EACH + 1)]
-    return [line for lines in map_on_all_cores(_write_lines, hands, batch=4) for line in lines]
+_SYNTHETIC = Origin(Medium.PHOTO, "synthetic")
+_WORD_GAPS = 0.7, 2.0  # x-heights of bare paper between words
+_LEAST_HEIGHT = 2 * X_HEIGHT  # of a crop, so that small letters stay small
+_MARGIN = 4  # pixels around the ink
 
 
-def _blend(writers: list[LetterTokens], rng: np.random.Generator) -> LetterTokens:
-    """References with some characters from one writer, and the rest from another."""
-    first, second = (writers[index] for index in rng.integers(len(writers), size=2))
-    swapped = rng.random(CODES) < rng.uniform(-0.3, 0.5)
-    both = LetterTokens.chain([first.only(~swapped[first.codes[:, 1]]), second.only(swapped[second.codes[:, 1]])])
-    both = both if both.is_sure.any() else first
-    return both.only(rng.permutation(np.flatnonzero(both.confidence > 0))[: MOST_REFERENCES // 3])
-
-
-def _write_lines(hand: tuple[LetterTokens, int]) -> list[LabelledLine]:
-    references, seed = hand
-    rng = np.random.default_rng(seed)
-    plain = Hand.load(DEFAULT)
-    texts = [random_text(rng) for _ in range(_LINES_EACH)]
-    rows = [text.split() for text in texts if set(text) <= set(plain.characters + " ")]
-    options = WordOptions(rng, neatness=rng.uniform(0, 0.4))
-    every_word = [word for row in rows for word in row]
-    written = iter(plain.model.neural_engine.write(NeuralModel(references), every_word, options))
-    slant = rng.normal(0.08, 0.17)
-    word_gap = rng.uniform(0.9, 2.2)  # x-heights
+def synthetic_lines(letterings: list[Lettering], count: int, rng: np.random.Generator) -> list[LabelledLine]:
+    """Up to `count` lines with their crops, each in one of the letterings."""
     lines = []
-    for words in rows:
-        ink = in_a_row([next(written) for _ in words], [len(word) for word in words], word_gap).ink
-        lines.append(LabelledLine(" ".join(words), SYNTHETIC, level(ink.at(lean(ink.points, slant)))))
+    for _ in range(count if letterings else 0):
+        lettering = letterings[rng.integers(len(letterings))]
+        words = [word for word in random_words(rng) if all(map(lettering.has, word))]
+        pictures = lettering.draw(words, rng)
+        if words and all(picture.any() for picture in pictures):
+            lines.append(LabelledLine(" ".join(words), _SYNTHETIC, crop=_in_a_row(pictures, rng)))
     return lines
+
+
+def _in_a_row(words: list[Array], rng: np.random.Generator) -> Array:
+    """The pictures side by side, cropped to their ink and HEIGHT high."""
+    usual_gap = X_HEIGHT * rng.uniform(*_WORD_GAPS)
+    parts = []
+    for word in words:
+        left, _, width, _ = cv2.boundingRect(word)
+        gap = int(usual_gap * rng.uniform(0.7, 1.4))
+        parts += [np.zeros((len(word), gap), np.uint8), word[:, left : left + width]]
+    row = np.hstack(parts[1:])
+    _, top, _, height = cv2.boundingRect(row)
+    above = _MARGIN + max(_LEAST_HEIGHT - height, 0) // 2
+    crop = np.pad(row[top : top + height], ((above, above), (_MARGIN, _MARGIN)))
+    width = max(crop.shape[1] * HEIGHT // len(crop), 1)
+    return cv2.resize(crop, (width, HEIGHT), interpolation=cv2.INTER_AREA)
