@@ -17,7 +17,6 @@ CORE_BOTTOM = 0.2  # and of their feet
 _CRUMB = 0.22  # x-heights: a shorter piece of a neighbour's stroke is a cutting error
 _OVERHANG = 0.35  # x-heights by which a loop or bar may reach over a neighbour at no cost in spacing
 _LEAST_CORE = 0.15  # the share of a letter's points that must lie in the core for its sides to be measured there
-_EVENED = 0.6  # of the logarithm of a letter's mean width and tone, taken out of it
 _NO_LETTER = -9  # in place of an index: no letter's, nor next to any
 
 # The rest were chosen by trial, and are in x-heights.
@@ -138,12 +137,7 @@ def _with_width_and_tone(ink: Ink, line: Ink, index: int) -> Ink:
         return ink
     of_letter = np.flatnonzero(line.letters == index)
     nearest = of_letter[np.square(ink.points[:, None] - line.points[of_letter]).sum(2).argmin(1)]
-    return replace(ink, width=_evened(line.width[nearest]), tone=_evened(line.tone[nearest]))
-
-
-def _evened(values: Array) -> Array:
-    """A hand bears down and eases off over whole words, so letters from different words would look patched together."""
-    return values / values.mean() ** _EVENED
+    return replace(ink, width=line.width[nearest], tone=line.tone[nearest])
 
 
 def _pieces_by_letter(line: Ink) -> dict[int, list[_Piece]]:

@@ -23,6 +23,7 @@ from ownhand.scripts.text import accents_of
 
 MOST_FORMS = 32  # of one character; more only slow the choosing
 _EVENED = 0.3  # of a letter's departure from the usual height and foot, taken out of it
+_PRESSURE_EVENED = 0.6  # the same for the logarithm of its mean width and tone
 _LEAST_LEGIBILITY = 0.01  # so that its logarithm is finite
 _BARE_I = 0.5  # the most legibility of an `I` without bars
 _DOT_REACH = 0.3  # x-heights beyond a letter's sides that its dot may stand
@@ -69,6 +70,7 @@ def writers_forms(lines: MeasuredLines) -> tuple[dict[str, list[Candidate]], lis
     for char, samples in by_char.items():
         if char in LATIN.zones:
             samples = _evened(samples) if char.isalnum() else [*filter(_is_in_its_zone, samples)]
+        samples = _at_usual_pressure(samples)
         oddities = oddities_of([sample.letter.ink for sample in samples]).tolist()
         costs = [_cost_of(sample, lines) + _ODD * oddity for sample, oddity in zip(samples, oddities)]
         cheapest = np.argsort(costs, kind="stable")[:MOST_FORMS].tolist()
@@ -192,6 +194,21 @@ def _evened(samples: list[_Sample]) -> list[_Sample]:
         sample._replace(letter=replace(sample.letter, ink=ink.at(ink.points * scale + [0, shift])), misfit=misfit)
         for sample, ink, scale, shift, misfit in zip(samples, inks, scales, shifts, misfits.tolist())
     ]
+
+
+def _at_usual_pressure(samples: list[_Sample]) -> list[_Sample]:
+    """A hand bears down and eases off over whole words, so letters from different words would look patched together."""
+    marks = [(sample.letter.ink.width, sample.letter.ink.tone) for sample in samples]
+    means = np.array([[np.nan if values is None else values.mean() for values in mark] for mark in marks])
+    usual = np.nanmedian(np.vstack([np.ones(2), *means]), axis=0)
+    evened = []
+    for sample, (width, tone), mean in zip(samples, marks, means):
+        if width is not None and tone is not None and np.isfinite(mean).all():
+            wider, darker = ((usual / mean) ** _PRESSURE_EVENED).tolist()
+            ink = replace(sample.letter.ink, width=width * wider, tone=tone * darker)
+            sample = sample._replace(letter=replace(sample.letter, ink=ink))
+        evened.append(sample)
+    return evened
 
 
 def _beyond(values: Array, limit: float) -> Array:
