@@ -12,13 +12,14 @@ from ownhand.formats.samples import Source, name_of
 from ownhand.formats.transcripts import transcript_of
 from ownhand.hand.hand import Hand
 from ownhand.learning.lines import label_lines, lines_in
-from ownhand.letters.line import LabelledLine
+from ownhand.letters.line import LEAST_CONFIDENCE, LabelledLine
 from ownhand.progress import Progress
 from ownhand.scripts.text import letters_of
 
 _LEAST_LETTERS = 3
 _LEAST_SHARE = 0.22  # of the letters seen. With fewer, even those that pass are suspect
 _ENOUGH = 60  # letters, however many others were seen
+_PLENTY = 150  # sure letters, which make a hand even if most of the page could not be read
 
 
 def learn(
@@ -67,7 +68,9 @@ def learn(
         hand = Hand.fit(name or "My hand", _merged([], new), progress)
     needed = _LEAST_LETTERS if add_to else max(_LEAST_LETTERS, min(_LEAST_SHARE * letters_seen, _ENOUGH))
     letters_kept = sum(form.own for form in hand.model.spline.forms)
-    if letters_kept < needed or np.concatenate([line.confidence for line in new]).mean() < _LEAST_SHARE:
+    confidence = np.concatenate([line.confidence for line in new])
+    is_mostly_unclear = confidence.mean() < _LEAST_SHARE and (confidence > LEAST_CONFIDENCE).sum() < _PLENTY
+    if letters_kept < needed or is_mostly_unclear:
         advice = "take a sharper photo in even light, add a transcript, or copy out `ownhand sheet`"
         raise SampleError(f"{name_of(given[0])}: too little of the writing is clear enough to learn; {advice}")
     return hand

@@ -19,6 +19,7 @@ from ownhand.scripts.text import first_letters, word_spans
 _PAGE_CONFIDENCES, _SURE = (0.5, 0.75), (0.8, 0.35)
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
 _SLIP = 5.5  # mean loss of log-probability for each character, above which the page says another word
+_SURELY_OTHER = 0.9  # the confidence in that other word at which it is learned in place of the transcript's
 _LEAST_FOUND = 0.25  # of the shorter of reading and transcript; with less, the transcript is of something else
 _SHORT_STRETCH = 6  # characters; so few may all be misread, and need only be about as many in both
 _SHORT_DIFFERENCE = 2  # characters by which short stretches may differ in length
@@ -201,11 +202,20 @@ def _places_in(read: str, given: str) -> Array | None:
 
 
 def _without_slips(words: list[TranscribedWord], line: CtcOutput) -> list[TranscribedWord]:
-    """`words`, with those no longer trusted that the ink of `line` plainly does not say."""
+    """`words`, with those no longer trusted that the ink of `line` plainly does not say.
+
+    Where it plainly says another word, as when the writer swapped two digits, that word is taken instead.
+    """
     if not words:
         return words
     texts = [word.text for word in words]
     text = " ".join(texts)
     letter_losses = line.align(text)[[char != " " for char in text]]
     fits = [bool(letter_losses[start:end].mean() < _SLIP) for start, end in word_spans(texts)]
-    return [TranscribedWord(word.text, word.trusted and fit) for word, fit in zip(words, fits)]
+    read = line.words if len(line.words) == len(words) else [("", 0.0)] * len(words)
+    return [
+        TranscribedWord(seen, True)
+        if not fit and confidence > _SURELY_OTHER
+        else replace(word, trusted=word.trusted and fit)
+        for word, fit, (seen, confidence) in zip(words, fits, read)
+    ]
