@@ -92,7 +92,7 @@ def test_a_hand_object_is_refitted_wherever_it_is_given(swapped, monkeypatch):
     hand = ownhand.Hand.load(Path(__file__).parent / "fixtures" / "format-1.hand")
     fitted_under = []
 
-    def fit(name, lines, picks):
+    def fit(name, lines, progress, picks):
         fitted_under.append(models.current())
         return hand
 

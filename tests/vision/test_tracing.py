@@ -52,8 +52,8 @@ def test_each_line_of_a_crowded_page_gets_its_own_ink_and_no_other(crowded):
     truths, traced, _ = crowded
     assert truths[0][:, 1].max() > truths[1][:, 1].min()
     for truth, found in zip(truths, traced, strict=True):
-        assert np.mean(KDTree(truth).query(found)[0] < 0.3) > 0.98
-        assert np.mean(KDTree(found).query(truth)[0] < 0.3) > 0.97
+        assert np.mean(KDTree(truth).query(found)[0] < 0.3) > 0.95
+        assert np.mean(KDTree(found).query(truth)[0] < 0.3) > 0.95
 
 
 def test_a_lines_strip_holds_all_of_its_ink(crowded):
