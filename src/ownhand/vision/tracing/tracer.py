@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ownhand.errors import FileError
 from ownhand.ink import Array
 from ownhand.models import session
 
@@ -36,6 +37,9 @@ def planes_of(picture: Array) -> Planes:
     """The tracer's view of a `picture` of darkness at full contrast."""
     height, width = picture.shape
     padded = np.pad(picture, ((0, -height % STRIDE), (0, -width % STRIDE))).astype(np.float32)
-    planes = session("tracer").run(None, {"picture": padded[None, None]})[0][0, :, :height, :width]
+    network = session("tracer")
+    if network.get_inputs()[0].name != "picture":
+        raise FileError("the model set's tracer is from an earlier release; make a new one with `ownhand train tracer`")
+    planes = network.run(None, {"picture": padded[None, None]})[0][0, :, :height, :width]
     logits = np.clip(planes[0], -30, 30)  # or the sigmoid would overflow
     return Planes(1 / (1 + np.exp(-logits)), planes[1:3], planes[3], planes[4] * CORE_HEIGHT)
