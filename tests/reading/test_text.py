@@ -112,6 +112,11 @@ def test_a_transcript_with_other_breaks_and_slips_is_shared_out():
     ]
 
 
+def test_a_slip_that_is_plainly_read_is_learned_as_it_stands_but_an_odd_lone_letter_is_not_renamed():
+    (placed,) = as_transcribed([frames("so 1 live at 1946 Elm Road")], "so I live at 1496 Elm Road")
+    assert [word.text for word in placed if word.trusted] == ["so", "live", "at", "1946", "Elm", "Road"]
+
+
 def test_a_transcript_takes_the_capitals_of_the_page():
     lines = [frames("WE TOOK tHE LONG ROAD"), frames("TO GROßBERG AND BACK")]
     placed = as_transcribed(lines, "We took the long road to Großberg and back")

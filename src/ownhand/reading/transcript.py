@@ -20,6 +20,7 @@ _PAGE_CONFIDENCES, _SURE = (0.5, 0.75), (0.8, 0.35)
 _ALIKE = 0.45  # share of characters that a stretch of reading and of transcript must have in common
 _SLIP = 5.5  # mean loss of log-probability for each character, above which the page says another word
 _SURELY_OTHER = 0.9  # the confidence in that other word at which it is learned in place of the transcript's
+_SHORTEST_SLIP = 3  # characters; in a shorter word, one odd letter may be read surely and wrongly
 _LEAST_FOUND = 0.25  # of the shorter of reading and transcript; with less, the transcript is of something else
 _SHORT_STRETCH = 6  # characters; so few may all be misread, and need only be about as many in both
 _SHORT_DIFFERENCE = 2  # characters by which short stretches may differ in length
@@ -213,9 +214,11 @@ def _without_slips(words: list[TranscribedWord], line: CtcOutput) -> list[Transc
     letter_losses = line.align(text)[[char != " " for char in text]]
     fits = [bool(letter_losses[start:end].mean() < _SLIP) for start, end in word_spans(texts)]
     read = line.words if len(line.words) == len(words) else [("", 0.0)] * len(words)
-    return [
-        TranscribedWord(seen, True)
-        if not fit and confidence > _SURELY_OTHER
-        else replace(word, trusted=word.trusted and fit)
-        for word, fit, (seen, confidence) in zip(words, fits, read)
-    ]
+    checked = []
+    for word, fit, (seen, confidence) in zip(words, fits, read):
+        can_be_read = len(word.text) >= _SHORTEST_SLIP and set(word.text) <= set(line.alphabet)
+        if not fit and can_be_read and confidence > _SURELY_OTHER:
+            checked.append(TranscribedWord(seen, True))
+        else:
+            checked.append(replace(word, trusted=word.trusted and fit))
+    return checked
