@@ -15,7 +15,7 @@ from ownhand.ink import Ink
 LONGEST_NAME = 31  # characters: Word drops a family with a longer one
 _REGULAR_PEN = 0.125  # x-heights
 _BOLD_PEN = 0.21
-_SPACES = (0.28 * EM, 0.55 * EM)  # the least and the most; a wider space would rival the gap between lines
+_SPACES = (0.28 * EM, 0.8 * EM)  # the least and the most; wide gaps are part of a hand, but must not rival the lines
 _LETTER_PITCH = 1.0  # x-heights from one small letter to the next, which letter spacing multiplies
 
 
