@@ -83,3 +83,10 @@ def test_a_built_in_hand_tells_zero_from_oh(name):
     spline = ownhand.Hand.load(name).model.spline
     zeros, ohs = ([np.divide(*np.ptp(form.ink.points, axis=0)) for form in spline.forms_of(char)] for char in "0O")
     assert max(zeros) + 0.1 < min(ohs)
+
+
+@pytest.mark.parametrize("engine", ["spline", "neural"])
+def test_an_opening_bracket_stands_clear_of_its_word(engine):
+    ink = ownhand.write("(twice)", "neat", seed=1, engine=engine, size=1, neatness=1).pages[0].ink
+    bracket, letter = (ink.points[ink.letters == index] for index in (0, 1))
+    assert np.linalg.norm(bracket[:, None] - letter, axis=2).min() > 0.5

@@ -94,6 +94,7 @@ LATIN = Script(
     off_baseline="fgjpqyJQ",
     even_width="acemnorsuvwbdhpq",
     bare_stems="1I",
+    openers="([{#$£€",
     stops=".,:;!?",
     tailed_stops=",;",
     unscaled_signs=".:-_=+<>~",

@@ -87,6 +87,8 @@ class Script:
     even_width: str
     """Small letters whose width shows that of the hand."""
     bare_stems: str
+    openers: str
+    """Signs that stand before a word or a number, and are easily taken for its first character."""
     stops: str
     """Marks that end a clause, and stand close to the word before."""
     tailed_stops: str

@@ -6,6 +6,7 @@ import numpy as np
 
 from ownhand.engines.spline.forms.accents import places_of
 from ownhand.engines.spline.model import SplineModel
+from ownhand.engines.spline.synthesis.advances import AFTER_OPENER
 from ownhand.engines.words import POINT_SPACING, WordOptions, WrittenWord, split_into_words
 from ownhand.ink import Ink
 from ownhand.ink.geometry import extents
@@ -59,7 +60,9 @@ def _with_clear_gaps(knots: Ink, words: list[str], extra_gap: float) -> Ink:
 
     lefts, rights = extents(letters, knots.points[:, 0], len(movable))
     gaps = lefts - np.roll(rights, 1) - extra_gap
-    shifts = np.cumsum(movable * (gaps.clip(*_CLEAR_GAPS) - gaps))  # each word is measured from its own left afterwards
+    follows_opener = np.roll([char in LATIN.openers for word in words for char in word], 1)
+    wanted = np.where(follows_opener, AFTER_OPENER, gaps.clip(*_CLEAR_GAPS))
+    shifts = np.cumsum(movable * (wanted - gaps))  # each word is measured from its own left afterwards
     return knots.at(knots.points + np.outer(shifts[letters], [1, 0]))
 
 

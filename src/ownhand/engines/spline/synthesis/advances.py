@@ -5,6 +5,7 @@ import numpy as np
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.synthesis.sampling import Shapes
 from ownhand.ink import Array
+from ownhand.scripts import LATIN
 
 CLIMB = 0.25  # across that a join takes for each x-height that it must rise or fall
 SNUG = 0.04  # taken from each gap, since clearances and climbs only ever widen it
@@ -14,6 +15,7 @@ _CLOSEST = -0.15  # small letters may touch
 _AFTER_CAPITAL = 0.05  # a small letter after a capital or a digit
 _CLEAR = 0.4  # anything else, where no word helps the reader; the pen's width and the slant take up half of it
 _CLEAR_IN_CODE = 0.5  # between digits and capitals
+AFTER_OPENER = 0.75  # any closer, and `(t` reads as `Ch`, or `$4` as `44`
 # The least gap between their sides.
 _LEAST_BEFORE_LETTER = -0.18
 _LEAST_BEFORE_SIGN = 0.2
@@ -53,4 +55,8 @@ def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array
     touching = (contours[first, 1] - contours[second, 0]).max(-1)
     inside_word = np.where(is_small[first], _CLOSEST, _AFTER_CAPITAL)
     clearance = np.where(is_small[second] & is_alnum[first], inside_word, _CLEAR)
-    return np.maximum(by_gaps, touching + np.where(in_code, _CLEAR_IN_CODE, clearance))
+    is_opener, is_hyphen = np.array([(form.char in LATIN.openers, form.char == "-") for form in forms]).T
+    is_in_code = is_large | is_hyphen
+    clearance = np.where(is_in_code[first] & is_in_code[second], _CLEAR_IN_CODE, clearance)
+    clearance = np.where(is_opener[first], AFTER_OPENER, clearance)
+    return np.maximum(by_gaps, touching + clearance)

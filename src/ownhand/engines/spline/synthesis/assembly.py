@@ -17,6 +17,8 @@ from ownhand.ink import Array, Ink, splines
 from ownhand.ink.geometry import counting
 from ownhand.scripts.text import first_letters
 
+_HYPHEN_RISE = 0.3  # x-heights
+
 
 class _PenOrder(NamedTuple):
     """The indices of the control points in writing order. `ends` and `meetings` count along that order."""
@@ -38,6 +40,7 @@ def assemble(
 
     shapes = sample_shapes(forms, rng, neatness)
     shapes = trim_loose_ends(shapes, forms, lifted_before=~joined, lifted_after=~np.roll(joined, -1))
+    shapes.points[:, 1] -= _hyphen_rises(words)[shapes.letter_of_point]
     origins, widths = _set_in_words(forms, shapes, advances_of(forms, shapes, joined, letter_spacing), lengths)
     shapes.points[:, 0] += origins[shapes.letter_of_point]
 
@@ -58,6 +61,15 @@ def assemble(
         )
         for word, word_ink, width in zip(words, split_into_words(ink, lengths), widths.tolist())
     ]
+
+
+def _hyphen_rises(words: list[ChosenWord]) -> Array:
+    """How far each letter is raised. Among digits and capitals, a hyphen at its usual height looks like a stop."""
+    rises = []
+    for word in words:
+        is_tall = not any(form.char.islower() for form in word.forms) and len(word.forms) > 1
+        rises += [_HYPHEN_RISE if is_tall and form.char == "-" else 0 for form in word.forms]
+    return np.array(rises)
 
 
 def _with_their_marks(shapes: Shapes, forms: list[Form]) -> Ink:
