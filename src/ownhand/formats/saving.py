@@ -79,8 +79,8 @@ def save(
     drafts = {path: target.with_name(f".{os.urandom(6).hex()}.part") for path, target in targets.items()}
     with ExitStack() as cleanup:
         for path, data in contents.items():
+            cleanup.callback(_discard, drafts[path])  # first, since Ctrl+C may come just as the file is made
             with naming(path), drafts[path].open("xb") as draft:
-                cleanup.callback(drafts[path].unlink, missing_ok=True)
                 if path.exists():
                     drafts[path].chmod(path.stat().st_mode)
                 draft.write(data)
@@ -92,6 +92,11 @@ def save(
         for path, target in targets.items():
             with naming(path):
                 drafts[path].replace(target)
+
+
+def _discard(draft: Path) -> None:
+    with suppress(OSError):  # it was moved into place, or could not be made
+        draft.unlink()
 
 
 def may_remove(path: Path, inputs: Iterable[object] = ()) -> bool:
