@@ -25,12 +25,12 @@ PIXELS = 7  # to a millimetre
 HAND = "neat"
 
 
-def column(text, x, y, scale=1.0, pitch=PITCH):
+def column(text, x, y, scale=1.0, pitch=PITCH, slant=0):
     """Lines of writing, the first of which starts at that point of its baseline."""
     inks = []
     for row, line in enumerate(text.split("\n")):
         if line:
-            (written,) = ownhand.write(line.strip(), HAND, seed=row, paper="400x60mm").pages[0].lines
+            (written,) = ownhand.write(line.strip(), HAND, seed=row, paper="400x60mm", slant=slant).pages[0].lines
             ink = Ink.chain([word.ink for word in written.words])
             start = np.array([x + 3 * (len(line) - len(line.lstrip())), y + pitch * row])
             inks.append(Ink.of([(s - [ink.points[:, 0].min(), written.baseline]) * scale + start for s in ink.strokes]))
@@ -140,7 +140,9 @@ def test_running_text_is_one_paragraph(hand):
 
 
 def test_a_forms_print_is_no_heading_or_list():
-    form = Image.fromarray(picture(column("the little horse ran away\n\nwe found him by the river\n\n\n", 20, 45)))
+    """The answers lean a little. A hand as upright and even as type is not told from it."""
+    answers = column("the little horse ran away\n\nwe found him by the river\n\n\n", 20, 45, slant=12)
+    form = Image.fromarray(picture(answers))
     draw = ImageDraw.Draw(form)
     draw.text((200, 30), "INCIDENT REPORT", 0, ImageFont.load_default(64))
     for y, label in ((230, "1. Tell us all that happened"), (355, "2. Explain how it finished")):
