@@ -51,4 +51,4 @@ def test_every_recipe_runs(command):
     page_counts = [len(pypdfium2.PdfDocument(f"{name}.pdf")) for name in ("cards", "envelopes", "postcards")]
     assert page_counts == [2, 5, 2]
     assert len(list(Path("cards").glob("*.svg"))) == len(list(Path("envelopes").glob("*.svg"))) == 5
-    assert "clear photo" in command("read", "corrected.jpg")[1]
+    assert "clear photo" in " ".join(command("read", "corrected.jpg")[1].split())
