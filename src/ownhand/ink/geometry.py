@@ -27,6 +27,11 @@ def counting(counts: Array) -> Array:
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
+def evenly_picked(rows: Array, count: int) -> Array:
+    """`count` of `rows` at even steps, from the first to the last. If there are fewer, some repeat."""
+    return rows[np.rint(np.linspace(0, len(rows) - 1, count)).astype(int)]
+
+
 def extents(letters: Array, values: Array, count: int) -> tuple[Array, Array]:
     """The least and the greatest of `values` in each of `count` letters. They cross for a letter with no ink."""
     least = np.full(count, 1e3)

@@ -11,7 +11,6 @@ import numpy as np
 from ownhand.ink import Array
 from ownhand.layout.page_setup import PageSetup
 
-_USUAL_NEATNESS = 0.5  # at which the habits are as they were measured; they fade from there to none at 1
 # Limits that keep a page from looking mislaid, and a mismeasured habit from showing. Chosen by eye.
 _MOST_SLOPE = 0.045  # about 2.5 degrees
 _MOST_BOW = 0.01  # of a line's length
@@ -55,7 +54,7 @@ class Course:
         if not setup.follows_habits or not setup.options.wrap or height < _FEWEST_LINES * max(spacing, loops):
             return cls()
         habits = setup.metrics.page
-        strength = min((1 - setup.options.neatness) / (1 - _USUAL_NEATNESS), 1)
+        strength = setup.habit_strength
         width = setup.right - setup.left
         length = strength * min(width, _LONGEST_LINE * setup.x_height, _LONGEST_FOR_HEIGHT * height)
 

@@ -15,6 +15,7 @@ _USUAL_MARGIN = 20  # mm
 _MARGINS_ACROSS = 8  # on small paper, the margin is the shorter side divided by this
 _BOX_TOLERANCE = 0.1  # mm by which a box may leave the page, since paper sizes are rounded
 _PEN_GROWTH = 0.7  # a pen's width goes by this power of the size, since people choose finer pens than the ratio gives
+_USUAL_NEATNESS = 0.5  # at which the habits are as they were measured; they fade from there to none at 1
 _MOST_LOOSENESS = 1.25  # at a neatness of 0; a quarter is left at 1, since nobody writes without any scatter
 
 
@@ -55,6 +56,11 @@ class PageSetup:
         return replace(
             self, x_height=x_height, pen=_pen_of(options, x_height, self.metrics, self.pen.pressure), options=options
         )
+
+    @property
+    def habit_strength(self) -> float:
+        """The factor on the writer's measured habits, of the page and of words."""
+        return min((1 - self.options.neatness) / (1 - _USUAL_NEATNESS), 1)
 
     @property
     def looseness(self) -> float:

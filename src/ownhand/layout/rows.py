@@ -141,7 +141,7 @@ def _shaped(word: WrittenWord, text: str, jitter: Jitter, setup: PageSetup) -> A
     if len(text) < _SHORTEST_SHAPED or word.width <= 0:
         return word.ink.points
     metrics = setup.metrics
-    strength = min(2 * (1 - setup.options.neatness), 1)
+    strength = setup.habit_strength
     x, y = word.ink.points.T
     from_middle = np.clip(x / word.width, 0, 1) - 0.5
 

@@ -7,6 +7,7 @@ character does not, as long as the writer has used it twice.
 import numpy as np
 
 from ownhand.ink import Array, Ink
+from ownhand.ink.geometry import evenly_picked
 
 _POINTS = 32  # of each letter, evenly along its path
 _WORST = 4  # of those, whose distances from the other letter count: a partial Hausdorff distance
@@ -19,17 +20,13 @@ def oddities_of(inks: list[Ink]) -> Array:
     """For each sample of one character, how much further it is from its nearest peers than the usual sample is."""
     if len(inks) < _FEWEST:
         return np.zeros(len(inks))
-    shapes = np.stack([ink.points[_evenly(len(ink.points), _POINTS)] for ink in inks])
+    shapes = np.stack([evenly_picked(ink.points, _POINTS) for ink in inks])
     shapes[..., 0] -= np.median(shapes[..., 0], axis=1, keepdims=True)
-    peers = np.unique(_evenly(len(inks), _MOST_PEERS))
+    peers = np.unique(evenly_picked(np.arange(len(inks)), _MOST_PEERS))
     distances = np.stack([_hausdorff(shapes, shapes[peer]) for peer in peers], 1)
     distances[peers, np.arange(len(peers))] = np.inf
     to_nearest = np.sort(distances, 1)[:, int(_NEAREST_SHARE * len(peers))]
     return np.maximum(to_nearest - np.median(to_nearest), 0)
-
-
-def _evenly(length: int, count: int) -> Array:
-    return np.rint(np.linspace(0, length - 1, count)).astype(int)
 
 
 def _hausdorff(shapes: Array, other: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import SCALES, responses
+from ownhand.ink.geometry import evenly_picked
 
 POINTS = 40  # along a letter
 _RESPONSE_WEIGHT = 2.2  # of the Gabor responses against position in x-heights, chosen by trial
@@ -17,15 +18,11 @@ def outline_of(ink: Ink, counts: list[int] | None = None) -> Array:
     """
     parts = [np.c_[stroke, _RESPONSE_WEIGHT * np.hstack(responses(stroke, SCALES[1]))] for stroke in ink.strokes]
     if counts is None:
-        outline = _evenly_picked(np.vstack(parts), POINTS)
+        outline = evenly_picked(np.vstack(parts), POINTS)
     else:
-        outline = np.vstack([_evenly_picked(part, count) for part, count in zip(parts, counts)])
+        outline = np.vstack([evenly_picked(part, count) for part, count in zip(parts, counts)])
     outline[:, 0] -= outline[:, 0].mean()
     return outline.astype(np.float32)
-
-
-def _evenly_picked(rows: Array, count: int) -> Array:
-    return rows[np.rint(np.linspace(0, len(rows) - 1, count)).astype(int)]
 
 
 def match(templates: Array, outlines: Array) -> tuple[Array, Array]:

@@ -19,8 +19,8 @@ _LEAST_CHANCE = 0.02  # of a join, below which there is none: as between digits,
 _TWIN = 6.0  # the cost of one form twice running
 _RUN = 2.0  # taken off for two letters that were neighbours in the sample, which need no other cost to join
 _REPEAT = 5.0  # the cost of a form that was used in the word before
-_SHUNNED = 4.0  # the cost of a sample that was misread in an earlier attempt
 _FADING = 25  # words after which that has fallen by half
+_SHUNNED = 4.0  # the cost of a sample that was misread in an earlier attempt
 # The legibility that a letter of the writer's needs, or else the bank's is written in its place.
 _LEGIBLE_IN_CODE = 0.75
 _LEGIBLE_PLAINLY = 0.9
