@@ -15,7 +15,7 @@ from ownhand.reading.page import recognise_page
 from ownhand.vision.strips import LinePath, beside, on_page
 from ownhand.vision.tracing.blocks import blocks_of
 from ownhand.vision.tracing.page import TracedPage
-from ownhand.vision.tracing.sharing import pieces_of, shared_out
+from ownhand.vision.tracing.sharing import Pieces, shared_out
 from ownhand.vision.tracing.skeleton import Edge
 
 CROWDED = "gaily jogging by grey pygmy poppies\nthe little black kettle held half\nof Maggy's jolly good egg jelly."
@@ -32,8 +32,8 @@ def upright_edge(x, top, bottom):
 
 
 def share(edge, vote_of_y, line_paths):
-    pieces = pieces_of([edge])
-    places = np.array([piece.points.mean(0) for piece in pieces])
+    pieces = Pieces.of([edge])
+    places = pieces.middles
     votes = np.array([(x, vote_of_y(y)) for x, y in places])
     return shared_out(pieces, places, votes, line_paths)
 

@@ -94,16 +94,18 @@ def _label_stroke(fit: Array, cut_costs: Array) -> Array:
     candidates = np.unique(fit.argmax(1))
     if len(candidates) == 1:
         return np.full(len(fit), candidates[0])
-    totals = fit[:, candidates].copy()
-    for index in range(1, len(fit)):
-        before = totals[index - 1]
-        totals[index] += np.maximum(before, before.max() - cut_costs[index])
+    # A stroke has few candidates, so plain lists are quicker than arrays.
+    fits, costs = fit[:, candidates].tolist(), cut_costs.tolist()
+    totals = [fits[0]]
+    after_cuts = []  # the score of the best way to each point but the first that changes letter there
+    for scores, cost in zip(fits[1:], costs[1:]):
+        after_cut = max(totals[-1]) - cost
+        totals.append([score + (total if total > after_cut else after_cut) for score, total in zip(scores, totals[-1])])
+        after_cuts.append(after_cut)
 
-    leaders = totals.argmax(1).tolist()
-    shortfalls = (totals.max(1, keepdims=True) - totals).tolist()
-    path = [leaders[-1]]
-    for index in range(len(fit) - 1, 0, -1):
-        current = path[-1]
-        is_cut = shortfalls[index - 1][current] > cut_costs[index]
-        path.append(leaders[index - 1] if is_cut else current)
+    last = totals.pop()
+    path = [last.index(max(last))]
+    for before, after_cut in zip(totals[::-1], after_cuts[::-1]):
+        is_cut = before[path[-1]] < after_cut
+        path.append(before.index(max(before)) if is_cut else path[-1])
     return candidates[path[::-1]]

@@ -19,7 +19,7 @@ from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.recogniser import HEIGHT, picture_of, recognise
 from ownhand.reading.spaces import with_sure_spaces
 from ownhand.vision.lines import find_lines, find_lines_upside_down
-from ownhand.vision.strips import LinePath, strip_of
+from ownhand.vision.strips import LinePath, direction_of, strip_of
 from ownhand.vision.survey import survey
 from ownhand.vision.tracing.page import TracedPage
 
@@ -77,7 +77,7 @@ def unmirrored(picture: Picture) -> Picture:
 def quarter_turns(lines: Iterable[RecognisedLine | LinePath]) -> int:
     """How many quarter turns clockwise the writing lies at in its picture; 0 for pen ink."""
     paths = (line.line_path if isinstance(line, PhotoLine) else line for line in lines)
-    dx, dy = _direction_of(path for path in paths if isinstance(path, LinePath))
+    dx, dy = direction_of([path for path in paths if isinstance(path, LinePath)])
     return round(np.arctan2(dy, dx) / (np.pi / 2)) % 4
 
 
@@ -143,7 +143,7 @@ def _the_right_way_up(darkness: Array, found: list[LinePath], page_length: float
             mirrored = [recognise(np.flip(strip, axis)) for strip in strips]
             if _is_much_better(mirrored, as_found) and _is_much_better(mirrored, turned):
                 raise MirroredError("the picture is mirrored, as a webcam's often is; flip it from left to right")
-        dx, dy = _direction_of(found)
+        dx, dy = direction_of(found)
         if abs(dy) > abs(dx):  # the detector also takes columns of single letters for lines
             unturned = find_lines(darkness, page_length, may_turn=False)
             rows = [path for path in unturned if np.ptp(path.middle[:, 0]) > np.ptp(path.middle[:, 1])]
@@ -156,17 +156,12 @@ def _longest(line_paths: list[LinePath]) -> list[LinePath]:
     return sorted(line_paths, key=lambda path: -path.length)[:_LINES_TRIED]
 
 
-def _direction_of(line_paths: Iterable[LinePath]) -> Array:
-    """The sum of the steps from the start of each line to its end."""
-    return sum((path.middle[-1] - path.middle[0] for path in line_paths), np.zeros(2))
-
-
 def _with_sideways_righted(line_paths: list[LinePath], read: Reader) -> list[LinePath]:
     """A note that runs up or down a margin may start at either end, so it is tried from both."""
-    across = _direction_of(line_paths)
+    across = direction_of(line_paths)
 
     def righted(path: LinePath) -> LinePath:
-        if (path.middle[-1] - path.middle[0]) @ across > _SIDEWAYS * path.length * np.hypot(*across):
+        if (path.middle[-1] - path.middle[0]) @ across > _SIDEWAYS * path.length:
             return path
         return max(path, path.reversed(), key=lambda way: _plausibility([read(way)]))
 

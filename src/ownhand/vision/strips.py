@@ -1,5 +1,6 @@
 """The path of a line across a page, and the straightened strip along it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,6 +34,12 @@ class LinePath:
 
     def reversed(self) -> "LinePath":
         return LinePath(self.middle[::-1], self.height)
+
+
+def direction_of(line_paths: Sequence[LinePath]) -> Array:
+    """The unit vector that lines run along, with the longer ones counting for more. Zero if they cancel out."""
+    chord = sum((line_path.middle[-1] - line_path.middle[0] for line_path in line_paths), np.zeros(2))
+    return chord / max(np.hypot(*chord), 1e-9)
 
 
 def _frame(line_path: LinePath, step: float) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.vision.strips import LinePath, sampled
+from ownhand.vision.strips import LinePath, direction_of, sampled
 from ownhand.vision.tracing.tracer import CORE_HEIGHT
 
 CORES_IN_LINE = 3.4  # a line's height, in core heights, as a first guess
@@ -27,7 +27,7 @@ class Window:
     @classmethod
     def around(cls, line_paths: list[LinePath], core_height: float) -> "Window":
         """The one that shows lines, whose `core_height` is in page pixels, level and at the tracer's size."""
-        across = _direction_of(line_paths)
+        across = direction_of(line_paths)
         turn = np.array([across, [-across[1], across[0]]])
         points = np.vstack([line_path.middle for line_path in line_paths]) @ turn.T
         reach = core_height * np.array(_REACH[::-1])
@@ -57,12 +57,6 @@ class Window:
         return np.clip(cv2.resize(fine, self.shape[::-1], interpolation=cv2.INTER_AREA), 0, 1)
 
 
-def _direction_of(line_paths: list[LinePath]) -> Array:
-    """The unit vector that lines run along, with the longer ones counting for more."""
-    chord = np.sum([line_path.middle[-1] - line_path.middle[0] for line_path in line_paths], axis=0, dtype=float)
-    return chord / np.hypot(*chord)
-
-
 def guessed_core_height(line_paths: list[LinePath]) -> float:
     return float(np.median([line_path.height for line_path in line_paths])) / CORES_IN_LINE
 
@@ -81,7 +75,7 @@ def blocks_of(line_paths: list[LinePath]) -> list[range]:
 def _can_join(block: list[LinePath], line_path: LinePath) -> bool:
     core_height = guessed_core_height(block)
     is_of_its_size = 1 / _SIZE_RATIO < guessed_core_height([line_path]) / core_height < _SIZE_RATIO
-    is_aligned = _direction_of(block) @ _direction_of([line_path]) > _LEAST_ALIGNMENT
+    is_aligned = direction_of(block) @ direction_of([line_path]) > _LEAST_ALIGNMENT
     if not (is_of_its_size and is_aligned):
         return False
     return bool(np.prod(Window.around([*block, line_path], core_height).shape) < _MOST_PIXELS)

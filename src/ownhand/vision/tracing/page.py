@@ -8,7 +8,7 @@ from ownhand.ink.geometry import core_height_of, resample, smooth
 from ownhand.vision.strips import LinePath, strip_of
 from ownhand.vision.tracing.blocks import CORES_IN_LINE, Window, blocks_of, guessed_core_height
 from ownhand.vision.tracing.line import Tracing, tracing_of
-from ownhand.vision.tracing.sharing import pieces_of, shared_out
+from ownhand.vision.tracing.sharing import Pieces, shared_out
 from ownhand.vision.tracing.skeleton import graph_of
 from ownhand.vision.tracing.tracer import CORE_HEIGHT, Planes, full_contrast, planes_of
 from ownhand.vision.tracing.walk import values_at, walk
@@ -46,8 +46,11 @@ class TracedPage:
         """The strokes of each line in `block`, in page pixels. The lines around it take their share too."""
         window, planes = _at_best_scale(self.darkness, self.line_paths[block.start : block.stop])
         heatmap = cv2.resize(planes.centre_line, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_CUBIC)
-        pieces = pieces_of(graph_of(heatmap, _ON_THE_LINE, _FINE))
-        places = np.array([piece.points[len(piece.points) // 2] for piece in pieces]).reshape(-1, 2)
+        graph = graph_of(heatmap, _ON_THE_LINE, _FINE)
+        if not graph:
+            return dict.fromkeys(block, Ink.of([]))
+        pieces = Pieces.of(graph)
+        places = pieces.middles
         votes = places + np.outer(values_at(planes.votes, places), [0, 1])
 
         in_view = [index for index, line_path in enumerate(self.line_paths) if _is_in_view(line_path, window)]

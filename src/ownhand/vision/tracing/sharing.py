@@ -4,15 +4,15 @@ Every point of ink votes for where the middle of its line lies. The votes then s
 walker segmentation, so a loop that reaches into the next line still follows the letter that it hangs from.
 """
 
-from collections import defaultdict
-from itertools import combinations, pairwise
+from dataclasses import dataclass
 
 import numpy as np
 
 from ownhand.ink import Array
+from ownhand.ink.geometry import counting
 from ownhand.vision.strips import LinePath, beside
 from ownhand.vision.tracing.blocks import CORES_IN_LINE
-from ownhand.vision.tracing.skeleton import Edge, tidied
+from ownhand.vision.tracing.skeleton import Edge, end_to_end, tidied
 
 _PIECE = 10  # points of an edge that share one vote, some 5 pixels
 _SPREAD = 12.0  # the square of the number of pieces over which a vote spreads along a stroke
@@ -26,25 +26,51 @@ _PAST_THE_END = 1.5  # the weight of a miss along the line, against one across i
 _MOST_SHIFT = 1.5  # by which a line's path may lie off the middle of its ink
 
 
-def pieces_of(edges: list[Edge]) -> list[Edge]:
-    """`edges` cut into short pieces. The nodes between them have negative numbers."""
-    pieces: list[Edge] = []
-    for edge in edges:
-        count = max(round(len(edge.points) / _PIECE), 1)
-        cuts = np.linspace(0, len(edge.points) - 1, count + 1).astype(int).tolist()
-        nodes = [edge.start, *range(-len(pieces) - 1, -len(pieces) - count, -1), edge.end]
-        for (start, end), (first, last) in zip(pairwise(nodes), pairwise(cuts)):
-            pieces.append(Edge(start, end, edge.points[first : last + 1]))
-    return pieces
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """Short pieces of edges. Each runs through `points` from index `firsts` to `lasts`, and from node to node.
+
+    The nodes between the pieces of one edge have negative numbers.
+    """
+
+    points: Array
+    firsts: Array
+    lasts: Array
+    start_nodes: Array
+    end_nodes: Array
+
+    @classmethod
+    def of(cls, edges: list[Edge]) -> "Pieces":
+        """`edges`, of which there is at least one, cut up evenly."""
+        points, firsts, lasts = end_to_end([edge.points for edge in edges])
+        counts = np.maximum(np.rint((lasts - firsts + 1) / _PIECE).astype(int), 1)
+        edge, place = np.repeat(np.arange(len(edges)), counts), counting(counts)
+        cuts = [firsts[edge] + (lasts - firsts)[edge] * (place + step) // counts[edge] for step in (0, 1)]
+        starts, ends = np.array([(each.start, each.end) for each in edges])[edge].T
+        start_nodes = np.where(place == 0, starts, -np.arange(len(edge)))
+        end_nodes = np.where(place == counts[edge] - 1, ends, -np.arange(len(edge)) - 1)
+        return cls(points, cuts[0], cuts[1], start_nodes, end_nodes)
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    @property
+    def middles(self) -> Array:
+        return self.points[(self.firsts + self.lasts + 1) // 2]
+
+    def edges(self, is_wanted: Array) -> list[Edge]:
+        """The pieces that are wanted, with neighbours in one edge put together again."""
+        runs_on = is_wanted[:-1] & is_wanted[1:] & (self.end_nodes[:-1] < 0)
+        opens, closes = is_wanted & ~np.r_[False, runs_on], is_wanted & ~np.r_[runs_on, False]
+        runs = np.c_[self.start_nodes[opens], self.end_nodes[closes], self.firsts[opens], self.lasts[closes]]
+        return [Edge(start, end, self.points[first : last + 1]) for start, end, first, last in runs.tolist()]
 
 
-def shared_out(pieces: list[Edge], places: Array, votes: Array, line_paths: list[LinePath]) -> list[list[Edge]]:
+def shared_out(pieces: Pieces, places: Array, votes: Array, line_paths: list[LinePath]) -> list[list[Edge]]:
     """The edges of each line. Each piece lies at one of `places`, and votes for one of `votes`, both in page pixels."""
     from scipy.sparse import diags
     from scipy.sparse.linalg import splu
 
-    if not pieces:
-        return [[] for _ in line_paths]
     cores = np.array([line_path.height for line_path in line_paths]) / CORES_IN_LINE
     misses = np.c_[_misses(votes, line_paths) / cores, np.full(len(pieces), _NO_LINE)]
     odds = np.exp((misses.min(1, keepdims=True) ** 2 - misses**2) / (2 * _USUAL_MISS**2))
@@ -54,7 +80,7 @@ def shared_out(pieces: list[Edge], places: Array, votes: Array, line_paths: list
     system = diags(weights) + _SPREAD * _laplacian(pieces)
     shares = splu(system.tocsc()).solve(weights[:, None] * odds / odds.sum(1, keepdims=True))
     owners = shares.argmax(1)
-    return [tidied([pieces[index] for index in np.flatnonzero(owners == line)]) for line in range(len(line_paths))]
+    return [tidied(pieces.edges(owners == line)) for line in range(len(line_paths))]
 
 
 def _misses(votes: Array, line_paths: list[LinePath]) -> Array:
@@ -70,23 +96,24 @@ def _misses(votes: Array, line_paths: list[LinePath]) -> Array:
     return np.hypot(down, overruns)
 
 
-def _laplacian(pieces: list[Edge]) -> Array:
+def _laplacian(pieces: Pieces) -> Array:
     """Of the graph that links pieces which meet. A link is strongest where the pen may have gone straight on."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import laplacian
+    from scipy.sparse import coo_array, diags
 
-    chords = np.array([piece.points[-1] - piece.points[0] for piece in pieces])
+    chords = pieces.points[pieces.lasts] - pieces.points[pieces.firsts]
     chords /= np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
-    leaving = defaultdict(list)
-    for index, (piece, chord) in enumerate(zip(pieces, chords)):
-        leaving[piece.start].append((index, chord))
-        leaving[piece.end].append((index, -chord))
+    nodes = np.r_[pieces.start_nodes, pieces.end_nodes]
+    order = np.argsort(nodes, kind="stable")
+    piece_of_end, leaving = order % len(pieces), np.r_[chords, -chords][order]
+    degrees = np.unique(nodes, return_counts=True)[1]
 
-    links = []
-    for met in leaving.values():
-        for (first, first_way), (second, second_way) in combinations(met, 2):
-            straightness = 1 if len(met) == 2 else max(-float(first_way @ second_way), 0) ** 4
-            links.append((first, second, max(straightness, _ROUND_A_CORNER)))
-    firsts, seconds, strengths = np.array(links).reshape(-1, 3).T
-    one_way = coo_array((strengths, (firsts.astype(int), seconds.astype(int))), (len(pieces),) * 2)
-    return laplacian(one_way + one_way.T)
+    # Each end is paired with those that come after it at its node.
+    degree_of_end = np.repeat(degrees, degrees)
+    later_ends = degree_of_end - 1 - counting(degrees)
+    ones = np.repeat(np.arange(len(nodes)), later_ends)
+    others = ones + 1 + counting(later_ends)
+    straightness = np.maximum(-(leaving[ones] * leaving[others]).sum(1), 0) ** 4
+    strengths = np.where(degree_of_end[ones] == 2, 1, np.maximum(straightness, _ROUND_A_CORNER))
+    one_way = coo_array((strengths, (piece_of_end[ones], piece_of_end[others])), (len(pieces),) * 2)
+    links = one_way + one_way.T
+    return diags(links.sum(1)) - links

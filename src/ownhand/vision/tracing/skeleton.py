@@ -30,7 +30,7 @@ class Edge:
 
     @cached_property
     def length(self) -> float:
-        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+        return float(np.hypot(*(self.points[1:] - self.points[:-1]).T).sum())
 
     def reversed(self) -> "Edge":
         return Edge(self.end, self.start, self.points[::-1])
@@ -41,59 +41,87 @@ def degrees(edges: list[Edge]) -> Counter[int]:
     return Counter(node for edge in edges for node in (edge.start, edge.end))
 
 
+def end_to_end(paths: list[Array]) -> tuple[Array, Array, Array]:
+    """The points of all `paths` in one array, and the index there of each one's first point and of its last."""
+    counts = np.array([len(path) for path in paths])
+    ends = np.cumsum(counts)
+    return np.concatenate(paths), ends - counts, ends - 1
+
+
 def graph_of(heatmap: Array, least: float, fine: int) -> list[Edge]:
     """The ridges of `heatmap` that are higher than `least`, as edges in pixels. It has `fine` samples to a pixel."""
     from skimage.morphology import skeletonize
 
-    count, mark_of_sample = cv2.connectedComponents((heatmap > least).astype(np.uint8))
-    is_sure_mark = np.bincount(mark_of_sample[heatmap > _FAINT], minlength=count) > 0
-    filled = cv2.morphologyEx(heatmap, cv2.MORPH_CLOSE, np.ones((_VALLEY_WIDTH, _VALLEY_WIDTH)))
-    is_valley = (heatmap < filled - _VALLEY_DEPTH) & (heatmap < _VALLEY_TOP)
-    skeleton = skeletonize(is_sure_mark[mark_of_sample.astype(np.intp)] & ~is_valley)
-    edges = [Edge(edge.start, edge.end, (edge.points + 0.5) / fine - 0.5) for edge in _edges(skeleton)]
+    is_ink = (heatmap > least).astype(np.uint8)
+    left, top, width, height = cv2.boundingRect(is_ink)
+    if not width:
+        return []
+    corner = np.maximum([left - _VALLEY_WIDTH, top - _VALLEY_WIDTH], 0)
+    box = np.s_[corner[1] : top + height + _VALLEY_WIDTH, corner[0] : left + width + _VALLEY_WIDTH]
+    skeleton = skeletonize(_sure_ink(heatmap[box], is_ink[box]))
+    rows, columns = np.nonzero(skeleton)
+    points = (np.c_[columns, rows] + corner + 0.5) / fine - 0.5
+    edges = [Edge(path[0], path[-1], points[path]) for path in _paths(*_links(rows, columns))]
     return _without_bridges(tidied(edges))
 
 
-def _edges(skeleton: Array) -> list[Edge]:
-    """The paths of a skeleton one pixel wide. A node's number is its pixel's index in the padded picture."""
-    padded = np.pad(skeleton, 1)
-    width = padded.shape[1]
-    pixels = np.flatnonzero(padded).tolist()
-    links = _links(pixels, width)
-    paths = [[pixel] for pixel in pixels if not links[pixel]]  # dots
-    nodes = {pixel for pixel in pixels if len(links[pixel]) != 2}
-    for start in sorted(nodes) + pixels:  # what is left after the nodes is closed loops, opened at the top
-        while links[start]:
-            paths.append(_take_path(start, links, nodes))
-
-    edges = []
-    for path in paths:
-        y, x = np.divmod(path, width)
-        edges.append(Edge(path[0], path[-1], np.stack([x, y], 1) - 1.0))
-    return edges
+def _sure_ink(heatmap: Array, is_ink: Array) -> Array:
+    """The mask `is_ink`, less its faint marks and its valleys."""
+    count, mark_of_sample = cv2.connectedComponents(is_ink)
+    filled = cv2.morphologyEx(heatmap, cv2.MORPH_CLOSE, np.ones((_VALLEY_WIDTH, _VALLEY_WIDTH)))
+    inked = np.flatnonzero(is_ink.view(bool))
+    marks = mark_of_sample.take(inked).astype(np.intp)
+    heights, sides = heatmap.take(inked), filled.take(inked)
+    is_sure_mark = np.bincount(marks[heights > _FAINT], minlength=count) > 0
+    is_valley = (heights < sides - _VALLEY_DEPTH) & (heights < _VALLEY_TOP)
+    mask = np.zeros(heatmap.shape, bool)
+    mask.put(inked[is_sure_mark[marks] & ~is_valley], True)
+    return mask
 
 
-def _links(pixels: list[int], width: int) -> dict[int, list[int]]:
-    """Each pixel's neighbours. A diagonal one counts only if no pixel lies beside both, or they would make a loop."""
-    inked = set(pixels)
-    links = {}
-    for pixel in pixels:
-        links[pixel] = [pixel + step for step in (1, -1, width, -width) if pixel + step in inked]
-        for dx, dy in ((1, width), (1, -width), (-1, width), (-1, -width)):
-            if pixel + dx + dy in inked and pixel + dx not in inked and pixel + dy not in inked:
-                links[pixel].append(pixel + dx + dy)
-    return links
+def _links(rows: Array, columns: Array) -> tuple[Array, Array]:
+    """For the pixels of a skeleton in raster order: how many neighbours each has, and all their indices in turn.
+
+    A diagonal one counts only if no pixel lies beside both, or they would make a loop.
+    """
+    width = columns.max(initial=0) + 3
+    pixels = (rows + 1) * width + columns + 1
+    index_at = np.full((rows.max(initial=0) + 3) * width, -1, np.int32)
+    index_at[pixels] = np.arange(len(pixels))
+    right, left, below, above = beside = [index_at[pixels + step] for step in (1, -1, width, -width)]
+    diagonal = [
+        np.where((sideways < 0) & (upright < 0), index_at[pixels + dx + dy], -1)
+        for dx, sideways in ((1, right), (-1, left))
+        for dy, upright in ((width, below), (-width, above))
+    ]
+    neighbours = np.stack(beside + diagonal, 1)[:, ::-1]
+    return (neighbours >= 0).sum(1), neighbours[neighbours >= 0]
 
 
-def _take_path(start: int, links: dict[int, list[int]], nodes: set[int]) -> list[int]:
-    """The pixels from `start` to the next node, or back to `start`. The links that it follows are removed."""
-    path = [start]
-    while True:
-        pixel = links[path[-1]].pop()
-        links[pixel].remove(path[-1])
-        path.append(pixel)
-        if pixel in nodes or pixel == start:
-            return path
+def _paths(counts: Array, neighbours: Array) -> list[list[int]]:
+    """The pixels of each path between nodes, which are the pixels that have other than two neighbours."""
+    sources = np.repeat(np.arange(len(counts)), counts)
+    is_node = counts != 2
+    # A pixel within a path is left by the one of its two links that does not lead back.
+    first_links = (np.cumsum(counts) - counts)[neighbours]
+    onward = np.where(is_node[neighbours], -1, first_links + (neighbours[first_links] == sources))
+    from_nodes_first = np.argsort(~is_node[sources], kind="stable")  # what they leave is loops, opened at the top
+
+    source_of, target_of, next_of = sources.tolist(), neighbours.tolist(), onward.tolist()
+    paths = [[pixel] for pixel in np.flatnonzero(counts == 0).tolist()]  # dots
+    walked: set[int] = set()
+    last_steps: set[tuple[int, int]] = set()
+    for link in from_nodes_first.tolist():
+        start = source_of[link]
+        if start in walked or (target_of[link], start) in last_steps:
+            continue
+        path = [start, target_of[link]]
+        while (link := next_of[link]) >= 0 and path[-1] != start:
+            path.append(target_of[link])
+        walked.update(path[1:-1])
+        last_steps.add((path[-2], path[-1]))
+        paths.append(path)
+    return paths
 
 
 def tidied(edges: list[Edge]) -> list[Edge]:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.ink import Array
-from ownhand.vision.tracing.skeleton import Edge, degrees
+from ownhand.vision.tracing.skeleton import Edge, degrees, end_to_end
 
 _REACH = 7  # points of an edge that give its direction at a junction
 _RETRACED = 0.3  # the mean of the tracer's retracing plane along an edge, above which the pen covered it twice
@@ -21,20 +22,34 @@ End = tuple[int, bool]  # an edge's index, and whether this is its start
 Links = dict[End, End]  # the end that the pen runs on into, both ways round
 
 
+class _Departure(NamedTuple):
+    """How an edge leaves a node: its unit vector, and from -1 if the pen surely came by it to 1 if it surely left."""
+
+    dx: float
+    dy: float
+    outflow: float
+
+
 def walk(edges: list[Edge], heading: Array, retraced: Array) -> list[Array]:
     """Strokes that cover `edges`, from left to right. `heading` (2, h, w) and `retraced` (h, w) are the tracer's."""
+    if not edges:
+        return []
     edges, links = _with_retraces(edges, retraced)
-    two_way = {index for index, _ in links}
+    departures = _departures(edges, heading, two_way=[index for index, _ in links])
     ends_of_node = defaultdict(list)
     for index, edge in enumerate(edges):
         for end, node in (((index, True), edge.start), ((index, False), edge.end)):
             if end not in links:
                 ends_of_node[node].append(end)
     for ends in ends_of_node.values():
-        links |= _cheapest_pairs(ends[:_MOST_ENDS], _pairing_costs(ends, edges, heading, two_way))[1]
+        if len(ends) > 1:
+            links |= _cheapest_pairs(ends[:_MOST_ENDS], _pairing_costs(ends[:_MOST_ENDS], edges, departures))[1]
 
-    strokes = [path if _flow(path, heading).sum() >= 0 else path[::-1] for path in _paths(edges, links)]
-    return sorted(strokes, key=lambda stroke: stroke[:, 0].min())
+    paths = _paths(edges, links)
+    points, firsts, lasts = end_to_end(paths)
+    flows = _flow_up_to(points, values_at(heading, points))
+    strokes = [path if flow >= 0 else path[::-1] for path, flow in zip(paths, flows[lasts] - flows[firsts])]
+    return [strokes[index] for index in np.argsort(np.minimum.reduceat(points[:, 0], firsts), kind="stable")]
 
 
 def values_at(plane: Array, points: Array) -> Array:
@@ -44,9 +59,9 @@ def values_at(plane: Array, points: Array) -> Array:
     return plane[..., y, x]
 
 
-def _flow(points: Array, heading: Array) -> Array:
-    """Each step's dot product with the tracer's heading: positive where the pen moved that way."""
-    return (np.diff(points, axis=0) * values_at(heading, points[:-1]).T).sum(1)
+def _flow_up_to(points: Array, headings: Array) -> Array:
+    """The running sum of each step's dot product with the tracer's `headings` (2, n). It rises as the pen moved."""
+    return np.r_[0, np.cumsum((np.diff(points, axis=0).T * headings[:, :-1]).sum(0))]
 
 
 def _points_from(end: End, edges: list[Edge]) -> Array:
@@ -69,7 +84,7 @@ def _paths(edges: list[Edge], links: Links) -> list[Array]:
             parts.append(_points_from(end, edges))
             end = links.get((index, not is_start), end)
         if parts:
-            paths.append(np.vstack(parts))
+            paths.append(np.concatenate(parts))
     return paths
 
 
@@ -81,13 +96,13 @@ def _with_retraces(edges: list[Edge], retraced: Array) -> tuple[list[Edge], Link
     degree = degrees(edges)
     all_edges = list(edges)
     turns: Links = {}
-    scores = [float(values_at(retraced, edge.points).mean()) for edge in edges]
+    points, firsts, lasts = end_to_end([edge.points for edge in edges])
+    scores = np.add.reduceat(values_at(retraced, points), firsts) / (lasts - firsts + 1)
     for index in np.argsort(scores)[::-1].tolist():
         edge = edges[index]
         low, high = sorted((degree[edge.start], degree[edge.end]))
         saves_a_lift = low % 2 == 1 and high % 2 == 1 and high > 1 and edge.start != edge.end
-        is_shared = low > 1 and edge.length < _LONGEST_SHARED
-        if saves_a_lift and (scores[index] > _RETRACED or is_shared):
+        if saves_a_lift and (scores[index] > _RETRACED or (low > 1 and edge.length < _LONGEST_SHARED)):
             if low == 1:
                 tip_is_start = degree[edge.start] == 1
                 tip = (index, tip_is_start)
@@ -98,29 +113,38 @@ def _with_retraces(edges: list[Edge], retraced: Array) -> tuple[list[Edge], Link
     return all_edges, turns
 
 
+def _departures(edges: list[Edge], heading: Array, two_way: list[int]) -> dict[End, _Departure]:
+    """Of both ends of each edge. The pen may have gone either way along those in `two_way`."""
+    points, firsts, lasts = end_to_end([edge.points for edge in edges])
+    departures = {}
+    for is_start in (True, False):
+        chords = points[np.minimum(firsts + _REACH, lasts)] - points[firsts]
+        chords /= np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
+        flows = _flow_up_to(points, values_at(heading, points))
+        steps = np.minimum(2 * _REACH - 1, lasts - firsts)
+        mean_flows = (flows[firsts + steps] - flows[firsts]) / np.maximum(steps, 1)
+        outflows = np.clip(2 * mean_flows, -1, 1)  # a step is about half a pixel
+        outflows[two_way] = 0
+        for index, values in enumerate(np.c_[chords, outflows].tolist()):
+            departures[index, is_start] = _Departure(*values)
+        points, firsts, lasts = points[::-1], len(points) - 1 - lasts, len(points) - 1 - firsts
+    return departures
+
+
 def _pairing_costs(
-    ends: list[End], edges: list[Edge], heading: Array, two_way: set[int]
+    ends: list[End], edges: list[Edge], departures: dict[End, _Departure]
 ) -> dict[tuple[End, End], float]:
     """What it costs, beyond a lift, to run from one end into another at a junction.
 
-    It is least for a straight way through, in by one edge and out by the other. Edges in `two_way` may be either.
+    It is least for a straight way through, in by one edge and out by the other.
     """
-    directions = {}
-    outflows = {}  # from -1 if the pen surely came by that edge, to 1 if it surely left by it
-    for end in ends:
-        points = _points_from(end, edges)
-        chord = points[min(_REACH, len(points) - 1)] - points[0]
-        directions[end] = chord / max(np.hypot(*chord), 1e-9)
-        flow = _flow(points[: 2 * _REACH], heading)
-        is_known = end[0] not in two_way and len(flow) > 0
-        outflows[end] = float(np.clip(2 * flow.mean(), -1, 1)) if is_known else 0.0  # a step is about half a pixel
-
     costs = {}
     for first, second in combinations(ends, 2):
         are_copies = first[0] != second[0] and edges[first[0]] is edges[second[0]]
         if not are_copies:
-            turn = 1 + directions[first] @ directions[second]
-            costs[first, second] = turn + _AGAINST_FLOW * outflows[first] * outflows[second] - _LIFT
+            one, other = departures[first], departures[second]
+            turn = 1 + one.dx * other.dx + one.dy * other.dy
+            costs[first, second] = turn + _AGAINST_FLOW * one.outflow * other.outflow - _LIFT
     return costs
 
 
