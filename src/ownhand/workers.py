@@ -7,8 +7,8 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from multiprocessing import connection, get_context, parent_process
@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 from ownhand import models
 from ownhand.errors import FileError, check_type
 from ownhand.models import ModelSet
+from ownhand.progress import Progress, counted
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -26,6 +27,7 @@ Submit = Callable[[Callable[[], Any]], Callable[[], Any]]
 """Starts a call elsewhere, and returns a function that waits for its result."""
 
 _AHEAD = 3  # jobs waiting for each worker: enough to keep it busy, and a bound on memory
+_MOST_THREADS = 4  # each holds a network's working memory, and the Python between networks runs on one core anyway
 _MOST_ON_WINDOWS = 61  # workers: Windows waits on 63 handles at most, and the pool needs two
 
 
@@ -48,6 +50,31 @@ def parallel_map(
     if workers > 1:
         return _results(calls, _on_cores(workers, model_set))
     return (call_with_models(model_set, call) for call in calls)
+
+
+def in_threads(
+    work: Callable[[Job], Result], jobs: Sequence[Job], step: str = "", progress: Progress | None = None
+) -> list[Result]:
+    """The results of short jobs that spend their time in a network or in OpenCV, which leave Python's lock free."""
+    with in_background([partial(work, job) for job in jobs]) as results:
+        return [result() for result in counted(results, step, progress)]
+
+
+@contextmanager
+def in_background(calls: Sequence[Callable[[], Result]]) -> Iterator[list[Callable[[], Result]]]:
+    """Starts `calls` in threads, and gives for each a function that waits for its result.
+
+    With one core, or in a worker, whose fellows have the others, that function makes the call itself.
+    """
+    threads = min(cores(), _MOST_THREADS)
+    if threads == 1 or parent_process():
+        yield list(calls)
+        return
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield [pool.submit(call_with_models, models.current(), call).result for call in calls]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def call_with_models(model_set: ModelSet, call: Callable[[], Result]) -> Result:

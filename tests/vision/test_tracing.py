@@ -1,11 +1,13 @@
 """Each stroke of a page goes to exactly one line."""
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import picture_of
 from scipy.spatial import KDTree
+from skimage.morphology import thin
 
 import ownhand
 from ownhand.formats.pictures.image import Picture
@@ -13,10 +15,12 @@ from ownhand.ink import Ink
 from ownhand.ink.geometry import resample
 from ownhand.reading.page import recognise_page
 from ownhand.vision.strips import LinePath, beside, on_page
+from ownhand.vision.tracing import sharing
 from ownhand.vision.tracing.blocks import blocks_of
 from ownhand.vision.tracing.page import TracedPage
 from ownhand.vision.tracing.sharing import Pieces, shared_out
 from ownhand.vision.tracing.skeleton import Edge
+from ownhand.vision.tracing.thinning import thinned
 
 CROWDED = "gaily jogging by grey pygmy poppies\nthe little black kettle held half\nof Maggy's jolly good egg jelly."
 PIXELS_PER_MM = 200 / 25.4
@@ -94,3 +98,22 @@ def test_a_place_beside_a_curved_line_is_found_again(angle, bow, along, down):
     line_path = LinePath(np.c_[400 * x, bow * x**2] @ turn, 40)
     found_along, found_down = beside(line_path, on_page(line_path, np.array([along]), np.array([down])))[:, 0]
     assert abs(found_along - along) * line_path.length < 0.2 and abs(found_down - down) < 0.2
+
+
+@given(st.integers(0, 1000))
+def test_thinning_is_that_of_guo_and_hall(seed):
+    blurred = cv2.GaussianBlur(np.random.default_rng(seed).normal(size=(30, 40)), (0, 0), 1.5)
+    mask = np.pad(blurred > 0, 1)
+    assert np.array_equal(thinned(np.flatnonzero(mask), mask.shape[1]), np.flatnonzero(thin(mask)))
+
+
+@given(st.integers(0, 1000))
+def test_votes_spread_as_the_linear_system_says(seed):
+    rng = np.random.default_rng(seed)
+    shares, weights = rng.dirichlet(np.ones(3), 60), rng.uniform(0.2, 1, 60)
+    ones, others = np.r_[np.arange(59), 3, 3], np.r_[np.arange(1, 60), 20, 41]
+    links = np.zeros((60, 60))
+    links[ones, others] = links[others, ones] = strengths = rng.uniform(0.1, 1, len(ones))
+    system = np.diag(weights) + sharing._SPREAD * (np.diag(links.sum(1)) - links)
+    exact = np.linalg.solve(system, weights[:, None] * shares)
+    assert sharing._spread(shares, weights, ones, others, strengths) == pytest.approx(exact, abs=0.02)

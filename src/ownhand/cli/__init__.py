@@ -1,16 +1,19 @@
 """The `ownhand` command: thin calls of the public functions."""
 
+import gc
 import os
 import sys
+import warnings
 
 import typer
 
 from ownhand.cli import classic, edit, fix, font, hands, read, studio, train, write
 from ownhand.cli.options import ModelsOption, using_models, with_models_option
-from ownhand.cli.terminal import complain, print_result
+from ownhand.cli.terminal import complain, print_result, say
 from ownhand.errors import OptionError, OwnhandError, as_path
 
 _INTERRUPTED = 130  # the shell's status for Ctrl+C
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # we make few cycles, and imports alone would set off hundreds of collections
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for command in (
@@ -63,7 +66,9 @@ def run(arguments: list[str]) -> int:
     """The exit status: 0, 1 for a bad file, 2 for a bad call, 130 after Ctrl+C."""
     try:
         _check_arguments(arguments)
-        status = int(typer.main.get_command(app).main(arguments, "ownhand", standalone_mode=False) or 0)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: say(message)
+            status = int(typer.main.get_command(app).main(arguments, "ownhand", standalone_mode=False) or 0)
     except OwnhandError as error:
         complain(error)
         return 2 if isinstance(error, OptionError) else 1
@@ -94,6 +99,7 @@ def _check_arguments(arguments: list[str]) -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if sys.stdout is not None:
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
@@ -102,4 +108,5 @@ def main() -> None:
             stream.flush()
         except OSError:  # Python would try again as it exits, and print the error a second time
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # or Python would search all that it has loaded for cycles as it exits
     sys.exit(status)

@@ -56,8 +56,12 @@ def label(view: Ink, text: str, log_probs: Array, offsets: Array) -> Array | Non
     if centres is None:
         return None
     fit -= _SCATTER_WEIGHT * np.log1p(((votes[:, None] - centres) / _SCATTER) ** 2)
-    strokes = zip(view.split(_EVIDENCE * step * fit), view.split(_cut_costs(view)))
-    return np.concatenate([_label_stroke(stroke_fit, cut_costs) for stroke_fit, cut_costs in strokes])
+    return label_strokes(view, _EVIDENCE * step * fit, _cut_costs(view))
+
+
+def label_strokes(ink: Ink, fit: Array, cut_costs: Array) -> Array:
+    """The best letter for each point by its `fit` (points, letters), given what it costs to change letter there."""
+    return np.concatenate([*map(_label_stroke, ink.split(fit), ink.split(cut_costs))])
 
 
 def _letter_centres(text: str, votes: Array, fit: Array, step: float) -> Array | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,6 +34,8 @@ class HandModel:
     spline: SplineModel
     neural: NeuralModel
     pressure: PressureModel | None = None
+    workings: Arrays = field(default_factory=dict, repr=False)
+    """What the next fitting can use again, if it is with the same models and code. Writing needs none of it."""
 
     @property
     def metrics(self) -> StyleMetrics:
@@ -49,16 +51,34 @@ class HandModel:
 
     @classmethod
     def fit(
-        cls, lines: list[LabelledLine], progress: Progress | None = None, picks: Mapping[str, Array] | None = None
+        cls,
+        lines: list[LabelledLine],
+        progress: Progress | None = None,
+        picks: Mapping[str, Array] | None = None,
+        workings: Arrays | None = None,
     ) -> HandModel:
-        """Any boxed `lines` must come last, since a form names its line by its index. `picks` are as in a `Hand`."""
-        from ownhand.engines.spline.fitting.picking import with_picks  # writing alone need not import these
-        from ownhand.engines.spline.fitting.teaching import with_taught
+        """Any boxed `lines` must come last, since a form names its line by its index. `picks` are as in a `Hand`.
 
+        The `workings` of an earlier fitting only save time.
+        """
+        from ownhand.engines.spline.fitting.characters import fit_characters  # writing alone need not import these
+        from ownhand.engines.spline.fitting.fit import model_of
+        from ownhand.engines.spline.fitting.picking import with_picks
+        from ownhand.engines.spline.fitting.teaching import with_taught
+        from ownhand.engines.spline.fitting.workings import Workings
+
+        earlier = Workings.from_arrays(workings or {})
         running = running_lines(lines)
-        model = cls.fit_measured(measure_lines(running) if running else _nothing_measured(), progress)
+        measured = measure_lines(running, earlier.judgements) if running else _nothing_measured()
+        characters = fit_characters(measured, earlier.characters, progress)
+        spline = model_of(characters, measured)
         boxed = {index: line for index, line in enumerate(lines) if is_boxed(line)}
-        return replace(model, spline=with_taught(with_picks(model.spline, picks or {}), boxed))
+        return cls(
+            spline=with_taught(with_picks(spline, picks or {}), boxed),
+            neural=NeuralEngine(spline).fit(measured, progress),
+            pressure=measured.pressure,
+            workings=Workings(measured.judgements, characters).to_arrays(),
+        )
 
     @classmethod
     def fit_measured(cls, measured: MeasuredLines, progress: Progress | None = None) -> HandModel:
@@ -86,6 +106,7 @@ class HandModel:
 def _nothing_measured() -> MeasuredLines:
     """For a hand that has only boxed characters, and so is an average writer in all else."""
     usual = StyleMetrics()
+    no_gaps = Gaps([], usual.letter_gap)
     return MeasuredLines(
-        lines=[], inks=[], letters=[], legibilities=[], pairs=[], gaps=Gaps([], usual.letter_gap), metrics=usual
+        lines=[], inks=[], letters=[], legibilities=[], pairs=[], gaps=no_gaps, metrics=usual, judgements={}, digests=[]
     )

@@ -2,11 +2,12 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -20,7 +21,7 @@ from ownhand.formats import files
 from ownhand.hand import migrations
 from ownhand.ink import Array, Ink
 from ownhand.letters.boxed import IN_BOXES, is_boxed
-from ownhand.letters.line import LabelledLine, Medium, Origin, SourcePage
+from ownhand.letters.line import LabelledLine, Maker, Medium, Origin, SourcePage
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
 from ownhand.scripts.text import letters_of
@@ -29,6 +30,7 @@ FORMAT = 2
 MOST_UNPACKED = 600_000_000  # bytes: some hundreds of photographed pages
 _FURTHEST = 1e4  # core heights from a line's start
 _MOST_MARK = 100  # times a line's usual width or tone
+_EFFORT = 1  # of zlib's 9. A hand is saved at each correction, and more takes far longer for little gain
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -52,7 +54,7 @@ class HandFile:
     """The lines are the truth, and `model` is a cache of what was fitted to them: None if it is missing or damaged.
 
     `fitted_with` names the model set and the code that fitted it. A copy of a built-in hand has a model and no lines.
-    `picks` and `forgotten` are as in a `Hand`.
+    `picks`, `forgotten` and `invented_by` are as in a `Hand`.
     """
 
     name: str
@@ -61,6 +63,7 @@ class HandFile:
     fitted_with: str
     picks: Mapping[str, Array] = field(default_factory=dict)
     forgotten: frozenset[str] = frozenset()
+    invented_by: Maker | None = None
 
 
 def encode(hand: HandFile) -> bytes:
@@ -71,8 +74,10 @@ def encode(hand: HandFile) -> bytes:
         "fitted_with": hand.fitted_with,
         "lines": [_fields_of(line) for line in hand.lines],
         "forgotten": sorted(hand.forgotten),
+        "invented_by": _maker_fields(hand.invented_by),
     }
     arrays = nested("model", hand.model.to_arrays()) if hand.model else {}
+    arrays |= nested("workings", hand.model.workings) if hand.model and hand.lines else {}
     arrays |= nested("picks", {str(ord(char)): outline for char, outline in sorted(hand.picks.items())})
     for index, line in enumerate(hand.lines):
         arrays |= nested(f"lines/{index}", _arrays_of(line))
@@ -81,7 +86,7 @@ def encode(hand: HandFile) -> bytes:
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
         for name, array in arrays.items():
             np.save(member := io.BytesIO(), array, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED, _EFFORT)
     return out.getvalue()
 
 
@@ -95,12 +100,14 @@ def decode(data: bytes) -> HandFile:
         lines = tuple(_line(fields, line_arrays[index]) for index, fields in enumerate(manifest["lines"]))
         model = None
         with suppress(*DAMAGE):  # it can be fitted again
-            model = HandModel.from_arrays(model_arrays)
+            model = replace(HandModel.from_arrays(model_arrays), workings=unnested("workings", arrays))
         if not lines and not model:
             raise ValueError("a hand has neither lines nor a model")
         picks = _picks(unnested("picks", arrays))
         forgotten = frozenset(map(str, manifest.get("forgotten", ())))
-        return HandFile(str(manifest["name"]), lines, model, str(manifest["fitted_with"]), picks, forgotten)
+        invented_by = None if lines else _maker(manifest, "invented_by", "hands")
+        name, fitted_with = str(manifest["name"]), str(manifest["fitted_with"])
+        return HandFile(name, lines, model, fitted_with, picks, forgotten, invented_by)
     except DAMAGE as error:
         raise FileError("it is damaged, or is not a hand; restore a copy or learn the hand again") from error
 
@@ -164,7 +171,21 @@ def _fields_of(line: LabelledLine) -> dict[str, Any]:
         "corrected": line.corrected,
         "letter_numbers": line.letter_numbers,
         "page": line.page and asdict(line.page),
+        "key": line.given_key,
+        "traced_by": _maker_fields(line.traced_by),
+        "cut_by": _maker_fields(line.cut_by),
     }
+
+
+def _maker_fields(maker: Maker | None) -> dict[str, Any] | None:
+    return {"model": maker.model, "data": sorted(maker.data)} if maker else None
+
+
+def _maker(fields: dict[str, Any], field_name: str, model_name: str) -> Maker | None:
+    if field_name not in fields:
+        return migrations.unrecorded_maker(model_name)
+    record = fields[field_name]
+    return Maker(str(record["model"]), frozenset(map(str, record["data"]))) if record else None
 
 
 def _arrays_of(line: LabelledLine) -> Arrays:
@@ -188,7 +209,9 @@ def _as_type(channel: Array | None, dtype: type) -> Array | None:
 
 def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
     pen, numbers, millimetres = fields["pen"], fields["letter_numbers"], fields["core_height_mm"]
-    page = fields.get("page")
+    page, key = fields.get("page"), fields.get("key")
+    if key is not None and not re.fullmatch("[0-9a-f]{16}", key):
+        raise ValueError("a line's key is no hash")
     width, tone = (_as_type(arrays.get(name), np.float32) for name in ("width", "tone"))
     line = LabelledLine(
         text=fields["text"],
@@ -203,6 +226,9 @@ def _line(fields: dict[str, Any], arrays: Arrays) -> LabelledLine:
         corrected=bool(fields["corrected"]),
         letter_numbers=None if numbers is None else tuple(map(int, numbers)),
         page=SourcePage(str(page["key"]), bool(page["is_guided"]), bool(page["is_square_on"])) if page else None,
+        given_key=key,
+        traced_by=_maker(fields, "traced_by", "tracer") if fields["medium"] == Medium.PHOTO else None,
+        cut_by=None if fields.get("boxed") else _maker(fields, "cut_by", "labeller"),
     )
     if not (_has_valid_ink(line) and _has_valid_labels(line) and _has_valid_photo(line)):
         raise ValueError("a line's parts disagree")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -17,7 +18,7 @@ from ownhand.hand.builtin import DESCRIPTIONS, built_in
 from ownhand.hand.locks import locked
 from ownhand.ink import Array
 from ownhand.letters.boxed import is_boxed, running_lines
-from ownhand.letters.line import LabelledLine
+from ownhand.letters.line import LabelledLine, Maker
 from ownhand.progress import Progress
 from ownhand.scripts import LATIN
 from ownhand.scripts.repertoire import REPERTOIRE, can_be_taught
@@ -29,7 +30,7 @@ class Hand:
 
     `fitted_with` names the model set and the code that fitted it. `picks` has, for each character whose borrowed kind
     the writer chose, the outline of that kind. `forgotten` has the keys of the lines that the writer removed, which
-    stay out when their page is learned again.
+    stay out when their page is learned again. A built-in hand has no lines, and was `invented_by` a model.
     """
 
     name: str
@@ -38,6 +39,7 @@ class Hand:
     fitted_with: str = field(default="", repr=False)
     picks: Mapping[str, Array] = field(default_factory=dict, repr=False)
     forgotten: frozenset[str] = field(default=frozenset(), repr=False)
+    invented_by: Maker | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         check_type("hand's name", self.name, str, "a string")
@@ -53,15 +55,18 @@ class Hand:
         picks: Mapping[str, Array] | None = None,
     ) -> Hand:
         """The hand of the person who wrote `lines`, which are cut into letters."""
-        lines = sorted(lines, key=is_boxed)
-        return cls(
-            name, tuple(lines), HandModel.fit(lines, progress, picks), refitting.fitting_key(), dict(picks or {})
-        )
+        lines = sorted(refitting.with_current_ink(lines, progress), key=is_boxed)
+        model = HandModel.fit(lines, progress, picks)
+        return cls(name, tuple(lines), model, refitting.fitting_key(), dict(picks or {}))
 
     def with_lines(self, lines: list[LabelledLine], progress: Progress | None = None) -> Hand:
-        """The same hand, with its name and its writer's choices, fitted to `lines`."""
-        fitted = Hand.fit(self.name, lines, progress, self.picks)
-        return replace(fitted, forgotten=self.forgotten - {line.key for line in lines})
+        """The same hand, with its name and its writer's choices, fitted to `lines`. Only what they change is redone."""
+        forgotten = self.forgotten - {line.key for line in lines}
+        if self.fitted_with != refitting.fitting_key():
+            return replace(Hand.fit(self.name, lines, progress, self.picks), forgotten=forgotten)
+        lines = sorted(refitting.with_current_ink(lines, progress, tried=self.samples), key=is_boxed)
+        model = HandModel.fit(lines, progress, self.picks, self.model.workings)
+        return replace(self, samples=tuple(lines), model=model, forgotten=forgotten, invented_by=None)
 
     @classmethod
     def load(cls, source: PathLike) -> Hand:
@@ -69,15 +74,37 @@ class Hand:
         path = _file_of(source)
         if path is None:
             name = str(source).lower()
-            return cls(name, (), built_in(name))
+            return cls(name, (), built_in(name), invented_by=Maker.current("hands"))
         with naming(source):
             return cls._decoded(files.load(path))
 
     @classmethod
     def _decoded(cls, data: bytes) -> Hand:
-        saved = file.decode(data)
-        model = refitting.current_model(saved, data)
-        return cls(saved.name, saved.lines, model, refitting.fitting_key(), saved.picks, saved.forgotten)
+        saved = refitting.up_to_date(file.decode(data), data)
+        assert saved.model
+        key = refitting.fitting_key()
+        hand = cls(saved.name, saved.lines, saved.model, key, saved.picks, saved.forgotten, saved.invented_by)
+        return hand._announced()
+
+    def _announced(self) -> Hand:
+        if remains := self.foreign_remains:
+            warnings.warn(f"{self.name}: {remains}", stacklevel=2)
+        return self
+
+    @property
+    def foreign_remains(self) -> str:
+        """In words, what another model set made of this hand that could not be redone; "" if there is nothing."""
+        if self.invented_by and self.invented_by.is_foreign:
+            return "it is another model set's built-in hand, and cannot be redone; use this set's by its name"
+        foreign = [line for line in self.samples if line.is_foreign]
+        remains = []
+        if lines := running_lines(foreign):
+            remains.append(f"the ink or cuts of {len(lines)} of its lines, such as “{lines[0].text}”")
+        if chars := "".join(dict.fromkeys(line.text[0] for line in foreign if is_boxed(line))):
+            remains.append(f"the stroke order of the characters from its sheet ({chars})")
+        if not remains:
+            return ""
+        return f"another model set made {' and '.join(remains)}; to redo that, learn the hand again from its pages"
 
     @classmethod
     def given(cls, hand: Hand | PathLike) -> Hand:
@@ -89,7 +116,7 @@ class Hand:
 
     @lru_cache(4)  # noqa: B019 - only the last few hands are kept alive
     def _refitted(self, _fitting_key: str) -> Hand:
-        return self.with_lines(list(self.samples))
+        return self.with_lines(list(self.samples))._announced()
 
     @classmethod
     def change(cls, source: PathLike, how: Callable[[Hand], Hand]) -> Hand:
@@ -122,7 +149,10 @@ class Hand:
         """
         check_flags(overwrite=overwrite)
         path = as_path(path)
-        saved = file.HandFile(self.name, self.samples, self.model, self.fitted_with, self.picks, self.forgotten)
+        invented_by = None if self.samples else self.invented_by or Maker.current("hands")
+        saved = file.HandFile(
+            self.name, self.samples, self.model, self.fitted_with, self.picks, self.forgotten, invented_by
+        )
         data = file.encode(saved)
         with locked(path):
             check_hand_output(path, overwrite)

@@ -9,12 +9,22 @@ from ownhand.engines.arrays import Arrays, nested, unnested
 from ownhand.engines.neural.engine import NeuralEngine
 from ownhand.engines.spline.model import SplineModel
 from ownhand.ink import Array
+from ownhand.letters.line import Maker
 from ownhand.scripts.text import letters_of
 
 # Format 1 saved these by position.
 _METRICS = "slant", "letter_gap", "word_gap", "word_scatter", "drift"
 _PROPORTIONS = "width", "ascender", "descender", "capital", "digit"
 _FORM_ARRAYS = "char exit head tail before after cost style own line letter points ends strokes modes pull".split()
+
+_RESEARCH_DATA = frozenset(
+    {"IAM-OnDB", "ImadocSen-OnDB", "UNIPEN train_r01_v07"}
+)  # which all of that set descends from
+
+
+def unrecorded_maker(name: str) -> Maker:
+    """A file that does not say which model of that name made a part is from when `research` was the only set."""
+    return Maker(name, _RESEARCH_DATA)
 
 
 def from_format_1(manifest: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:

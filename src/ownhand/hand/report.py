@@ -60,8 +60,9 @@ def report(hand: Hand) -> str:
     model = hand.model
     slant = round(math.degrees(math.atan(model.metrics.slant)))
     habits = f"Slant {slant}°, {model.spline.joins.share:.0%} of pairs of letters joined"
+    not_redone = [f"Not redone: {remains}"] if (remains := hand.foreign_remains) else []
     if not hand.samples:
-        return f"{hand.name}: built in\n{habits}"
+        return "\n".join([f"{hand.name}: built in", habits, *not_redone])
     letters = sum(len(sample.confidence) for sample in hand.samples)
     dropped = ", ".join(f"{count} {reason}" for reason, count in _unused_letters(hand).items() if count)
     lines = [
@@ -70,6 +71,7 @@ def report(hand: Hand) -> str:
         f"Dropped:  {dropped or 'nothing'}",
         f"Own:      {_written_by_hand(hand)}",
         f"Borrowed: {hand.borrowed or 'nothing'}",
+        *not_redone,
     ]
     if hand.picks:
         lines.append(f"Picked:   {''.join(sorted(hand.picks))}")

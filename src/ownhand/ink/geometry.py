@@ -1,6 +1,7 @@
 """Resampling, smoothing and measuring strokes."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -25,6 +26,15 @@ _SLANT_RANGE = (-0.6, 0.9)  # radians from upright; writing leans further to the
 def counting(counts: Array) -> Array:
     """0, 1, ... up to each count in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def unchained(ink: Ink, stroke_counts: list[int]) -> list[Ink]:
+    """`ink` divided into parts of so many strokes each, which undoes `Ink.chain`."""
+    bounds = [0, *ink.ends.tolist()]
+    parts = []
+    for first, stop in pairwise(accumulate(stroke_counts, initial=0)):
+        parts.append(ink.taken(slice(bounds[first], bounds[stop]), ink.ends[first:stop] - bounds[first]))
+    return parts
 
 
 def evenly_picked(rows: Array, count: int) -> Array:

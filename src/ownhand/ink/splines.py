@@ -1,5 +1,7 @@
 """Uniform cubic B-splines (Wang et al., eq. 1). An `Ink` of control points stands for the curves that they steer."""
 
+import math
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -53,12 +55,19 @@ def fit(stroke: Array, fixed: list[int] | None = None) -> tuple[Array, Array]:
         ends = np.unique([0, len(stroke) - 1])
         return stroke[ends], ends
     sites = _sites_of(stroke, fixed or [])
-    design = _design_matrix(len(sites))
+    design, solver = _least_squares(len(sites))
     places = design @ sites  # the stroke is sampled at the spline's own pace, so only their shapes are compared
-    targets = np.stack([np.interp(places, np.arange(len(stroke)), axis) for axis in stroke.T], 1)
-    design[[0, -1]] *= _END_WEIGHT
-    targets[[0, -1]] *= _END_WEIGHT
-    return np.linalg.solve(design.T @ design, design.T @ targets).astype(np.float32), sites
+    controls = solver @ np.interp(places, np.arange(len(stroke)), stroke @ np.array([1, 1j]))
+    return controls.view(float).reshape(-1, 2).astype(np.float32), sites
+
+
+@lru_cache(64)
+def _least_squares(count: int) -> tuple[Array, Array]:
+    """The design matrix of `count` control points, and the matrix that takes samples of a stroke back to them."""
+    design = _design_matrix(count)
+    weighted = design.T.copy()
+    weighted[:, [0, -1]] *= _END_WEIGHT**2
+    return design, np.linalg.solve(weighted @ design, weighted)
 
 
 def _corners_of(stroke: Array) -> list[int]:
@@ -66,19 +75,19 @@ def _corners_of(stroke: Array) -> list[int]:
     arriving = stroke[2:-2] - stroke[:-4]
     leaving = stroke[4:] - stroke[2:-2]
     inner_cosines = (arriving * leaving).sum(1) / (np.hypot(*arriving.T) * np.hypot(*leaving.T) + 1e-9)
-    cosines = np.r_[1, 1, inner_cosines, 1, 1]
-    is_sharpest = (cosines < np.roll(cosines, 1)) & (cosines <= np.roll(cosines, -1))
-    return np.flatnonzero((cosines < _CORNER) & is_sharpest).tolist()
+    cosines = [1, 1, *inner_cosines.tolist(), 1, 1]
+    sharp = (np.flatnonzero(inner_cosines < _CORNER) + 2).tolist()
+    return [index for index in sharp if cosines[index - 1] > cosines[index] <= cosines[index + 1]]
 
 
 def _sites_of(stroke: Array, fixed: list[int]) -> Array:
     """The fractional indices of the control points. A corner takes three, which does what a repeated knot does."""
     corners = _corners_of(stroke)
-    parts = [np.zeros(1), np.add(corners, -_CORNER_FLANK), np.add(corners, _CORNER_FLANK)]
+    sites = [0.0, *(corner + flank for corner in corners for flank in (-_CORNER_FLANK, _CORNER_FLANK))]
     for start, end in pairwise(control_sites(stroke, [*corners, *fixed])):
-        spans = int(np.ceil((end - start) * LETTER_STEP / _LONGEST_SPAN))
-        parts.append(np.linspace(start, end, spans + 1)[1:])
-    return np.sort(np.concatenate(parts))
+        spans = math.ceil((end - start) * LETTER_STEP / _LONGEST_SPAN)
+        sites += [start + (end - start) * span / spans for span in range(1, spans + 1)]
+    return np.array(sorted(sites))
 
 
 def _design_matrix(count: int) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.ink import Array, Ink
 from ownhand.letters.boxed import IN_BOXES
-from ownhand.letters.line import LabelledLine
+from ownhand.letters.line import LabelledLine, Maker
 from ownhand.vision.character_sheet import FilledBoxes, filled_boxes
 
 _GAP = 1.5  # x-heights between the samples in a line
@@ -27,7 +27,8 @@ def _line_of(boxes: FilledBoxes) -> LabelledLine:
         placed.append(replace(ink.at(points), letters=np.full(len(points), index)))
         left = points[:, 0].max() + _GAP
     text = " ".join(boxes.char * len(placed))
-    return LabelledLine(text, IN_BOXES, Ink.chain(placed), _are_usual(boxes.samples).astype(np.float32))
+    confidence = _are_usual(boxes.samples).astype(np.float32)
+    return LabelledLine(text, IN_BOXES, Ink.chain(placed), confidence, traced_by=Maker.current("tracer"))
 
 
 def _are_usual(samples: list[Ink]) -> Array:

@@ -1,6 +1,8 @@
 """From a file of handwriting to lines that are cut into letters."""
 
+import hashlib
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +15,10 @@ from ownhand.ink import Ink
 from ownhand.ink.geometry import levelling_of
 from ownhand.learning.boxed import lines_in_boxes
 from ownhand.learning.printed import handwritten
-from ownhand.letters.line import LabelledLine, Medium, Origin, SourcePage, evenly_sampled
+from ownhand.letters.line import LabelledLine, Maker, Medium, Origin, SourcePage, evenly_sampled
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
-from ownhand.progress import Progress, counted
+from ownhand.progress import Progress
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.page import NO_WRITING, recognise_either_way, unmirrored
@@ -27,6 +29,7 @@ from ownhand.vision.boxes import writing_in_boxes
 from ownhand.vision.pen import colour_of, measure_ink
 from ownhand.vision.rules import rules_in
 from ownhand.vision.sheet import SENTENCES, SheetKind, copied_sentences, sheet_in
+from ownhand.workers import in_background, in_threads
 
 MOST_PAGES = 60  # in one sample
 _LEAST_LINE_CONFIDENCE = 0.35  # a lower mean says that a line's ink and its text do not belong together
@@ -35,6 +38,7 @@ _CROP_GREYS = 16  # so few pack far smaller than 256
 _SCANNED_WHITE = 250  # of 255. A scanner saturates on paper, while a camera exposes it as a light grey
 _LEAST_BARE_SHARE = 0.75  # of a page; even close writing covers less than the rest
 _SAMPLES_ACROSS = 200  # pixels that are enough to tell
+_KEY_STEP = 7  # pixels between those that tell one picture from another
 
 
 class UncutLine(NamedTuple):
@@ -62,15 +66,16 @@ def lines_in(source: Source, progress: Progress | None) -> FoundLines:
         if sheet and sheet.kind is SheetKind.CHARACTERS:
             boxed += lines_in_boxes(sheet.pixels)
             continue
-        is_guided = False
+        from_form = None
         if isinstance(page, Picture):
             from_form = copied_sentences(sheet.pixels) if sheet else writing_in_boxes(page)
-            is_guided = from_form is not None or rules_in(page.pixels) is not None
-            page = from_form or squared_up(page)
+        with in_background([partial(_is_ruled, page)]) as (is_ruled,):
+            page, recognised = recognise_either_way(from_form or squared_up(page), progress)
+            is_guided = from_form is not None or is_ruled()
         source_page = None
-        page, recognised = recognise_either_way(page, progress)
-        for seen in counted(recognised, "Tracing", progress):
-            if line := levelled_line(seen, page):
+        levelled = in_threads(partial(levelled_line, page=page), recognised, "Tracing", progress)
+        for seen, line in zip(recognised, levelled):
+            if line:
                 source_page = source_page or SourcePage(line.key, is_guided, _is_square_on(page))
                 found.append(UncutLine(replace(line, page=source_page), seen.ctc, on_sheet=bool(sheet)))
                 core_pixels.append(_core_pixels(seen) if isinstance(seen, PhotoLine) else np.inf)
@@ -80,6 +85,10 @@ def lines_in(source: Source, progress: Progress | None) -> FoundLines:
         advice = "move closer, or scan at 200 dpi or more"
         raise SampleError(f"the writing is too small in the picture to learn its shapes; {advice}")
     return FoundLines(found, boxed)
+
+
+def _is_ruled(page: Ink | Picture) -> bool:
+    return isinstance(page, Picture) and rules_in(page.pixels) is not None
 
 
 def _is_square_on(page: Ink | Picture) -> bool:
@@ -118,7 +127,15 @@ def levelled_line(seen: RecognisedLine, page: Ink | Picture) -> LabelledLine | N
         pen=MeasuredPen(colour, measured.width / core_pixels),
         core_height_mm=core_pixels * seen.scale * 25.4 / page.dpi if page.dpi else None,
         transform=PageTransform(levelling.inverse, columns),
+        given_key=_key_of(seen),
+        traced_by=Maker.current("tracer"),
     )
+
+
+def _key_of(seen: PhotoLine) -> str:
+    """It goes by the picture and the line's place in it, which are the same with any model set."""
+    picture = seen.darkness[::_KEY_STEP, ::_KEY_STEP]
+    return hashlib.sha256(picture.tobytes() + seen.line_path.middle.tobytes()).hexdigest()[:16]
 
 
 def _core_pixels(seen: PhotoLine) -> float:
@@ -135,7 +152,8 @@ def label_lines(found: list[UncutLine], transcript: str | None, progress: Progre
         sheets = len({uncut.line.page for uncut in found})
         transcript = " ".join([*SENTENCES] * sheets)
     texts = as_read(outputs) if transcript is None else as_transcribed(outputs, clean(transcript))
-    labelled = [label_line(uncut.line, words) for uncut, words in counted(list(zip(found, texts)), "Cutting", progress)]
+    jobs = [(uncut.line, words) for uncut, words in zip(found, texts)]
+    labelled = in_threads(lambda job: label_line(*job), jobs, "Cutting", progress)
     lines = [line for line in labelled if line]
     written = lines if all(line.on_sheet for line in found) else handwritten(lines)  # a sheet's print is masked
     if lines and not written:
@@ -158,4 +176,5 @@ def label_line(line: LabelledLine, words: list[TranscribedWord]) -> LabelledLine
     if confidence.mean() < _LEAST_LINE_CONFIDENCE:
         return None
     is_trusted = np.repeat([word.trusted for word in words], [len(word.text) for word in words])
-    return replace(line, text=text, ink=ink, confidence=(confidence * is_trusted).astype(np.float32))
+    confidence = (confidence * is_trusted).astype(np.float32)
+    return replace(line, text=text, ink=ink, confidence=confidence, cut_by=Maker.current("labeller"))

@@ -1,14 +1,15 @@
 """Lifting single letters out of a normalised line, each with how it was entered and left."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import LETTER_STEP
-from ownhand.ink.geometry import resample
+from ownhand.ink.geometry import resample, unchained
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import letters_of, word_spans
 
@@ -76,10 +77,11 @@ def sides_of(points: Array) -> tuple[float, float]:
     A loop below the baseline may reach any distance under its neighbours.
     """
     x, y = points.T
-    core = x[(y > CORE_TOP) & (y < CORE_BOTTOM)]
+    is_above_baseline = y < CORE_BOTTOM
+    core = x[(y > CORE_TOP) & is_above_baseline]
     if len(core) < _LEAST_CORE * len(x):
         return float(x.min()), float(x.max())
-    above_baseline = x[y < CORE_BOTTOM]
+    above_baseline = x[is_above_baseline]
     left = min(core.min(), above_baseline.min() + _OVERHANG)
     right = max(core.max(), above_baseline.max() - _OVERHANG)
     return float(left), float(right)
@@ -93,26 +95,36 @@ def floating(ink: Ink) -> Array:
     return ~is_body & is_above & (bottom - top < _TALLEST_MARK)
 
 
-@dataclass
-class _Piece:
-    """Part of a stroke inside one letter, and the letters that the stroke comes from and goes on to."""
+class _Piece(NamedTuple):
+    """Part of a stroke inside one letter, and the letters that the stroke comes from and goes on to.
+
+    `indices` are those of its `points` in the line.
+    """
 
     points: Array
+    indices: Array
+    length: float
+    height: float
     before: int
     after: int
 
-    @cached_property
-    def length(self) -> float:
-        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+
+class _Arrangement(NamedTuple):
+    """A letter's pieces in the pen's order, with `entered`, `left` and `exit` as in a `Letter`."""
+
+    pieces: list[_Piece]
+    entered: bool
+    left: bool
+    exit: int
 
 
 def letters_in(line: Ink, text: str, confidence: Array, number: int = 0) -> tuple[list[Letter], list[Pair]]:
     """The letters of a normalised line that have ink, and those that are neighbours. `number` is the line's index."""
     pieces = _pieces_by_letter(line)
     chars = letters_of(text)
-    letters: list[Letter] = []
-    pairs = []
-    for start, stop in word_spans(text.split()):
+    spans = word_spans(text.split())
+    arranged: dict[int, _Arrangement] = {}
+    for start, stop in spans:
         for index in range(start, stop):
             char = chars[index]
             previous = index - 1 if index > start else None
@@ -120,41 +132,64 @@ def letters_in(line: Ink, text: str, confidence: Array, number: int = 0) -> tupl
             kept = pieces[index]
             if following is not None and char.isalnum() and not chars[following].isalnum():
                 kept = [piece for piece in kept if not _is_a_stop(piece, kept)]
-            if not kept:
-                continue
-            ink, entered, left, exit = _in_pen_order(_without_dirt(kept, char), previous, following)
-            ink = _with_width_and_tone(ink, line, index)
-            letter = Letter(char, ink, entered, left, exit, float(confidence[index]), place=(number, index))
-            if letters and letters[-1].place[1] == index - 1:
-                pairs.append(Pair(letters[-1], letter, spaced=index == start))
-            letters.append(letter)
-    return letters, pairs
+            if kept:
+                arranged[index] = _in_pen_order(_without_dirt(kept, char), previous, following)
+    if not arranged:
+        return [], []
+
+    inks = _inks_of([arrangement.pieces for arrangement in arranged.values()], line)
+    letters = {
+        index: Letter(chars[index], ink, entered, left, exit, float(confidence[index]), place=(number, index))
+        for (index, (_, entered, left, exit)), ink in zip(arranged.items(), inks)
+    }
+    word_starts = {start for start, _ in spans}
+    pairs = [
+        Pair(letters[index - 1], letters[index], index in word_starts) for index in letters if index - 1 in letters
+    ]
+    return list(letters.values()), pairs
 
 
-def _with_width_and_tone(ink: Ink, line: Ink, index: int) -> Ink:
-    """The `ink` of the letter at `index`, with the width and tone of the nearest points of that letter in its line."""
-    if line.width is None or line.tone is None:
-        return ink
-    of_letter = np.flatnonzero(line.letters == index)
-    nearest = of_letter[np.square(ink.points[:, None] - line.points[of_letter]).sum(2).argmin(1)]
-    return replace(ink, width=line.width[nearest], tone=line.tone[nearest])
+def _inks_of(letters: list[list[_Piece]], line: Ink) -> list[Ink]:
+    """Each letter's pieces at even steps, with the width and tone of the nearest point of `line`."""
+    strokes = [piece.indices for pieces in letters for piece in pieces]
+    indices = np.concatenate(strokes)
+    ends = np.cumsum([len(stroke) for stroke in strokes])
+    # As the channel of letters, each point's index in the line is carried to the new point nearest to it.
+    even = resample(Ink(line.points[indices], ends, letters=indices), LETTER_STEP)
+    marks = {} if line.width is None or line.tone is None else {"width": line.width, "tone": line.tone}
+    ink = Ink(even.points, even.ends, **{name: values[even.letters] for name, values in marks.items()})
+    return unchained(ink, [len(pieces) for pieces in letters])
 
 
 def _pieces_by_letter(line: Ink) -> dict[int, list[_Piece]]:
-    """The line's strokes, cut wherever they pass from one letter to another."""
-    pieces = defaultdict(list)
-    for points, labels in zip(line.strokes, line.split(np.asarray(line.letters))):
-        starts = np.flatnonzero(np.diff(labels, prepend=_NO_LETTER)).tolist()
-        visited = [_NO_LETTER, *labels[starts].tolist(), _NO_LETTER]
-        for run, (start, end) in enumerate(zip(starts, [*starts[1:], len(points)])):
-            before, letter, after = visited[run : run + 3]
-            piece = _Piece(points[start : end + 1], before, after)
+    """The line's strokes, cut wherever they pass from one letter to another. Each piece runs on to the next."""
+    pieces: dict[int, list[_Piece]] = defaultdict(list)
+    if not len(line):
+        return pieces
+    labels = np.asarray(line.letters).astype(int)
+    is_lifted_before = np.zeros(len(labels) + 1, bool)
+    is_lifted_before[0] = is_lifted_before[line.ends] = True
+    firsts = np.flatnonzero(is_lifted_before[:-1] | (np.diff(labels, prepend=_NO_LETTER) != 0))
+    nexts = np.append(firsts[1:], len(labels))
+    lasts = nexts - is_lifted_before[nexts]
+    befores = np.where(is_lifted_before[firsts], _NO_LETTER, labels[firsts - 1])
+    afters = np.where(is_lifted_before[nexts], _NO_LETTER, labels[lasts])
+
+    along = np.cumsum(line.steps)
+    y = line.points[:, 1]
+    tops, bottoms = (extreme(extreme.reduceat(y, firsts), y[lasts]) for extreme in (np.minimum, np.maximum))
+    indices = np.arange(len(labels))
+    columns = labels[firsts], firsts, lasts, along[lasts] - along[firsts], bottoms - tops, befores, afters
+    for letter, first, last, length, height, before, after in zip(*(column.tolist() for column in columns)):
+        if length > _CRUMB or before == after == _NO_LETTER:
+            span = indices[first : last + 1]
+            points = line.points[first : last + 1]
             goes_back = after == letter - 1 and before != letter - 1
             comes_back = before == letter + 1 and after != letter + 1
             if goes_back or comes_back:  # it was traced against the writing
-                piece = _Piece(piece.points[::-1], before=after, after=before)
-            if piece.length > _CRUMB or len(starts) == 1:
-                pieces[letter].append(piece)
+                pieces[letter].append(_Piece(points[::-1], span[::-1], length, height, before=after, after=before))
+            else:
+                pieces[letter].append(_Piece(points, span, length, height, before, after))
     return pieces
 
 
@@ -162,8 +197,10 @@ def _longest(pieces: list[_Piece]) -> _Piece:
     return max(pieces, key=lambda piece: piece.length)
 
 
-def _in_pen_order(pieces: list[_Piece], previous: int | None, following: int | None) -> tuple[Ink, bool, bool, int]:
-    """A letter's `ink`, `entered`, `left` and `exit`. `previous` and `following` are its neighbours in its word."""
+def _in_pen_order(pieces: list[_Piece], previous: int | None, following: int | None) -> _Arrangement:
+    """`previous` and `following` are the letter's neighbours in its word."""
+    if len(pieces) == 1:
+        return _Arrangement(pieces, pieces[0].before == previous, pieces[0].after == following, exit=0)
     indices = range(len(pieces))
 
     def length(index: int) -> float:
@@ -172,9 +209,7 @@ def _in_pen_order(pieces: list[_Piece], previous: int | None, following: int | N
     head = max((index for index in indices if pieces[index].before == previous), key=length, default=None)
     tail = max((index for index in indices if pieces[index].after == following), key=length, default=None)
     least_length = _longest(pieces).length / 2
-    bodies = [
-        index for index in indices if length(index) > least_length and np.ptp(pieces[index].points[:, 1]) > _LEAST_BODY
-    ]
+    bodies = [index for index in indices if length(index) > least_length and pieces[index].height > _LEAST_BODY]
     if head is not None:
         opening = head
     elif bodies:
@@ -183,8 +218,7 @@ def _in_pen_order(pieces: list[_Piece], previous: int | None, following: int | N
         opening = 0
     order = [opening, *(index for index in indices if index != opening)]
     closing = tail if tail is not None else max(bodies, key=order.index, default=opening)
-    ink = resample(Ink.of(pieces[index].points for index in order), LETTER_STEP)
-    return ink, head is not None, tail is not None, order.index(closing)
+    return _Arrangement([pieces[index] for index in order], head is not None, tail is not None, order.index(closing))
 
 
 def _without_dirt(pieces: list[_Piece], char: str) -> list[_Piece]:
@@ -197,8 +231,7 @@ def _without_dirt(pieces: list[_Piece], char: str) -> list[_Piece]:
 
 def _is_dirt(piece: _Piece, pieces: list[_Piece], char: str) -> bool:
     """A speck, a neighbour's dot, or the tip of a loop from another line. A bar may stand clear of its stem."""
-    width, height = np.ptp(piece.points, axis=0)
-    may_be_bar = char in LATIN.crossed and height <= width
+    may_be_bar = char in LATIN.crossed and piece.height <= np.ptp(piece.points[:, 0])
     if piece.length > (_LONGEST_DIRT if char.islower() and not may_be_bar else _LONGEST_SPECK):
         return False
     rest = np.vstack([other.points for other in pieces if other is not piece])

@@ -1,5 +1,7 @@
 """How a writer lays lines on plain paper, and how their words wander in size and slant."""
 
+import math
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ownhand.ink import Array
+from ownhand.ink import Array, Ink
 from ownhand.letters.extraction import Letter
 from ownhand.letters.line import LabelledLine
 from ownhand.letters.metrics import PageHabits
@@ -151,8 +153,9 @@ def word_wander_of(lines: list[LabelledLine], letters: list[Letter]) -> tuple[fl
     A word's letters each vary on their own too. What the word adds is the covariance between two of them.
     """
     by_char = defaultdict(list)
-    for letter in letters:
-        if letter.char.isalpha() and (shape := _size_and_slant(letter)):
+    letters = [letter for letter in letters if letter.char.isalpha()]
+    for letter, shape in zip(letters, _sizes_and_slants(letters)):
+        if shape:
             by_char[letter.char].append((letter.place, shape))
 
     word_ends = [[end for _, end in line.word_spans] for line in lines]
@@ -162,7 +165,7 @@ def word_wander_of(lines: list[LabelledLine], letters: list[Letter]) -> tuple[fl
             places, shapes = zip(*samples)
             departures = np.clip(shapes - np.median(shapes, axis=0), -_MOST_DEPARTURE, _MOST_DEPARTURE)
             for (line, index), departure in zip(places, departures):
-                by_word[line, np.searchsorted(word_ends[line], index, "right")].append(departure)
+                by_word[line, bisect_right(word_ends[line], index)].append(departure)
 
     words = [np.array(departures) for departures in by_word.values()]
     pair_count = sum(len(word) * (len(word) - 1) / 2 for word in words)
@@ -173,11 +176,17 @@ def word_wander_of(lines: list[LabelledLine], letters: list[Letter]) -> tuple[fl
     return size, slant
 
 
-def _size_and_slant(letter: Letter) -> tuple[float, float] | None:
-    """The logarithm of its height, and the mean lean of its steep strokes. None if it has no such stroke."""
-    run, rise = np.concatenate([np.diff(stroke, axis=0) for stroke in letter.ink.strokes]).T
+def _sizes_and_slants(letters: list[Letter]) -> list[tuple[float, float] | None]:
+    """The logarithm of each one's height, and the mean lean of its steep strokes. None if it has no such stroke."""
+    if not letters:
+        return []
+    ink = Ink.chain([letter.ink for letter in letters])
+    firsts = np.cumsum([0, *(len(letter.ink.points) for letter in letters[:-1])])
+    x, y = np.ascontiguousarray(ink.points.T)
+    run, rise = np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])
     is_steep = np.abs(run) < _STEEP * np.abs(rise)
-    if not is_steep.any():
-        return None
-    lean = -(run * np.sign(rise))[is_steep].sum() / np.abs(rise[is_steep]).sum()
-    return float(np.log(np.ptp(letter.ink.points[:, 1]))), float(lean)
+    is_steep[ink.starts] = False
+    runs = np.add.reduceat(run * np.sign(rise) * is_steep, firsts).tolist()
+    rises = np.add.reduceat(np.abs(rise) * is_steep, firsts).tolist()
+    heights = (np.maximum.reduceat(y, firsts) - np.minimum.reduceat(y, firsts)).tolist()
+    return [(math.log(height), -run / rise) if rise else None for height, run, rise in zip(heights, runs, rises)]

@@ -1,11 +1,15 @@
 """One line of a person's writing with its text: what hands are made from, and what the models are trained on."""
 
+from __future__ import annotations
+
 import hashlib
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ownhand import models
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import resample, smooth
 from ownhand.letters.metrics import MeasuredPen
@@ -40,6 +44,36 @@ class SourcePage:
     is_square_on: bool  # the file's axes are the paper's, as in a scan or a recording and not in a photo
 
 
+@dataclass(frozen=True)
+class Maker:
+    """A model that made part of a hand: its id, and the titles of all the `data` that it descends from."""
+
+    model: str
+    data: frozenset[str]
+
+    @staticmethod
+    def current(name: str) -> Maker:
+        """The model of that name in the set that is in use."""
+        return _maker_in(models.current(), models.current().folder, name)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it learned from data that its counterpart in the current set did not, and so may bring other terms.
+
+        A model that was only trained again is not foreign.
+        """
+        return not self.data <= Maker.current(self.model.partition("@")[0]).data
+
+
+@lru_cache(16)
+def _maker_in(model_set: models.ModelSet, _folder: object, name: str) -> Maker:
+    """Sets with the same weights are equal, so the folder tells apart those whose credits differ."""
+    if name not in model_set.manifest.models:
+        return Maker(name, frozenset())
+    lineage = model_set.manifest.lineage(name)
+    return Maker(lineage[0].id, frozenset(credit.title for record in lineage for credit in record.data))
+
+
 class LetterStatus(IntEnum):
     SURE = 0
     UNSURE = 1  # it was hard to cut from its neighbours
@@ -56,8 +90,8 @@ class LabelledLine:
 
     `crop` is bytes of darkness. `pen` and `core_height_mm` are known only for some photos, and `transform` only for a
     line from a user's page. `dropped` has the indices of the letters that the writer struck out. A `corrected` line is
-    never cut again. `letter_numbers` are the letters' indices until the line is retyped.
-    `page` is known where `transform` is.
+    not replaced when its page is learned again. `letter_numbers` are the letters' indices until the line is retyped.
+    `traced_by` and `cut_by` are None where no model did that, and for a corpus's lines.
     """
 
     text: str
@@ -72,11 +106,19 @@ class LabelledLine:
     corrected: bool = False
     letter_numbers: tuple[int, ...] | None = None
     page: SourcePage | None = None
+    given_key: str | None = None
+    traced_by: Maker | None = None
+    cut_by: Maker | None = None
+
+    @cached_property
+    def key(self) -> str:
+        """The line's id. It is the same for the same writing, however that is traced or labelled."""
+        return self.given_key or hashlib.sha256(self.ink.points.tobytes()).hexdigest()[:16]
 
     @property
-    def key(self) -> str:
-        """The line's id. It is the same for the same ink, however that is labelled."""
-        return hashlib.sha256(self.ink.points.tobytes()).hexdigest()[:16]
+    def is_foreign(self) -> bool:
+        """Whether it has ink or cuts from a model that is foreign to the current set."""
+        return any(maker.is_foreign for maker in (self.traced_by, self.cut_by) if maker)
 
     @property
     def letter_ids(self) -> list[str]:
@@ -100,6 +142,11 @@ class LabelledLine:
         statuses[self.confidence == 0] = LetterStatus.UNTRUSTED
         statuses[list(self.dropped)] = LetterStatus.DROPPED
         return statuses
+
+    @property
+    def is_vouched_for(self) -> Array:
+        """Which letters have a cut that the writer placed."""
+        return (self.confidence == np.float32(VOUCHED)) & self.corrected
 
     @property
     def is_spelt_out(self) -> bool:

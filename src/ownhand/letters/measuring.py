@@ -1,5 +1,7 @@
 """A writer's lines made ready for the engines: normalised, taken apart into letters, and measured."""
 
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +23,9 @@ from ownhand.scripts.text import letters_of
 _PEN_WIDTHS = 0.03, 0.4  # x-heights: a finer or broader one was mismeasured
 _TRUE_X_HEIGHTS = 1.2, 6  # millimetres: beyond these, the file was wrong about its size
 
+Judgements = Mapping[str, Array]
+"""The soundness and the legibility (letters, 2) of lines, each by a hash of all that the networks are shown of it."""
+
 
 @dataclass(frozen=True, eq=False)
 class MeasuredLines:
@@ -28,6 +33,7 @@ class MeasuredLines:
 
     A letter's confidence is its soundness, or 0 if it was dropped. `pairs` are the neighbours whose gap or join can be
     trusted. `legibilities` say how surely the labeller reads each letter of each line, as the check would.
+    Each of `digests` changes with anything that a line's letters depend on, but for which of them are dropped.
     """
 
     lines: list[LabelledLine]
@@ -37,6 +43,8 @@ class MeasuredLines:
     pairs: list[Pair]
     gaps: Gaps
     metrics: StyleMetrics
+    judgements: Judgements
+    digests: list[str]
     pressure: PressureModel | None = None  # from photos, or from pen files that record pressure
 
     @property
@@ -44,13 +52,16 @@ class MeasuredLines:
         return _sure(self.letters)
 
 
-def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
+def measure_lines(lines: list[LabelledLine], earlier: Judgements | None = None) -> MeasuredLines:
+    """A line that is among the `earlier` judgements is not judged again."""
     lines = [remeasured(line) for line in lines]
+    keys = [_digest(line.text, line.ink, line.confidence, line.is_vouched_for) for line in lines]
+    judgements = _judgements_of(dict(zip(keys, lines)), earlier or {})
     normalised = normalise(lines)
     letters: list[list[Letter]] = []
     pairs: list[Pair] = []
-    for number, (line, ink) in enumerate(zip(lines, normalised.inks)):
-        soundness = soundness_of(line)
+    for number, (line, ink, key) in enumerate(zip(lines, normalised.inks, keys)):
+        soundness = judgements[key][:, 0].copy()
         soundness[list(line.dropped)] = 0
         found, neighbours = letters_in(ink, line.text, soundness, number)
         letters.append(found)
@@ -78,16 +89,34 @@ def measure_lines(lines: list[LabelledLine]) -> MeasuredLines:
         pen=_usual_pen(lines, normalised.sizes),
     )
     pressure = PressureModel.fit(_in_x_heights(lines, normalised.sizes))
-    legibilities = [*map(_legibilities_of, lines)]
-    return MeasuredLines(lines, normalised.inks, letters, legibilities, pairs, gaps, metrics, pressure)
+    legibilities = [judgements[key][:, 1] for key in keys]
+    digests = [*map(_digest, keys, normalised.inks)]
+    return MeasuredLines(
+        lines, normalised.inks, letters, legibilities, pairs, gaps, metrics, judgements, digests, pressure
+    )
+
+
+def _digest(text: str, ink: Ink, *arrays: Array) -> str:
+    digest = hashlib.sha256(text.encode(errors="surrogatepass"))
+    for array in (ink.points, ink.ends, *ink.channels.values(), *arrays):
+        digest.update(array.tobytes())
+    return digest.hexdigest()[:32]
+
+
+def _judgements_of(lines: dict[str, LabelledLine], earlier: Judgements) -> Judgements:
+    from ownhand.workers import in_threads  # writing alone need not import it
+
+    new = [key for key, line in lines.items() if len(earlier.get(key, ())) != len(line.confidence)]
+    judged = dict(zip(new, in_threads(_judgement_of, [lines[key] for key in new])))
+    return {key: judged[key] if key in judged else earlier[key] for key in lines}
+
+
+def _judgement_of(line: LabelledLine) -> Array:
+    return np.c_[soundness_of(line), read_back(line.ink, letters_of(line.text), len(line.text))]
 
 
 def _sure(letters: list[list[Letter]]) -> list[Letter]:
     return [letter for line in letters for letter in line if letter.confidence > LEAST_CONFIDENCE]
-
-
-def _legibilities_of(line: LabelledLine) -> Array:
-    return read_back(line.ink, letters_of(line.text), len(line.text))
 
 
 def _is_trusted(pair: Pair) -> bool:

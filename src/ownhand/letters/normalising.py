@@ -1,5 +1,6 @@
 """Standing a writer's lines on y = 0, upright, with an x-height of 1."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -72,7 +73,9 @@ def _slant_of_line(sample: LabelledLine, writers_slant: float) -> float:
 
 
 def _weighted_median(values: Array, weights: Array) -> float:
-    return float(np.quantile(values, 0.5, weights=weights + 1e-6, method="inverted_cdf"))
+    order = values.argsort()
+    totals = (weights[order] + 1e-6).cumsum()
+    return float(values[order[totals.searchsorted(totals[-1] / 2)]])
 
 
 def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
@@ -81,9 +84,9 @@ def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
     So a line of capitals is sized by the writer's other capitals.
     """
     seen = [
-        (line, char, np.log(bottom - top), confidence * (1 if char in LATIN.short else _TALL_WEIGHT))
-        for line, (sample, line_boxes) in enumerate(zip(samples, boxes))
-        for char, (_, top, bottom), confidence in zip(letters_of(sample.text), line_boxes, sample.confidence)
+        (line, char, math.log(bottom - top), sure * (1 if char in LATIN.short else _TALL_WEIGHT))
+        for line, (sample, of_line) in enumerate(zip(samples, boxes))
+        for char, (_, top, bottom), sure in zip(letters_of(sample.text), of_line.tolist(), sample.confidence.tolist())
         if char.isalnum() and char in LATIN.zones and char not in LATIN.uneven_height and bottom > top
     ]
     if not seen:
@@ -91,7 +94,7 @@ def _x_heights(samples: list[LabelledLine], boxes: list[Array]) -> list[float]:
     lines, chars, log_heights, weights = map(np.array, zip(*seen))
     of_line = defaultdict(list)
     of_char = defaultdict(list)
-    for index, (line, char) in enumerate(zip(lines, chars)):
+    for index, (line, char) in enumerate(zip(lines.tolist(), chars.tolist())):
         of_line[line].append(index)
         of_char[char].append(index)
 

@@ -31,6 +31,7 @@ def oddities_of(inks: list[Ink]) -> Array:
 
 def _hausdorff(shapes: Array, other: Array) -> Array:
     """The distance from each of `shapes` (n, points, 2) to `other`, whichever of the two has the stray part."""
-    squares = np.square(shapes).sum(2)[:, :, None] + np.square(other).sum(1) - 2 * shapes @ other.T
-    each_way = np.sqrt(np.maximum([squares.min(2), squares.min(1)], 0))
-    return np.sort(each_way)[..., -_WORST:].mean(2).max(0)
+    x, y = shapes.T.copy()  # the samples come last, which makes the least along a shape quick to find
+    squares = np.square(x - other[:, :1, None]) + np.square(y - other[:, 1:, None])
+    each_way = np.sqrt([squares.min(0), squares.min(1)])
+    return np.sort(each_way, 1)[:, -_WORST:].mean(1).max(0)

@@ -12,6 +12,7 @@ from ownhand.ink import Array
 from ownhand.ink.pens import darkness_of
 from ownhand.letters.line import LabelledLine, as_saved
 from ownhand.letters.metrics import MeasuredPen
+from ownhand.letters.transform import PageTransform
 
 _CORE_PIXELS = np.geomspace(6, 28, 500)  # what a core height may span in a crop, in steps of 0.3%
 _CORE_REACH = 0.6  # core heights above and below the middle, where no other line intrudes
@@ -27,28 +28,37 @@ _DARKEST_THIRD = 65  # percentile
 
 
 def remeasured(line: LabelledLine) -> LabelledLine:
-    """`line` with the mark that its crop shows. Any line that has no need of that, or no use, is returned as it is."""
-    if line.crop is None or line.pen is None or line.ink.width is not None or min(line.crop.shape) < _PROFILE_WINDOW:
+    """`line` laid on its crop, with the mark that it shows. One that has no need of that is unchanged."""
+    if line.crop is None or line.pen is None or line.ink.width is not None:
+        return line
+    transform = _transform_to_crop(line)
+    if transform is None:
         return line
     from ownhand.vision.pen import PALEST, measure_ink
 
     crop = line.crop.astype(np.float32) / 255
-    points, core_pixels = _laid_on(crop, line.ink.points)
-    under_ink = _under(crop, points)
-    if under_ink.mean() < _LEAST_FIT:
-        return line
-
+    points = transform.to_crop(line.ink.points).astype(np.float32)
+    core_pixels = max(float(np.linalg.norm(transform.matrix[1])), _CORE_PIXELS[0])
+    under_ink = under(crop, points)
     darkest_colour = 255 * (np.array(line.pen.colour) / 255) ** (1 / _OLD_GAMMA)
     darkest = max(darkness_of(darkest_colour), PALEST)
     contrast = darkest / under_ink[under_ink >= np.percentile(under_ink, _DARKEST_THIRD)].mean()
     measured = measure_ink(np.float32(contrast) * crop, line.ink.at(points), _CORES_IN_LINE * core_pixels)
     red, green, blue = (255 - (255 - darkest_colour) * measured.darkness / darkest).clip(0).tolist()
     pen = MeasuredPen((red, green, blue), measured.width / core_pixels)
-    return replace(line, ink=as_saved(measured.ink.at(line.ink.points)), pen=pen)
+    return replace(line, ink=as_saved(measured.ink.at(line.ink.points)), pen=pen, transform=transform)
 
 
-def _laid_on(crop: Array, levelled: Array) -> tuple[Array, float]:
-    """The points where they best cover the crop's ink, and how many pixels a core height spans there."""
+def _transform_to_crop(line: LabelledLine) -> PageTransform | None:
+    """The similarity by which a line's ink best covers that of its crop; None if none covers it well."""
+    if line.crop is None or min(line.crop.shape) < _PROFILE_WINDOW:
+        return None
+    crop = line.crop.astype(np.float32) / 255
+    transform = _laid_on(crop, line.ink.points)
+    return transform if under(crop, transform.to_crop(line.ink.points)).mean() >= _LEAST_FIT else None
+
+
+def _laid_on(crop: Array, levelled: Array) -> PageTransform:
     import cv2
 
     places = levelled[:, 0] + 1j * levelled[:, 1]  # as complex numbers, a similarity is one product and one sum
@@ -66,12 +76,13 @@ def _laid_on(crop: Array, levelled: Array) -> tuple[Array, float]:
         soft = cv2.GaussianBlur(crop, (0, 0), blur)
         for _ in range(2):
             for _ in range(_MOST_STEPS):
-                best = int(np.argmax([_under(soft, placed(ends + move)).mean() for move in moves]))
+                best = int(np.argmax([under(soft, placed(ends + move)).mean() for move in moves]))
                 if not best:
                     break
                 ends = ends + moves[best]
             moves = moves / 2
-    return placed(ends), max(float(np.hypot(*(ends[2:] - ends[:2])) / length), _CORE_PIXELS[0])
+    dx, dy = (ends[2:] - ends[:2]) / length
+    return PageTransform(np.array([[dx, dy], [-dy, dx], ends[:2]]))
 
 
 def _along_the_line(crop: Array, levelled: Array) -> tuple[float, float]:
@@ -91,10 +102,11 @@ def _along_the_line(crop: Array, levelled: Array) -> tuple[float, float]:
     return best[1:]
 
 
-def _under(image: Array, points: Array) -> Array:
+def under(image: Array, points: Array) -> Array:
+    """The values of `image` at `points`."""
     import cv2
 
     from ownhand.vision.strips import sampled
 
-    x, y = np.ascontiguousarray(points.T)
+    x, y = np.ascontiguousarray(points.T, np.float32)
     return sampled(image, x[None], y[None], cv2.INTER_LINEAR)[0]

@@ -67,8 +67,7 @@ def soundness_of(line: LabelledLine) -> Array:
         log_odds = _log_odds(letters, line)
         soundness[places] = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
     soundness[line.confidence == 0] = 0
-    if line.corrected:
-        soundness[line.confidence == np.float32(VOUCHED)] = VOUCHED
+    soundness[line.is_vouched_for] = VOUCHED
     return soundness
 
 

@@ -11,7 +11,7 @@ from ownhand.formats.pictures.image import Picture
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import despike
 from ownhand.ink.lines import closed_up, lines_of
-from ownhand.progress import Progress, counted
+from ownhand.progress import Progress
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.languages import likeliest_language
 from ownhand.reading.lexicon import Lexicon, lexicon
@@ -22,6 +22,7 @@ from ownhand.vision.lines import find_lines, find_lines_upside_down
 from ownhand.vision.strips import LinePath, direction_of, strip_of
 from ownhand.vision.survey import survey
 from ownhand.vision.tracing.page import TracedPage
+from ownhand.workers import in_threads
 
 NO_WRITING = "it holds no writing that could be found; use a sharp, evenly lit picture of handwriting, or pen ink"
 
@@ -83,12 +84,13 @@ def quarter_turns(lines: Iterable[RecognisedLine | LinePath]) -> int:
 
 def _pen_lines(page: Ink, progress: Progress | None) -> list[PenLine]:
     page = despike(replace(page, letters=None))  # any letters count through some other text than the one read here
-    lines = []
-    for indices in counted(lines_of(page), "Reading", progress):
+
+    def recognised(indices: Array) -> PenLine:
         ink = page.only_strokes(indices)
         ink = ink.at(ink.points)  # float32, whatever the caller made the page of
-        lines.append(PenLine(with_sure_spaces(recognise(picture_of(closed_up(ink)))), ink, indices))
-    return lines
+        return PenLine(with_sure_spaces(recognise(picture_of(closed_up(ink)))), ink, indices)
+
+    return in_threads(recognised, lines_of(page), "Reading", progress)
 
 
 def paths_of_writing(picture: Picture) -> list[LinePath]:
@@ -117,7 +119,7 @@ def _photo_lines(picture: Picture, progress: Progress | None) -> list[PhotoLine]
     darkness, line_paths, read = _found_in(picture)
     scale = picture.scale * max(picture.pixels.shape[:2]) / max(darkness.shape)
     page = TracedPage(darkness, line_paths)
-    outputs = [with_sure_spaces(read(path)) for path in counted(line_paths, "Reading", progress)]
+    outputs = in_threads(lambda path: with_sure_spaces(read(path)), line_paths, "Reading", progress)
     return [PhotoLine(ctc, page, index, scale) for index, ctc in enumerate(outputs)]
 
 

@@ -97,8 +97,9 @@ def _places(ink: Ink, offsets: Array) -> tuple[Array, Array]:
     """The x and y (points, offsets) of a cross-section at each point. That of a dot is level."""
     normals = headings(ink, 2)[:, ::-1] * [-1, 1]
     normals[~normals.any(1)] = 1, 0
-    x, y = (ink.points[:, None] + offsets[:, None] * normals[:, None]).astype(np.float32).transpose(2, 0, 1)
-    return x, y
+    across = offsets.astype(np.float32)
+    x, y = (ink.points[:, axis, None] + normals[:, axis, None].astype(np.float32) * across for axis in (0, 1))
+    return x.astype(np.float32, copy=False), y.astype(np.float32, copy=False)
 
 
 def _single_peaked(sections: Array) -> Array:

@@ -6,6 +6,7 @@ Lengths are in pixels of the reduced picture, and the tuned numbers were chosen 
 """
 
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -51,12 +52,12 @@ def rules_in(pixels: Array) -> FoundRules | None:
     if reduced is None:
         return None
     small, scale = reduced
-    darkest = small.min(2).astype(np.float32)  # a blue rule is darkest in red, and a red one in blue
+    darkest = reduce(np.minimum, cv2.split(small)).astype(
+        np.float32
+    )  # a blue rule is darkest in red, and a red one in blue
     across = _ridges(darkest, (1, _RIDGE_WINDOW))
     turn = _levelling_turn(across)
-    across, upright = (
-        cv2.warpAffine(ridges, turn, small.shape[1::-1]) for ridges in (across, _ridges(darkest, (_RIDGE_WINDOW, 1)))
-    )
+    across = cv2.warpAffine(across, turn, small.shape[1::-1])
     profiles = cv2.resize(across, (_BANDS, len(across)), interpolation=cv2.INTER_AREA)
     blocks = []
     for top, bottom in _WINDOWS:
@@ -67,6 +68,7 @@ def rules_in(pixels: Array) -> FoundRules | None:
     if not blocks:
         return None
     heights = max(blocks, key=lambda block: np.nansum(block[-1] - block[0]))  # the one of the largest area
+    upright = cv2.warpAffine(_ridges(darkest, (_RIDGE_WINDOW, 1)), turn, small.shape[1::-1])
     levelled, is_grid = _from_margin(heights, upright)
     if not _are_thin(levelled, across):
         return None

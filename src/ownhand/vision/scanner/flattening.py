@@ -161,16 +161,19 @@ def _size_of(corners: Array, focal_length: float, is_whole: bool) -> tuple[int, 
     return max(round((area * shape) ** 0.5), 1), max(round((area / shape) ** 0.5), 1)
 
 
+def _spline_weights(count: int, length: int) -> Array:
+    """(length, count) Of each of some evenly spaced points, in the not-a-knot spline through them, at each pixel."""
+
+    def basis(places: Array) -> Array:
+        powers = np.vander(places, min(count, 4))
+        return np.c_[powers, np.maximum(places[:, None] - np.linspace(0, 1, count)[2:-2], 0) ** 3]
+
+    return basis((np.arange(length) + 0.5) / length) @ np.linalg.inv(basis(np.linspace(0, 1, count)))
+
+
 def flattened(pixels: Array, mesh: Array, size: tuple[int, int]) -> tuple[Array, Array]:
     """The sheet as a picture of `size`, and a mask of what lies outside the photo, whose edge is repeated there."""
-    from scipy.interpolate import make_interp_spline
-
-    def weights(count: int, length: int) -> Array:
-        """(length, count) Of each mesh point for each pixel along one side."""
-        spline = make_interp_spline(np.linspace(0, 1, count), np.eye(count), k=min(count - 1, 3))
-        return spline((np.arange(length) + 0.5) / length)
-
-    down, across = weights(mesh.shape[0], size[1]), weights(mesh.shape[1], size[0])
+    down, across = _spline_weights(mesh.shape[0], size[1]), _spline_weights(mesh.shape[1], size[0])
     flat = np.empty((size[1], size[0], 3), np.uint8)
     is_outside = np.empty(flat.shape[:2], bool)
     for top in range(0, size[1], _BAND):

@@ -1,6 +1,8 @@
 """Tracing a page: the centre line of all its ink is found first, then shared out among the lines, then walked."""
 
-import cv2
+from dataclasses import replace
+from threading import Lock
+
 import numpy as np
 
 from ownhand.ink import Array, Ink
@@ -20,6 +22,8 @@ _POINT_SPACING = 0.9  # of the tracer's pixels, between the points of a traced s
 _SMOOTHING_PASSES = 3  # which take out the staircase that the grid leaves
 
 _FEWEST_PIXELS = 50  # of centre line; so few do not tell the size of the writing
+_SAMPLE_PIXELS = 200_000  # of a window, which hold some fifteen words: enough to tell their size
+_LEAST_SAMPLE_WIDTH = 160  # pixels, about two words
 _NEAR_ENOUGH = 0.85, 1.25  # of the tracer's size; writing outside this is scaled and traced again
 _RESCALING_RANGE = 0.5, 2  # beyond this, the measurement is more likely wrong than the lines' height
 
@@ -33,20 +37,27 @@ class TracedPage:
     def __init__(self, darkness: Array, line_paths: list[LinePath]) -> None:
         self.darkness = darkness
         self.line_paths = line_paths
-        self._blocks: list[range] = []
+        self._blocks: dict[range, Lock] = {}
         self._inks: dict[int, Ink] = {}
+        self._dividing = Lock()
 
     def line(self, index: int) -> Tracing:
-        if index not in self._inks:
-            self._blocks = self._blocks or blocks_of(self.line_paths)
-            self._inks |= self._traced(next(block for block in self._blocks if index in block))
-        return tracing_of(self._inks[index], self.darkness, self.line_paths[index])
+        return tracing_of(self.strokes(index), self.darkness, self.line_paths[index])
+
+    def strokes(self, index: int) -> Ink:
+        """Those of one line, in page pixels. Several threads may ask at once."""
+        with self._dividing:
+            self._blocks = self._blocks or {block: Lock() for block in blocks_of(self.line_paths)}
+        block = next(block for block in self._blocks if index in block)
+        with self._blocks[block]:
+            if index not in self._inks:
+                self._inks |= self._traced(block)
+        return self._inks[index]
 
     def _traced(self, block: range) -> dict[int, Ink]:
         """The strokes of each line in `block`, in page pixels. The lines around it take their share too."""
         window, planes = _at_best_scale(self.darkness, self.line_paths[block.start : block.stop])
-        heatmap = cv2.resize(planes.centre_line, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_CUBIC)
-        graph = graph_of(heatmap, _ON_THE_LINE, _FINE)
+        graph = graph_of(planes.centre_line, _ON_THE_LINE, enlargement=_FINE)
         if not graph:
             return dict.fromkeys(block, Ink.of([]))
         pieces = Pieces.of(graph)
@@ -76,14 +87,26 @@ def _at_best_scale(darkness: Array, line_paths: list[LinePath]) -> tuple[Window,
     """The tracer's view of a block. A first look, at a scale that is guessed from the lines, measures the writing."""
     cores = [strip_of(darkness, path, 1.2 * path.height / CORES_IN_LINE, round(CORE_HEIGHT)) for path in line_paths]
 
-    def look(core_height: float) -> tuple[Window, Planes]:
-        window = Window.around(line_paths, core_height)
-        return window, planes_of(full_contrast(window.picture_of(darkness), np.hstack(cores)))
+    def look(window: Window) -> Planes:
+        return planes_of(full_contrast(window.picture_of(darkness), np.hstack(cores)))
 
     guess = guessed_core_height(line_paths)
-    window, planes = look(guess)
+    window = Window.around(line_paths, guess)
+    sample = _sample_of(window, line_paths)
+    planes = look(sample)
     votes = planes.votes[planes.centre_line > _SURELY_ON_THE_LINE]
     size = core_height_of(votes) / CORE_HEIGHT if len(votes) > _FEWEST_PIXELS else 1
-    if _NEAR_ENOUGH[0] < size < _NEAR_ENOUGH[1]:
-        return window, planes
-    return look(guess * float(np.clip(size, *_RESCALING_RANGE)))
+    if not _NEAR_ENOUGH[0] < size < _NEAR_ENOUGH[1]:
+        window = Window.around(line_paths, guess * float(np.clip(size, *_RESCALING_RANGE)))
+    return window, planes if window is sample else look(window)
+
+
+def _sample_of(window: Window, line_paths: list[LinePath]) -> Window:
+    """An upright band of a large window, through the middle of its lines. A small window is its own sample."""
+    height, width = window.shape
+    columns = max(_SAMPLE_PIXELS // height, _LEAST_SAMPLE_WIDTH)
+    if width < 2 * columns:
+        return window
+    middle = np.median(window.from_page(np.vstack([line_path.middle for line_path in line_paths]))[:, 0])
+    left = np.clip(middle - columns / 2, 0, width - columns)
+    return replace(window, origin=window.to_page(np.array([left, 0])), shape=(height, columns))

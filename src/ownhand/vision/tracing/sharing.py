@@ -18,6 +18,8 @@ _PIECE = 10  # points of an edge that share one vote, some 5 pixels
 _SPREAD = 12.0  # the square of the number of pieces over which a vote spreads along a stroke
 _ROUND_A_CORNER = 0.08  # of that, for a vote that turns off at a junction
 _SUREST_WITHIN = 1.2  # core heights from a line's middle; a vote from further off counts for less
+_MOST_ROUNDS = 30  # of spreading, which is several times as far as a vote reaches
+_SETTLED = 1e-4  # the sum of squared residuals below which no piece would change its line
 
 # How far a vote misses a line by, in that line's core heights.
 _USUAL_MISS = 0.6
@@ -68,17 +70,13 @@ class Pieces:
 
 def shared_out(pieces: Pieces, places: Array, votes: Array, line_paths: list[LinePath]) -> list[list[Edge]]:
     """The edges of each line. Each piece lies at one of `places`, and votes for one of `votes`, both in page pixels."""
-    from scipy.sparse import diags
-    from scipy.sparse.linalg import splu
-
     cores = np.array([line_path.height for line_path in line_paths]) / CORES_IN_LINE
     misses = np.c_[_misses(votes, line_paths) / cores, np.full(len(pieces), _NO_LINE)]
     odds = np.exp((misses.min(1, keepdims=True) ** 2 - misses**2) / (2 * _USUAL_MISS**2))
     reaches = np.hypot(*(votes - places).T) / np.median(cores)
     weights = 1 / np.maximum(reaches / _SUREST_WITHIN, 1) ** 2
 
-    system = diags(weights) + _SPREAD * _laplacian(pieces)
-    shares = splu(system.tocsc()).solve(weights[:, None] * odds / odds.sum(1, keepdims=True))
+    shares = _spread(odds / odds.sum(1, keepdims=True), weights, *_links(pieces))
     owners = shares.argmax(1)
     return [tidied(pieces.edges(owners == line)) for line in range(len(line_paths))]
 
@@ -96,10 +94,42 @@ def _misses(votes: Array, line_paths: list[LinePath]) -> Array:
     return np.hypot(down, overruns)
 
 
-def _laplacian(pieces: Pieces) -> Array:
-    """Of the graph that links pieces which meet. A link is strongest where the pen may have gone straight on."""
-    from scipy.sparse import coo_array, diags
+def _spread(shares: Array, weights: Array, ones: Array, others: Array, strengths: Array) -> Array:
+    """The solution of (W + _SPREAD L) x = W `shares`, where L is the Laplacian of the links and W has the `weights`.
 
+    It is by conjugate gradients, each round of which carries the votes one piece further.
+    """
+    rows, columns = np.r_[ones, others], np.r_[others, ones]
+    pulls = _SPREAD * np.r_[strengths, strengths]
+    roots = np.sqrt(weights + np.bincount(rows, pulls, len(weights)))  # of the diagonal, which is scaled to 1
+    pulls = (pulls / (roots[rows] * roots[columns])).astype(np.float32)[:, None]
+    by_row = np.argsort(rows, kind="stable")
+    ranks = counting(np.bincount(rows))
+    layers = [by_row[ranks == rank] for rank in range(ranks.max(initial=-1) + 1)]  # in each, no row comes twice
+
+    def times_matrix(values: Array) -> Array:
+        product = values.copy()
+        for layer in layers:
+            product[rows[layer]] -= pulls[layer] * values.take(columns[layer], 0)
+        return product
+
+    solution = (shares * roots[:, None]).astype(np.float32)
+    residual = (shares * (weights / roots)[:, None]).astype(np.float32) - times_matrix(solution)
+    direction, error = residual.copy(), np.vdot(residual, residual)
+    for _ in range(_MOST_ROUNDS):
+        if error < _SETTLED:
+            break
+        bent = times_matrix(direction)
+        step = error / np.vdot(direction, bent)
+        solution += step * direction
+        residual -= step * bent
+        error, earlier_error = np.vdot(residual, residual), error
+        direction = residual + error / earlier_error * direction
+    return solution / roots[:, None]
+
+
+def _links(pieces: Pieces) -> tuple[Array, Array, Array]:
+    """The pairs of pieces that meet, and each link's strength: greatest where the pen may have gone straight on."""
     chords = pieces.points[pieces.lasts] - pieces.points[pieces.firsts]
     chords /= np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
     nodes = np.r_[pieces.start_nodes, pieces.end_nodes]
@@ -114,6 +144,4 @@ def _laplacian(pieces: Pieces) -> Array:
     others = ones + 1 + counting(later_ends)
     straightness = np.maximum(-(leaving[ones] * leaving[others]).sum(1), 0) ** 4
     strengths = np.where(degree_of_end[ones] == 2, 1, np.maximum(straightness, _ROUND_A_CORNER))
-    one_way = coo_array((strengths, (piece_of_end[ones], piece_of_end[others])), (len(pieces),) * 2)
-    links = one_way + one_way.T
-    return diags(links.sum(1)) - links
+    return piece_of_end[ones], piece_of_end[others], strengths

@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 
 from ownhand.ink import Array
+from ownhand.vision.tracing.thinning import thinned
 
 _SPUR = 1.6  # pixels: a dead end this short comes from thinning, not from the pen
 _MOST_POINTS_IN_SPUR = 8  # at two samples to a pixel; an edge with more need not be measured
 _BRIDGE = 2.2  # pixels: junctions this close are one crossing
 _FAINT = 0.5  # a separate mark whose highest probability is below this is dirt
+_CERTAIN = 255  # probabilities are worked on as bytes
 
 # A valley in the heatmap is left out of the ink, which keeps the eye of a narrow loop open.
 _VALLEY_WIDTH = 5  # samples across, at most
@@ -48,54 +50,46 @@ def end_to_end(paths: list[Array]) -> tuple[Array, Array, Array]:
     return np.concatenate(paths), ends - counts, ends - 1
 
 
-def graph_of(heatmap: Array, least: float, fine: int) -> list[Edge]:
-    """The ridges of `heatmap` that are higher than `least`, as edges in pixels. It has `fine` samples to a pixel."""
-    from skimage.morphology import skeletonize
+def graph_of(heatmap: Array, least: float, fine: int = 1, enlargement: int = 1) -> list[Edge]:
+    """The ridges of `heatmap` that are higher than `least`, as edges in pixels.
 
-    is_ink = (heatmap > least).astype(np.uint8)
-    left, top, width, height = cv2.boundingRect(is_ink)
-    if not width:
-        return []
-    corner = np.maximum([left - _VALLEY_WIDTH, top - _VALLEY_WIDTH], 0)
-    box = np.s_[corner[1] : top + height + _VALLEY_WIDTH, corner[0] : left + width + _VALLEY_WIDTH]
-    skeleton = skeletonize(_sure_ink(heatmap[box], is_ink[box]))
-    rows, columns = np.nonzero(skeleton)
-    points = (np.c_[columns, rows] + corner + 0.5) / fine - 0.5
-    edges = [Edge(path[0], path[-1], points[path]) for path in _paths(*_links(rows, columns))]
+    It has `fine` samples to a pixel, and is thinned on a grid that is finer again by `enlargement`.
+    """
+    levels = cv2.convertScaleAbs(np.maximum(heatmap, 0), alpha=_CERTAIN)
+    levels = cv2.resize(levels, None, fx=enlargement, fy=enlargement, interpolation=cv2.INTER_CUBIC)
+    levels = cv2.copyMakeBorder(levels, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    width = levels.shape[1]
+    skeleton = thinned(_sure_ink(levels, least), width)
+    points = (np.c_[skeleton % width, skeleton // width] - 0.5) / (fine * enlargement) - 0.5
+    edges = [Edge(path[0], path[-1], points[path]) for path in _paths(*_links(skeleton, width))]
     return _without_bridges(tidied(edges))
 
 
-def _sure_ink(heatmap: Array, is_ink: Array) -> Array:
-    """The mask `is_ink`, less its faint marks and its valleys."""
-    count, mark_of_sample = cv2.connectedComponents(is_ink)
-    filled = cv2.morphologyEx(heatmap, cv2.MORPH_CLOSE, np.ones((_VALLEY_WIDTH, _VALLEY_WIDTH)))
-    inked = np.flatnonzero(is_ink.view(bool))
+def _sure_ink(levels: Array, least: float) -> Array:
+    """The flat indices of the samples that are higher than `least`, but for faint marks and valleys."""
+    is_ink = levels > int(least * _CERTAIN)
+    count, mark_of_sample = cv2.connectedComponents(is_ink.view(np.uint8))
+    filled = cv2.morphologyEx(levels, cv2.MORPH_CLOSE, np.ones((_VALLEY_WIDTH, _VALLEY_WIDTH)))
+    inked = np.flatnonzero(is_ink)
     marks = mark_of_sample.take(inked).astype(np.intp)
-    heights, sides = heatmap.take(inked), filled.take(inked)
+    heights, sides = levels.take(inked) / _CERTAIN, filled.take(inked) / _CERTAIN
     is_sure_mark = np.bincount(marks[heights > _FAINT], minlength=count) > 0
     is_valley = (heights < sides - _VALLEY_DEPTH) & (heights < _VALLEY_TOP)
-    mask = np.zeros(heatmap.shape, bool)
-    mask.put(inked[is_sure_mark[marks] & ~is_valley], True)
-    return mask
+    return inked[is_sure_mark[marks] & ~is_valley]
 
 
-def _links(rows: Array, columns: Array) -> tuple[Array, Array]:
-    """For the pixels of a skeleton in raster order: how many neighbours each has, and all their indices in turn.
+def _links(pixels: Array, width: int) -> tuple[Array, Array]:
+    """For a skeleton's ascending flat indices: how many neighbours each has, and all their places in `pixels` in turn.
 
     A diagonal one counts only if no pixel lies beside both, or they would make a loop.
     """
-    width = columns.max(initial=0) + 3
-    pixels = (rows + 1) * width + columns + 1
-    index_at = np.full((rows.max(initial=0) + 3) * width, -1, np.int32)
-    index_at[pixels] = np.arange(len(pixels))
-    right, left, below, above = beside = [index_at[pixels + step] for step in (1, -1, width, -width)]
-    diagonal = [
-        np.where((sideways < 0) & (upright < 0), index_at[pixels + dx + dy], -1)
-        for dx, sideways in ((1, right), (-1, left))
-        for dy, upright in ((width, below), (-width, above))
-    ]
-    neighbours = np.stack(beside + diagonal, 1)[:, ::-1]
-    return (neighbours >= 0).sum(1), neighbours[neighbours >= 0]
+    is_inked = np.zeros(pixels.max(initial=0) + width + 2, bool)
+    is_inked[pixels] = True
+    steps = np.array([-1 - width, -1 + width, 1 - width, 1 + width, -width, width, -1, 1])
+    is_linked = is_inked[pixels[:, None] + steps]
+    above, below, left, right = is_linked[:, 4:].T
+    is_linked[:, :4] &= ~np.c_[left | above, left | below, right | above, right | below]
+    return is_linked.sum(1), np.searchsorted(pixels, (pixels[:, None] + steps)[is_linked])
 
 
 def _paths(counts: Array, neighbours: Array) -> list[list[int]]:

@@ -7,16 +7,18 @@ import numpy as np
 
 from ownhand import models
 from ownhand.engines.arrays import as_npz, fields_as_arrays, nested, unnested
-from ownhand.engines.spline.fitting.correspondence import distances, outline_of
+from ownhand.engines.spline.fitting.correspondence import distances, outlines_of
 from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import Joins
 from ownhand.engines.spline.forms.packing import pack, unpack
-from ownhand.ink import Array
+from ownhand.ink import Array, Ink
 from ownhand.ink.gabor import LETTER_STEP
-from ownhand.ink.geometry import resample
+from ownhand.ink.geometry import resample, unchained
+from ownhand.ink.splines import curves
 from ownhand.models import ModelSet
 
 FILE = "bank.npz"
+_CURVE_STEP = 0.1  # x-heights between the points of a spline, before they are evenly spaced
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Bank:
         return indices
 
     def outlines_of(self, char: str) -> Array:
-        return np.stack([outline_of_form(self.forms[index]) for index in self.of_char[char]])
+        return outlines_of_forms([self.forms[index] for index in self.of_char[char]])
 
     def nearest(self, char: str, outlines: Array) -> list[int]:
         """The index of the form of `char` that each outline is most like."""
@@ -48,7 +50,12 @@ class Bank:
 
 
 def outline_of_form(form: Form) -> Array:
-    return outline_of(resample(form.ink, LETTER_STEP))
+    return outlines_of_forms([form])[0]
+
+
+def outlines_of_forms(forms: list[Form]) -> Array:
+    ink = resample(curves(Ink.chain([form.controls for form in forms]), _CURVE_STEP), LETTER_STEP)
+    return outlines_of(unchained(ink, [len(form.controls) for form in forms]))
 
 
 def bank() -> Bank:

@@ -1,6 +1,7 @@
 """Letters from the bank for those that a sample lacks, chosen by the writer's taste and cut to their proportions."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,22 +40,39 @@ class _Ends(NamedTuple):
     left: bool
 
 
-def proportions_of(own: list[Form], nearest: list[int]) -> Proportions:
-    """The proportions of the writer's `own` forms against the bank's forms that are most like them."""
-    ratios = defaultdict(list)
-    for form, index in zip(own, nearest):
-        x, y = form.ink.points.T
-        bank_x, bank_y = bank().forms[index].ink.points.T
-        if form.char in LATIN.even_width:
-            ratios["width"].append(x.std() / bank_x.std())
-        if form.char in LATIN.rising:
-            ratios["ascender"].append((y.min() + 1) / min(bank_y.min() + 1, -_LEAST_LOOP))
-        elif form.char in LATIN.falling:
-            ratios["descender"].append(y.max() / max(bank_y.max(), _LEAST_LOOP))
-        elif form.char.isdigit():
-            ratios["digit"].append(np.ptp(y) / np.ptp(bank_y))
-        elif form.char.isupper():
-            ratios["capital"].append(np.ptp(y) / np.ptp(bank_y))
+def size_ratios(form: Form, likest: Form) -> tuple[float, float]:
+    """The width of a writer's form over that of the bank's `likest`, and the same for the height that it shows."""
+    x, y = form.ink.points.T
+    bank_x, bank_y = likest.ink.points.T
+    width = x.std() / bank_x.std() if form.char in LATIN.even_width else 1
+    match _height_shown_by(form.char):
+        case "ascender":
+            height = (y.min() + 1) / min(bank_y.min() + 1, -_LEAST_LOOP)
+        case "descender":
+            height = y.max() / max(bank_y.max(), _LEAST_LOOP)
+        case "digit" | "capital":
+            height = np.ptp(y) / np.ptp(bank_y)
+        case _:
+            height = 1
+    return float(width), float(height)
+
+
+def _height_shown_by(char: str) -> str:
+    """The field of `Proportions`, or "" for none."""
+    if char in LATIN.rising:
+        return "ascender"
+    if char in LATIN.falling:
+        return "descender"
+    return "digit" if char.isdigit() else "capital" if char.isupper() else ""
+
+
+def proportions_of(ratios_by_char: Mapping[str, Array]) -> Proportions:
+    """A hand's proportions, from the `size_ratios` (forms, 2) of each of its own characters."""
+    ratios: dict[str, list[float]] = defaultdict(list)
+    for char, of_forms in ratios_by_char.items():
+        if char in LATIN.even_width:
+            ratios["width"] += of_forms[:, 0].tolist()
+        ratios[_height_shown_by(char)] += of_forms[:, 1].tolist()
 
     def estimate(name: str, prior: float, least: float, most: float) -> float:
         return float(np.clip(np.median([*ratios[name], prior]), least, most))
@@ -76,9 +94,7 @@ def style_embedding_of(nearest: list[int]) -> Array:
     forms = bank().forms
     embeddings = bank().style_embeddings
     counts = Counter(forms[index].char for index in nearest)
-    total = np.zeros(embeddings.shape[1])
-    for index in nearest:
-        total += embeddings[index] / (counts[forms[index].char] + 1)
+    total = np.array([1 / (counts[forms[index].char] + 1) for index in nearest]) @ embeddings[nearest]
     return total / (np.linalg.norm(total) + 0.5)  # short of unit length where the votes are few
 
 
@@ -108,17 +124,18 @@ def borrow_forms(
     `nearest` has, for each of the writer's own forms, the index of the bank's form that is most like it.
     """
     uses = Counter(nearest)
+    affinities = (bank().style_embeddings @ style_embedding).tolist()
+    in_bank = bank().forms
     forms = []
     for char, indices in bank().of_char.items():
         samples = sum(uses[index] for index in indices)
         best: dict[_Ends, tuple[float, Form]] = {}
         for index in indices:
-            form = bank().forms[index]
-            ends = ends_of(form)
+            form = in_bank[index]
             if form.is_joined and (share_joined <= _PRINTED or form.char not in LATIN.small_letters):
                 continue
-            affinity = float(style_embedding @ bank().style_embeddings[index])
-            cost = form.cost - _TASTE * affinity - _RESEMBLANCE * uses[index] / (samples + 1)
+            ends = ends_of(form)
+            cost = form.cost - _TASTE * affinities[index] - _RESEMBLANCE * uses[index] / (samples + 1)
             if form.char == "I" and form.width < LEAST_BARS:
                 cost += _REFUSAL
             if ends not in best or cost < best[ends][0]:

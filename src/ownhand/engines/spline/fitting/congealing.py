@@ -8,6 +8,16 @@ _STEPS = (0.12, 0.06, 0.06, 0.03, 0.03, 0.015)  # the size of the unit transform
 _UNITS = [(2, 0), (2, 1), (0, 0), (1, 1), (0, 1), (1, 0)]  # shifts, scales and shears, as entries of a matrix
 
 
+def _changes(step: float, entry: tuple[int, int]) -> Array:
+    """(3, 1, 3, 3) No change, one unit transform, and its inverse."""
+    unit = np.eye(3)
+    unit[entry] += step
+    return np.array([np.eye(3), unit, np.linalg.inv(unit)])[:, None]
+
+
+_SWEEPS = [[_changes(step, entry) for entry in _UNITS] for step in _STEPS]
+
+
 def congeal(shapes: Array) -> Array:
     """Corresponding points (samples, n, 2), each sample moved by the affine transform that brings it nearest the rest.
 
@@ -17,15 +27,13 @@ def congeal(shapes: Array) -> Array:
     centre = shapes.mean((0, 1))
     points = np.concatenate([shapes - centre, np.ones((*shapes.shape[:2], 1))], 2)
     transforms = np.tile(np.eye(3), (len(shapes), 1, 1))
-    for step in _STEPS:
-        mean = (points @ transforms).mean(0)
-        errors = np.square(points @ transforms - mean).sum((1, 2))
-        for entry in _UNITS:
-            unit = np.eye(3)
-            unit[entry] += step
-            for change in (unit, np.linalg.inv(unit)):
-                new_errors = np.square(points @ (transforms @ change) - mean).sum((1, 2))
-                transforms[new_errors < errors] @= change
-                errors = np.minimum(errors, new_errors)
+    moments = points.transpose(0, 2, 1) @ points
+    samples = np.arange(len(shapes))
+    for sweep in _SWEEPS:
+        with_mean = 2 * points.transpose(0, 2, 1) @ (points @ transforms).mean(0)
+        for changes in sweep:
+            options = transforms @ changes
+            errors = (options * (moments @ options - with_mean)).sum((2, 3))  # less a constant for each sample
+            transforms = options[errors.argmin(0), samples]
         transforms = transforms @ np.linalg.inv(transforms.mean(0))
     return (points @ transforms)[..., :2] + centre

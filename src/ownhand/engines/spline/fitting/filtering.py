@@ -55,36 +55,30 @@ class Candidate(NamedTuple):
 
 
 class _Sample(NamedTuple):
-    """A letter without its accent, the shares of a gap that it asks for, and how far it is from the usual size."""
+    """A letter without its accent, and how far it is from the usual size."""
 
     letter: Letter
-    before: float
-    after: float
     misfit: float = 0.0
 
 
-def writers_forms(lines: MeasuredLines) -> tuple[dict[str, list[Candidate]], list[Form]]:
-    """Each character's samples with their forms, cheapest first; and the accents that were taken off them."""
-    by_char, marks = _samples_by_char(lines)
-    candidates = {}
-    for char, samples in by_char.items():
-        if char in LATIN.zones:
-            samples = _evened(samples) if char.isalnum() else [*filter(_is_in_its_zone, samples)]
-        samples = _at_usual_pressure(samples)
-        oddities = oddities_of([sample.letter.ink for sample in samples]).tolist()
-        costs = [_cost_of(sample, lines) + _ODD * oddity for sample, oddity in zip(samples, oddities)]
-        cheapest = np.argsort(costs, kind="stable")[:MOST_FORMS].tolist()
-        if cheapest:
-            least = costs[cheapest[0]]
-            candidates[char] = [_candidate(samples[index], costs[index] - least, lines) for index in cheapest]
-    return candidates, marks
+def candidates_of(letters: list[Letter], lines: MeasuredLines) -> list[Candidate]:
+    """The best of one character's samples with their forms, cheapest first."""
+    char = letters[0].char
+    samples = [*map(_Sample, letters)]
+    if char in LATIN.zones:
+        samples = _evened(samples) if char.isalnum() else [*filter(_is_in_its_zone, samples)]
+    samples = _at_usual_pressure(samples)
+    oddities = oddities_of([sample.letter.ink for sample in samples]).tolist()
+    costs = [_cost_of(sample, lines) + _ODD * oddity for sample, oddity in zip(samples, oddities)]
+    cheapest = np.argsort(costs, kind="stable")[:MOST_FORMS].tolist()
+    return [_candidate(samples[index].letter, costs[index] - costs[cheapest[0]], lines) for index in cheapest]
 
 
 def _legibility_of(letter: Letter, lines: MeasuredLines) -> float:
     """The labeller takes `I`, `l` and `1` for one another, so it cannot tell that a bare `I` is unclear."""
     line, index = letter.place
     is_bare_i = letter.char == "I" and np.ptp(letter.ink.points[:, 0]) < LEAST_BARS
-    return float(np.clip(lines.legibilities[line][index], _LEAST_LEGIBILITY, _BARE_I if is_bare_i else 1))
+    return min(max(float(lines.legibilities[line][index]), _LEAST_LEGIBILITY), _BARE_I if is_bare_i else 1.0)
 
 
 def _cost_of(sample: _Sample, lines: MeasuredLines) -> float:
@@ -92,13 +86,10 @@ def _cost_of(sample: _Sample, lines: MeasuredLines) -> float:
     return float(doubt + _MISFIT * sample.misfit)
 
 
-def _candidate(sample: _Sample, cost: float, lines: MeasuredLines) -> Candidate:
-    letter = sample.letter
+def _candidate(letter: Letter, cost: float, lines: MeasuredLines) -> Candidate:
     follows, precedes = _neighbours_of(lines.lines[letter.place[0]], letter.place[1])
     form = replace(
         form_of(letter),
-        before=sample.before,
-        after=sample.after,
         cost=cost,
         own=True,
         legibility=_legibility_of(letter, lines),
@@ -120,13 +111,9 @@ def _neighbours_of(line: LabelledLine, index: int) -> tuple[str, str]:
     return "", ""
 
 
-def _samples_by_char(lines: MeasuredLines) -> tuple[dict[str, list[_Sample]], list[Form]]:
-    """The samples of each character, and the forms of their accents.
-
-    A letter with an accent above it is a sample of its plain letter. Any other, such as `ç`, `ß` or `£`, stays whole.
-    """
+def samples_by_char(lines: MeasuredLines) -> dict[str, list[Letter]]:
+    """A letter with an accent above it is a sample of its plain letter. Any other, such as `ç` or `£`, stays whole."""
     by_char = defaultdict(list)
-    marks = []
     for letter in lines.sure_letters:
         body = letter
         accent = accents_of(letter.char)
@@ -134,9 +121,7 @@ def _samples_by_char(lines: MeasuredLines) -> tuple[dict[str, list[_Sample]], li
             parts = accents.split_off_marks(letter)
             if parts is None:
                 continue
-            body, mark = replace(parts[0], char=LATIN.base_of(letter.char) or ""), parts[1]
-            if _is_accent(mark, accent):
-                marks.append(replace(form_of(Letter(accent, mark)), own=True))
+            body = replace(parts[0], char=LATIN.base_of(letter.char) or "")
         elif accent and not _hangs_below(letter):  # its mark was lost
             continue
         elif letter.char in LATIN.learned_as_plain:
@@ -144,8 +129,19 @@ def _samples_by_char(lines: MeasuredLines) -> tuple[dict[str, list[_Sample]], li
         elif letter.char in LATIN.lookalikes:  # a typist's dash or quotation mark says little about the ink
             continue
         if body.char:
-            by_char[body.char].append(_Sample(body, *lines.gaps.around(letter)))
-    return by_char, marks
+            by_char[body.char].append(body)
+    return by_char
+
+
+def accent_forms(lines: MeasuredLines) -> list[Form]:
+    """The forms of the accents that the writer set above their letters."""
+    marks = []
+    for letter in lines.sure_letters:
+        accent = accents_of(letter.char)
+        parts = accents.split_off_marks(letter) if accent and LATIN.is_above(accent) else None
+        if parts and _is_accent(parts[1], accent):
+            marks.append(replace(form_of(Letter(accent, parts[1])), own=True))
+    return marks
 
 
 def _hangs_below(letter: Letter) -> bool:
@@ -180,8 +176,9 @@ def _evened(samples: list[_Sample]) -> list[_Sample]:
     """Samples of one letter or digit brought nearer to their usual height and foot, each with its misfit."""
     zone = LATIN.zones[samples[0].letter.char]
     inks = [sample.letter.ink for sample in samples]
-    bodies = [ink.points[~floating(ink)[ink.stroke_of_point], 1] for ink in inks]
-    feet, heights = np.array([(body.max(), max(np.ptp(body), 0.05)) for body in bodies]).T
+    bodies = [ink.points[~floating(ink)[ink.stroke_of_point] if len(ink) > 1 else slice(None), 1] for ink in inks]
+    tops, feet = np.array([(body.min(), body.max()) for body in bodies], float).T
+    heights = np.maximum(feet - tops, 0.05)
     growths = np.log(np.median(heights) / heights)
     drops = np.median(np.r_[feet, -zone.bottom]) - feet
     excess_growths = _beyond(growths, _USUAL_LOG_HEIGHT)
@@ -218,9 +215,9 @@ def _beyond(values: Array, limit: float) -> Array:
 
 def restore_dots(forms: list[Form]) -> list[Form]:
     """`forms`, with a new dot over any `i` or `j` whose dot is lost or has strayed."""
-    dot = accents.form_from_strokes(accents.DOT, LATIN.accents[accents.DOT].strokes)
 
     def with_new_dot(form: Form) -> Form:
+        dot = accents.form_from_strokes(accents.DOT, LATIN.accents[accents.DOT].strokes)
         return replace(accents.add_marks(accents.remove_dot(form), dot), cost=form.cost + _GIVEN_DOT)
 
     return [with_new_dot(form) if form.char in LATIN.dotted and not _has_its_dot(form) else form for form in forms]

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
-from ownhand.engines.spline.fitting.bank import bank, outline_of_form
+from ownhand.engines.spline.fitting.bank import bank, outline_of_form, outlines_of_forms
 from ownhand.engines.spline.fitting.borrowing import ends_of, suited_to_hand
 from ownhand.engines.spline.fitting.correspondence import distances
 from ownhand.engines.spline.forms.form import Form
@@ -55,4 +53,4 @@ def _in_bank(char: str) -> list[Form]:
 
 
 def _nearest(forms: list[Form], outline: Array) -> int:
-    return int(distances(outline[None], np.stack([*map(outline_of_form, forms)])).argmin())
+    return int(distances(outline[None], outlines_of_forms(forms)).argmin())
