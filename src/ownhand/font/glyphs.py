@@ -4,11 +4,13 @@ A letter has a glyph for each level that it may be entered at and left at, and e
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from ownhand.engines.spline.forms.composition import compose
 from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.spline.synthesis import costs
@@ -18,8 +20,11 @@ from ownhand.engines.spline.synthesis.sampling import sample_shapes, trim_loose_
 from ownhand.font.joining import SLOPES, Joining, Level
 from ownhand.font.line_box import LineBox
 from ownhand.ink import Array, Ink, splines
-from ownhand.ink.geometry import lean
+from ownhand.ink.geometry import lean, unchained
+from ownhand.letters.extraction import sides_of
 from ownhand.scripts import LATIN
+from ownhand.scripts.constructions import Accented
+from ownhand.scripts.repertoire import CONSTRUCTIONS
 
 ALTERNATES = 3
 _NEATNESS = 0.6  # on the scale of `write`'s option
@@ -75,31 +80,72 @@ def alternates_of(char: str) -> int:
 
 def glyphs_of(model: SplineModel, characters: str, joining: Joining, line_box: LineBox, tracking: float) -> list[Glyph]:
     """Every glyph, with each character's plain one first. `tracking` is added to each advance."""
-    plans = [plan for char in characters for plan in _plan_glyphs(char, model.forms_of(char), joining)]
+    plans = _plan_glyphs(model, characters, joining)
     forms = [plan.form for plan in plans]
     lifted_before = np.array([plan.entry == Level.LIFTED for plan in plans])
     lifted_after = np.array([plan.exit == Level.LIFTED for plan in plans])
     shapes = sample_shapes(forms, np.random.default_rng(0), _NEATNESS)
     shapes = trim_loose_ends(shapes, forms, lifted_before, lifted_after)
-    return [
-        _make_glyph(plan, plan.form.at(points), joining, model.metrics.slant, line_box, tracking)
-        for plan, points in zip(plans, np.split(shapes.points, shapes.heads[1:]))
+    samples = [form.at(points) for form, points in zip(forms, np.split(shapes.points, shapes.heads[1:]))]
+    placed = [
+        _placed(plan, sample, sides_of(ink.points), joining, tracking)
+        for plan, sample, ink in zip(plans, samples, _curves_of(samples))
     ]
+    glyphs = []
+    slant = model.metrics.slant
+    for plan, (form, advance), ink in zip(plans, placed, _curves_of([form for form, _ in placed])):
+        slanted = lean(line_box.fitted(ink.points), slant) - [slant / 2, 0]  # about the middle of the x-height
+        glyphs.append(Glyph(form.char, plan.alternate, plan.entry, plan.exit, form, advance, ink.at(slanted)))
+    return glyphs
 
 
-def _plan_glyphs(char: str, forms: list[Form], joining: Joining) -> list[_Plan]:
-    """For each way in and out of `char`, its cheapest forms. One may be used again if the rest cost much more."""
-    candidates = Candidates.of(forms)
-    if not char.isupper():
-        candidates = replace(candidates, costs=costs.plain_costs(candidates, _LEAST_LEGIBILITY))
-    plans = []
-    for entry, exit in product(joining.entries(char), joining.exits(char)):
-        totals = _glyph_costs(candidates, entry, exit, joining)
-        for alternate in range(alternates_of(char)):
+def _curves_of(forms: list[Form]) -> list[Ink]:
+    controls = [Ink(form.controls.points, form.controls.ends) for form in forms]
+    return unchained(splines.curves(Ink.chain(controls), _POINT_SPACING), [*map(len, controls)])
+
+
+def _plan_glyphs(model: SplineModel, characters: str, joining: Joining) -> list[_Plan]:
+    """For each way in and out of each character, its cheapest forms.
+
+    An accented letter is chosen as its plain one is, so accents are put only on the forms that are chosen.
+    """
+
+    @cache
+    def candidates_of(char: str) -> Candidates:
+        candidates = Candidates.of(model.forms_of(char))
+        if char.isupper():
+            return candidates
+        return replace(candidates, costs=costs.plain_costs(candidates, _LEAST_LEGIBILITY))
+
+    @cache
+    def alternates(char: str, entry: Level, exit: Level) -> list[Form]:
+        """One may be used again if the rest cost much more."""
+        totals = _glyph_costs(candidates_of(char), entry, exit, joining)
+        forms = []
+        for _ in range(ALTERNATES):
             best = int(totals.argmin())
-            plans.append(_Plan(forms[best], alternate, entry, exit))
+            forms.append(model.forms_of(char)[best])
             totals[best] += _REUSED
+        return forms
+
+    plans = []
+    with_own_forms = {form.char for form in model.forms}
+    for char in characters:
+        how = CONSTRUCTIONS.get(char)
+        base = how.base if isinstance(how, Accented) and char not in with_own_forms else char
+        wanted = list(product(joining.entries(char), joining.exits(char), range(alternates_of(char))))
+        forms = [alternates(base, entry, exit)[alternate] for entry, exit, alternate in wanted]
+        if base != char:
+            forms = _accented(char, base, forms, model)
+        plans += [_Plan(form, alternate, entry, exit) for form, (entry, exit, alternate) in zip(forms, wanted)]
     return plans
+
+
+def _accented(char: str, base: str, bodies: list[Form], model: SplineModel) -> list[Form]:
+    """Forms of the letter `base`, made into `char`."""
+    return compose(
+        char, lambda part: bodies if part == base else model.forms_of(part), model.proportions, model.metrics
+    )
 
 
 def _glyph_costs(forms: Candidates, entry: Level, exit: Level, joining: Joining) -> Array:
@@ -126,8 +172,10 @@ def _neighbour_at(level: Level, joining: Joining) -> Tips:
     return Tips(ends=np.array([End.JOINED]), heights=np.array([joining.heights[level]]), headings=np.array([heading]))
 
 
-def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float, line_box: LineBox, tracking: float) -> Glyph:
-    """The glyph of `form`, which is a sample of the plan's form."""
+def _placed(
+    plan: _Plan, form: Form, sides: tuple[float, float], joining: Joining, tracking: float
+) -> tuple[Form, float]:
+    """A sample of the plan's form, bent to meet its neighbours and moved to its origin; and its advance."""
     is_entered = plan.entry != Level.LIFTED
     is_left = plan.exit != Level.LIFTED
     points = form.controls.points.copy()
@@ -136,17 +184,14 @@ def _make_glyph(plan: _Plan, form: Form, joining: Joining, slant: float, line_bo
     if is_left:
         points = _bend(points, form.flexibility, form.tip, 1, joining.heights[plan.exit], SLOPES[plan.exit], tracking)
 
-    left = points[0, 0] if is_entered else form.sides[0] - max(form.before, 0) - tracking / 2
-    right = points[form.tip, 0] if is_left else form.sides[1] + max(form.after, 0) + tracking / 2
+    left = points[0, 0] if is_entered else sides[0] - max(form.before, 0) - tracking / 2
+    right = points[form.tip, 0] if is_left else sides[1] + max(form.after, 0) + tracking / 2
     if right < left + _LEAST_ADVANCE:
         if is_left:  # a tail that ends behind its head is drawn on
             points[form.tip, 0] += left + _LEAST_ADVANCE - right
         right = left + _LEAST_ADVANCE
 
-    form = form.at(points - [left, 0])
-    ink = splines.curves(form.controls, _POINT_SPACING)
-    slanted = lean(line_box.fitted(ink.points), slant) - [slant / 2, 0]  # about the middle of the x-height
-    return Glyph(form.char, plan.alternate, plan.entry, plan.exit, form, float(right - left), ink.at(slanted))
+    return form.at(points - [left, 0]), float(right - left)
 
 
 def _bend(

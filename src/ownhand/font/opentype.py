@@ -18,7 +18,7 @@ from ownhand.font.face import Face
 from ownhand.font.features import features
 from ownhand.font.glyphs import ALTERNATES, Glyph, alternates_of, name_of
 from ownhand.font.line_box import EM
-from ownhand.font.outlines import outline_of
+from ownhand.font.outlines import outlines_of
 from ownhand.ink import Ink
 from ownhand.scripts.text import EQUIVALENTS
 
@@ -80,15 +80,17 @@ def encode(face: Face, kind: str) -> bytes:
 
 def _drawings(face: Face) -> dict[str, _Drawing]:
     """Every glyph by its name, in the font's order."""
-    box = outline_of(Ink.of([_MISSING_BOX * face.x_height]), face.pen)
-    drawings = {".notdef": _Drawing(box, round(_MISSING_ADVANCE * face.x_height))}
+    centre_lines = {glyph.name: (glyph.ink, glyph.advance) for glyph in sorted(face.glyphs, key=_class_of)}
+    for char, parts in _LIGATURES.items():
+        centre_lines[name_of(char)] = _ligature([centre_lines[name_of(part)] for part in parts])
+    box = Ink.of([_MISSING_BOX * face.x_height])
+    missing, *outlines = outlines_of([box, *(face.placed(ink) for ink, _ in centre_lines.values())], face.pen)
+
+    drawings = {".notdef": _Drawing(missing, round(_MISSING_ADVANCE * face.x_height))}
     for alternate in range(ALTERNATES):
         drawings[name_of(" ", alternate)] = _Drawing(pathops.Path(), face.space)
-    for glyph in sorted(face.glyphs, key=_class_of):
-        drawings[glyph.name] = _drawing(face, glyph.ink, glyph.advance)
-    by_name = {glyph.name: glyph for glyph in face.glyphs}
-    for char, parts in _LIGATURES.items():
-        drawings[name_of(char)] = _ligature(face, [by_name[name_of(part)] for part in parts])
+    for (name, (_, advance)), outline in zip(centre_lines.items(), outlines):
+        drawings[name] = _Drawing(outline, round(advance * face.x_height))
     return drawings
 
 
@@ -159,15 +161,10 @@ def _character_map(face: Face) -> dict[int, str]:
     return {ord(char): name for char, name in names.items()}
 
 
-def _ligature(face: Face, parts: list[Glyph]) -> _Drawing:
-    *offsets, advance = np.cumsum([0, *(part.advance for part in parts)])
-    ink = Ink.chain([part.ink.at(part.ink.points + np.array([x, 0])) for part, x in zip(parts, offsets)])
-    return _drawing(face, ink, advance)
-
-
-def _drawing(face: Face, ink: Ink, advance: float) -> _Drawing:
-    """Of a centre line and an advance in x-heights."""
-    return _Drawing(outline_of(face.placed(ink), face.pen), round(advance * face.x_height))
+def _ligature(parts: list[tuple[Ink, float]]) -> tuple[Ink, float]:
+    """The centre line and the advance of several side by side, in x-heights."""
+    *offsets, advance = np.cumsum([0, *(advance for _, advance in parts)])
+    return Ink.chain([ink.at(ink.points + np.array([x, 0])) for (ink, _), x in zip(parts, offsets)]), advance
 
 
 def _quadratic(path: pathops.Path) -> object:
