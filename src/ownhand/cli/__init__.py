@@ -4,10 +4,10 @@ import gc
 import os
 import sys
 import warnings
+from importlib import import_module
 
 import typer
 
-from ownhand.cli import classic, edit, fix, font, hands, read, studio, train, write
 from ownhand.cli.options import ModelsOption, using_models, with_models_option
 from ownhand.cli.terminal import complain, print_result, say
 from ownhand.errors import OptionError, OwnhandError, as_path
@@ -15,37 +15,53 @@ from ownhand.errors import OptionError, OwnhandError, as_path
 _INTERRUPTED = 130  # the shell's status for Ctrl+C
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # we make few cycles, and imports alone would set off hundreds of collections
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (
-    hands.learn,
-    write.write,
-    read.read,
-    hands.show,
-    edit.edit,
-    hands.sheet,
-    hands.compare,
-    font.font,
-    write.merge,
-    fix.fix,
-    studio.studio,
-    train.train,
-    train.evaluate,
-):
-    app.command()(with_models_option(command, needs_models=command not in (hands.sheet, train.train)))
-classic_app = typer.Typer(
-    help="The pipeline of Shah et al., for separate characters. Needs the extra `classic`.", rich_markup_mode=None
-)
-for classic_command in (classic.evaluate, classic.fit, classic.read, classic.segment, classic.endpoints):
-    classic_app.command()(with_models_option(classic_command, needs_models=False))
-app.add_typer(classic_app, name="classic")
+_MODULE_OF_COMMAND = {
+    "learn": "hands",
+    "write": "write",
+    "read": "read",
+    "show": "hands",
+    "edit": "edit",
+    "sheet": "hands",
+    "compare": "hands",
+    "font": "font",
+    "merge": "write",
+    "fix": "fix",
+    "studio": "studio",
+    "train": "train",
+    "evaluate": "train",
+}
+_WITHOUT_MODELS = "sheet", "train"
 
 
-@classic_app.callback()
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """It has only the command that `arguments` begin with, if any, since every command adds to the time to start."""
+    help_flags = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings=help_flags)
+    app.callback(invoke_without_command=True)(_overview)
+    named = [name for name in arguments[:1] if name in _MODULE_OF_COMMAND]
+    for name in named or _MODULE_OF_COMMAND:
+        command = getattr(import_module(f"ownhand.cli.{_MODULE_OF_COMMAND[name]}"), name)
+        app.command()(with_models_option(command, needs_models=name not in _WITHOUT_MODELS))
+    if not named:
+        app.add_typer(_classic_app(), name="classic")
+    return app
+
+
+def _classic_app() -> typer.Typer:
+    from ownhand.cli import classic
+
+    description = "The pipeline of Shah et al., for separate characters. Needs the extra `classic`."
+    app = typer.Typer(help=description, rich_markup_mode=None)
+    app.callback()(_classic)
+    for command in (classic.evaluate, classic.fit, classic.read, classic.segment, classic.endpoints):
+        app.command()(with_models_option(command, needs_models=False))
+    return app
+
+
 def _classic(context: typer.Context, models_name: ModelsOption = None) -> None:
     context.with_resource(using_models(models_name))
 
 
-@app.callback(invoke_without_command=True)
 def _overview(
     context: typer.Context,
     version: bool = typer.Option(False, "--version", help="Print the version."),
@@ -68,7 +84,8 @@ def run(arguments: list[str]) -> int:
         _check_arguments(arguments)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: say(message)
-            status = int(typer.main.get_command(app).main(arguments, "ownhand", standalone_mode=False) or 0)
+            command = typer.main.get_command(_app_for(arguments))
+            status = int(command.main(arguments, "ownhand", standalone_mode=False) or 0)
     except OwnhandError as error:
         complain(error)
         return 2 if isinstance(error, OptionError) else 1

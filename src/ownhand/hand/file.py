@@ -86,7 +86,8 @@ def encode(hand: HandFile) -> bytes:
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
         for name, array in arrays.items():
             np.save(member := io.BytesIO(), array, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED, _EFFORT)
+            method = zipfile.ZIP_STORED if array.dtype.kind == "f" else zipfile.ZIP_DEFLATED  # floats hardly shrink
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), method, _EFFORT)
     return out.getvalue()
 
 

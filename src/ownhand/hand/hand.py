@@ -23,6 +23,9 @@ from ownhand.progress import Progress
 from ownhand.scripts import LATIN
 from ownhand.scripts.repertoire import REPERTOIRE, can_be_taught
 
+_last_changed: dict[bytes, Hand] = {}
+"""The hand that `Hand.change` saved last, by its file's content. Corrections come in runs, so it is soon wanted."""
+
 
 @dataclass(frozen=True, eq=False)
 class Hand:
@@ -80,6 +83,9 @@ class Hand:
 
     @classmethod
     def _decoded(cls, data: bytes) -> Hand:
+        known = _last_changed.get(data)
+        if known and known.fitted_with == refitting.fitting_key():
+            return known._announced()
         saved = refitting.up_to_date(file.decode(data), data)
         assert saved.model
         key = refitting.fitting_key()
@@ -139,7 +145,8 @@ class Hand:
             with naming(source):
                 if files.load(path) != before:  # another account or computer has its own locks
                     raise FileError("something else changed it meanwhile, and that was kept; try again")
-            changed.save(path)
+            _last_changed.clear()
+            _last_changed[changed._save(path, overwrite=True)] = changed
         return changed
 
     def save(self, path: PathLike, *, overwrite: bool = True) -> None:
@@ -148,7 +155,9 @@ class Hand:
         To build on a hand that another program may be changing too, use `Hand.change`.
         """
         check_flags(overwrite=overwrite)
-        path = as_path(path)
+        self._save(as_path(path), overwrite)
+
+    def _save(self, path: Path, overwrite: bool) -> bytes:
         invented_by = None if self.samples else self.invented_by or Maker.current("hands")
         saved = file.HandFile(
             self.name, self.samples, self.model, self.fitted_with, self.picks, self.forgotten, invented_by
@@ -157,6 +166,7 @@ class Hand:
         with locked(path):
             check_hand_output(path, overwrite)
             saving.save({path: data}, hand=True)
+        return data
 
     @cached_property
     def characters(self) -> str:

@@ -14,13 +14,14 @@ from ownhand.formats.limits import MOST_KEPT_PIXELS, MOST_PIXELS, at_most
 from ownhand.formats.pictures.resolution import true_dpi
 from ownhand.ink import Array
 from ownhand.ink.page import PdfPage
+from ownhand.models.published import detector
 
 KINDS = ("JPEG", "PNG", "WEBP", "TIFF")
 _AMPLE = 2800  # pixels a side; a camera's larger JPEG is decoded at a fraction of its size
 _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _THUMBNAIL = 1  # the bit by which a TIFF marks a frame as a smaller copy of another
 _SQUARE = 0.01  # the share by which the two resolutions of square pixels may differ, through rounding
-_BAND = 512  # rows of a reduced picture that are made at a time
+_BAND = 64  # rows of a reduced picture that are made at a time
 JPEG_SIDE = 65_000  # pixels; the format holds little more
 _OVERSHOOT = 0.25  # the share by which resampling or sharpening may push an array's values past black or white
 _MOST_INK = 0.25  # the share of a transparent picture that writing may cover
@@ -114,6 +115,7 @@ def _decoded(frame: Image.Image, is_last: bool) -> Array:
 
 def _halved(image: Image.Image) -> Image.Image:
     """It goes band by band, so as to need no second copy at the full size."""
+    detector.cache_clear()  # it holds on to its working memory, and is quick to open again
     image.load()
     colour_mode = "RGBA" if image.has_transparency_data else "RGB"
     mode = "F" if _is_deep(image) else colour_mode

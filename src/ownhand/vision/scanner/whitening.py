@@ -18,7 +18,7 @@ _GRAIN = (0.04, 0.12)  # the least and most darkness that is taken for grain; fa
 _INK_PERCENTILE = 90  # of the darkness of the pixels that are not paper, which stands for full ink
 _FULL_INK = 0.85  # the darkness that full ink is given
 _MOST_GAIN = 1.8  # so that pencil stays grey
-_BAND = 512  # rows that are worked on at a time, which bounds memory
+_BAND = 64  # rows that are worked on at a time, which bounds memory
 
 
 def whitened(pixels: Array) -> Array:
