@@ -13,8 +13,6 @@ from ownhand.cli.terminal import complain, print_result, say
 from ownhand.errors import OptionError, OwnhandError, as_path
 
 _INTERRUPTED = 130  # the shell's status for Ctrl+C
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # we make few cycles, and imports alone would set off hundreds of collections
-
 _MODULE_OF_COMMAND = {
     "learn": "hands",
     "write": "write",
@@ -116,7 +114,6 @@ def _check_arguments(arguments: list[str]) -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if sys.stdout is not None:
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])

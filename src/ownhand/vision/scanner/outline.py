@@ -92,13 +92,18 @@ def _paper_around(seeds: Array, is_smooth: Array) -> Array | None:
     for _ in range(_NARROWEST_PAPER // 2):  # into the corners, which the erosion rounded
         paper = cv2.dilate(paper, _NEIGHBOURS) & is_smooth
     paper = cv2.dilate(paper, _NEIGHBOURS, iterations=_EDGE_WIDTH - 1)
-    within = cv2.fillConvexPoly(np.zeros_like(paper), cv2.convexHull(cv2.findNonZero(paper)), 1)
+    within = cv2.fillConvexPoly(np.zeros_like(paper), cv2.convexHull(_border_of(paper)), 1)
     return paper if within[seeds[:, 1], seeds[:, 0]].mean() >= _LEAST_HELD else None
 
 
-def _outline(paper: Array, strength: Array, upright: Array) -> Outline:
+def _border_of(paper: Array) -> Array:
+    """The points (n, 2) around the outside of a mask."""
     contours, _ = cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    border: Array = np.vstack(contours)[:, 0]
+    return np.vstack(contours)[:, 0]
+
+
+def _outline(paper: Array, strength: Array, upright: Array) -> Outline:
+    border = _border_of(paper)
     hull = cv2.convexHull(border)[:, 0]
     depths = cv2.distanceTransform(cv2.fillConvexPoly(np.zeros_like(paper), hull, 1), cv2.DIST_L2, 3)
     is_inside_frame = ((border >= _FRAME_WIDTH) & (border < np.array(paper.shape[::-1]) - _FRAME_WIDTH)).all(1)
