@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from importlib import import_module
+from threading import Timer
 
 import typer
 
@@ -13,6 +14,7 @@ from ownhand.cli.terminal import complain, print_result, say
 from ownhand.errors import OptionError, OwnhandError, as_path
 
 _INTERRUPTED = 130  # the shell's status for Ctrl+C
+_STARTING = 1.5  # seconds, which go mostly on imports: they make no garbage, yet set off hundreds of collections
 _MODULE_OF_COMMAND = {
     "learn": "hands",
     "write": "write",
@@ -114,6 +116,10 @@ def _check_arguments(arguments: list[str]) -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
+    gc.disable()
+    collecting = Timer(_STARTING, gc.enable)
+    collecting.daemon = True
+    collecting.start()
     if sys.stdout is not None:
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
