@@ -7,7 +7,6 @@ import pathops
 import shapely
 
 from ownhand.ink import Array, Ink
-from ownhand.workers import in_threads
 
 _FIRST_TRY = 20  # between a curve's chord and the true outline
 _TOLERANCE = 3.8  # and between the curve itself and the outline
@@ -24,8 +23,7 @@ _BATCH = 200  # glyphs at a time, whose arrays then fit the processor's cache
 
 def outlines_of(inks: list[Ink], width: float) -> list[pathops.Path]:
     """The mark of a round pen along each of `inks`, in quadratic curves that run clockwise around the ink."""
-    batches = [inks[start : start + _BATCH] for start in range(0, len(inks), _BATCH)]
-    return [path for paths in in_threads(lambda batch: _outlines_of(batch, width), batches) for path in paths]
+    return [path for start in range(0, len(inks), _BATCH) for path in _outlines_of(inks[start : start + _BATCH], width)]
 
 
 def _outlines_of(inks: list[Ink], width: float) -> list[pathops.Path]:

@@ -19,6 +19,7 @@ from ownhand.letters.line import LabelledLine, Maker, Medium, Origin, SourcePage
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
 from ownhand.progress import Progress
+from ownhand.models import session
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.page import NO_WRITING, recognise_either_way, unmirrored
@@ -152,6 +153,7 @@ def label_lines(found: list[UncutLine], transcript: str | None, progress: Progre
         sheets = len({uncut.line.page for uncut in found})
         transcript = " ".join([*SENTENCES] * sheets)
     texts = as_read(outputs) if transcript is None else as_transcribed(outputs, clean(transcript))
+    session("labeller")  # or each thread would open one
     jobs = [(uncut.line, words) for uncut, words in zip(found, texts)]
     labelled = in_threads(lambda job: label_line(*job), jobs, "Cutting", progress)
     lines = [line for line in labelled if line]
