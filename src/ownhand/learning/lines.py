@@ -18,8 +18,8 @@ from ownhand.learning.printed import handwritten
 from ownhand.letters.line import LabelledLine, Maker, Medium, Origin, SourcePage, evenly_sampled
 from ownhand.letters.metrics import MeasuredPen
 from ownhand.letters.transform import PageTransform
-from ownhand.progress import Progress
 from ownhand.models import session
+from ownhand.progress import Progress
 from ownhand.reading.ctc import CtcOutput
 from ownhand.reading.lines import PenLine, PhotoLine, RecognisedLine
 from ownhand.reading.page import NO_WRITING, recognise_either_way, unmirrored
