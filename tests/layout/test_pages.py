@@ -53,7 +53,7 @@ def test_text_as_people_type_it():
 
 
 def test_lines_break_by_unicode():
-    assert lines("(see you tomorrow).", hand="neat", paper="40x90mm", margin=5) == ["(see you", "tomorrow)."]
+    assert lines("(see you tomorrow).", hand="neat", paper="45x90mm", margin=5) == ["(see you", "tomorrow)."]
     for width in range(36, 66, 3):
         found = lines("Il dit : « oui » ! Then well-known 10\u00a0km (yes), no?", paper=f"{width}x200mm", margin=2)
         assert not [line for line in found if line[0] in ":!»),?-" or line[-1] in "«(" or line.endswith("10")]

@@ -12,8 +12,10 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from ownhand.errors import FileError
+from ownhand.training.quantising import quantise
 
 _HALF = ".half"  # ends the name of a weight that is stored at half precision
+_IN_INTEGERS = "Labeller", "StrokeDecoder"  # the networks that writing spends its time in
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ def export(network: nn.Module, signature: Signature) -> bytes:
             name = weight.name
             weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype("float16"), name + _HALF))
             model.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+    if type(network).__name__ in _IN_INTEGERS:
+        quantise(model)
     for node in model.graph.node:
         node.name = ""  # the names would only make the file larger
     return model.SerializeToString()
