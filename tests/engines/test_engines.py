@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import PROSE, likeness, words_of
+from scipy.linalg import solveh_banded
 
 import ownhand
 from ownhand import Hand, Ink
 from ownhand.engines.mixes import ENGINES, by_spline
-from ownhand.engines.spline.synthesis.joining import deform
+from ownhand.engines.spline.synthesis.joining import deform, solve_banded
 from ownhand.engines.words import WordOptions
 from ownhand.ink.geometry import headings
 
@@ -38,6 +39,16 @@ def test_deforming_moves_heads_and_tails_and_leaves_bodies():
     )
     assert np.allclose(points[3:5], [0.6, -0.2], atol=0.005)
     assert np.abs(points - controls.points)[flexibility == 0].max() < 0.02
+
+
+@given(st.integers(1, 40), st.floats(0, 1), st.integers(0, 99))
+def test_a_banded_system_is_solved_whatever_its_blocks(count, density, seed):
+    rng = np.random.default_rng(seed)
+    bands = rng.uniform(-1, 1, (4, count)) * (rng.random((4, count)) < density)
+    bands[0] = 6.5
+    bands[np.arange(count) + np.arange(4)[:, None] >= count] = 0
+    right = rng.normal(size=count)
+    assert np.allclose(solve_banded(bands, right), solveh_banded(bands, right, lower=True))
 
 
 def test_joins_are_unbroken_and_smooth(cursive):

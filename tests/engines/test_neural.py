@@ -81,6 +81,15 @@ def test_the_check_fails_a_wrong_letter_a_lost_dot_and_a_scribble():
     assert passed.tolist() == [True, False, False, False]
 
 
+def test_the_check_fails_a_letter_that_lies_on_the_one_before():
+    word = by_spline(Hand.load("neat").model, ["dogs"], WordOptions(np.random.default_rng(0)))[0]
+    x, letters = word.ink.points[:, 0], word.ink.letters
+    bowl = x[(letters == 2) & (word.ink.points[:, 1] < 0)]
+    overlap = bowl.min() - x[letters == 1].max() + 0.3
+    crowded = replace(word, ink=word.ink.at(word.ink.points - np.outer(letters >= 2, [overlap, 0])))
+    assert passes(["dogs", "dogs"], [word, crowded]).tolist() == [True, False]
+
+
 def test_a_failed_word_is_written_again_and_at_last_by_the_next_engine():
     asked = []
 

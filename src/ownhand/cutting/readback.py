@@ -22,6 +22,13 @@ _EVERY = 4  # of the points is asked about, since they lie far closer than the l
 _TWO_LETTERS = 0.5  # letter widths of disagreement about its centre, at which a letter may well be two
 
 
+def part_starts(line: Ink) -> Array:
+    """The indices at which a stroke begins, or passes into another letter."""
+    is_start = np.diff(np.asarray(line.letters), prepend=0) != 0
+    is_start[line.starts] = True
+    return np.flatnonzero(is_start)
+
+
 def read_back(
     line: Ink, letters: str, characters: int, two_letters: float = _TWO_LETTERS, every: int = _EVERY
 ) -> Array:
@@ -32,8 +39,7 @@ def read_back(
     """
     view = view_of(line, characters)
     letter_of_point = np.asarray(line.letters)
-    part_edges = np.union1d(np.flatnonzero(np.diff(letter_of_point)) + 1, np.r_[0, line.ends])
-    part_lengths = np.diff(part_edges)
+    part_lengths = np.diff(part_starts(line), append=len(letter_of_point))
     from_middle = counting(part_lengths) - np.repeat(part_lengths // 2, part_lengths)
     asked = from_middle % every == 0
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ownhand.cutting.readback import read_back
+from ownhand.cutting.readback import part_starts, read_back
 from ownhand.engines.model import HandModel
 from ownhand.engines.words import WordOptions, WrittenWord, in_a_row, is_code
 from ownhand.ink import Array, Ink
@@ -21,7 +21,9 @@ WordWriter = Callable[[HandModel, list[str], WordOptions], list[WrittenWord]]
 _ROW = 70  # characters read at a time
 _MIDDLE = 0.55  # x-heights above the baseline at which the labeller expects the middle of the ink
 _SPACE = 1.4  # x-heights between the words of a row
-_MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, or has lost its dot
+_MISSHAPEN = 0.2  # the factor on the confidence in a letter that is too short, floats, collides or has lost its dot
+_BODY_BAND = -0.8, -0.15  # the y, in x-heights, between which letters have their bodies and few of their joins
+_LEAST_SEPARATION = 1.2  # of two bodies' mean x, over the sum of their deviations; two rings touch at about this
 _OF_SOURCE = 0.4  # of the legibility of its source, that a letter of the writer's needs; chosen by trial
 _OF_SOURCE_IN_CODE = 0.8
 _OF_SOURCE_FOR_CAPITAL = 0.1  # a hand has few of each, and the odder one is, the more it is the writer's
@@ -50,6 +52,7 @@ def _shape_of(char: str) -> _Shape:
     return _Shape(foot=-0.45, top=-1.05 if is_tall else -0.3, strokes=1 + has_dot)
 
 
+_ANY_SHAPE = _Shape()
 _SHAPES = {char: _shape_of(char) for char in LATIN.common if char.isalnum() or char in LATIN.dotted_below}
 
 
@@ -57,10 +60,22 @@ def _is_well_shaped(row: Ink, letters: str) -> Array:
     """Whether each letter reaches the baseline, is tall enough and has its dot. The labeller guesses such things."""
     letter_of_point = np.asarray(row.letters)
     tops, feet = extents(letter_of_point, row.points[:, 1], len(letters))
-    part_starts = np.union1d(row.starts, np.flatnonzero(np.diff(letter_of_point)) + 1)
-    strokes = np.bincount(letter_of_point[part_starts], minlength=len(letters))
-    least_foot, least_top, least_strokes = np.array([_SHAPES.get(char, _Shape()) for char in letters]).T
+    strokes = np.bincount(letter_of_point[part_starts(row)], minlength=len(letters))
+    least_foot, least_top, least_strokes = zip(*(_SHAPES.get(char, _ANY_SHAPE) for char in letters))
     return (feet > least_foot) & (tops < least_top) & (strokes >= least_strokes)
+
+
+def _stands_clear(row: Ink, letters: str) -> Array:
+    """Whether each letter keeps off the one before, as a bowl that swings back from a join may not."""
+    x, y = row.points.T
+    in_band = (y > _BODY_BAND[0]) & (y < _BODY_BAND[1])
+    x, letter_of_point = x[in_band].astype(float), np.asarray(row.letters)[in_band]
+    counts = np.bincount(letter_of_point, minlength=len(letters))
+    means, squares = (np.bincount(letter_of_point, values, len(letters)) / counts.clip(1) for values in (x, x**2))
+    deviations = np.sqrt(np.maximum(squares - means**2, 0))
+    has_body = (counts > 0) & [char.isalpha() for char in letters]
+    is_close = np.diff(means) < _LEAST_SEPARATION * (deviations[:-1] + deviations[1:])
+    return np.append(True, ~(is_close & has_body[:-1] & has_body[1:]))
 
 
 def _letter_confidence(words: list[str], written: list[WrittenWord]) -> Array:
@@ -70,7 +85,7 @@ def _letter_confidence(words: list[str], written: list[WrittenWord]) -> Array:
     levelled = row.at((row.points + np.array([0, _MIDDLE])) / core_height)
     letters = "".join(words)
     confidence = read_back(levelled, letters, len(" ".join(words)))
-    return confidence * np.where(_is_well_shaped(row, letters), 1, _MISSHAPEN)
+    return confidence * np.where(_is_well_shaped(row, letters) & _stands_clear(row, letters), 1, _MISSHAPEN)
 
 
 def _needed_in(word: str, written: WrittenWord) -> list[float]:

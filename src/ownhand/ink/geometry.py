@@ -46,6 +46,7 @@ def extents(letters: Array, values: Array, count: int) -> tuple[Array, Array]:
     """The least and the greatest of `values` in each of `count` letters. They cross for a letter with no ink."""
     least = np.full(count, 1e3)
     greatest = np.full(count, -1e3)
+    values = values.astype(float)  # `at` is many times slower if it has to convert them
     np.minimum.at(least, letters, values)
     np.maximum.at(greatest, letters, values)
     return least, greatest
@@ -72,14 +73,15 @@ def resample(ink: Ink, step: float, measure: Array | None = None) -> Ink:
 def neighbours(ink: Ink, reach: int = 1) -> tuple[Array, Array]:
     """The indices `reach` points before and after each point, held inside its stroke."""
     index = np.arange(len(ink.points))
-    stroke = ink.stroke_of_point
-    return np.maximum(index - reach, ink.starts[stroke]), np.minimum(index + reach, ink.ends[stroke] - 1)
+    starts = ink.starts
+    counts = ink.ends - starts
+    return np.maximum(index - reach, starts.repeat(counts)), np.minimum(index + reach, (ink.ends - 1).repeat(counts))
 
 
 def headings(ink: Ink, reach: int = 1) -> Array:
     """The unit direction of travel at each point; zero at a dot."""
     before, after = neighbours(ink, reach)
-    chords = ink.points[after] - ink.points[before]
+    chords = ink.points.take(after, 0) - ink.points.take(before, 0)
     return chords / np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
 
 
@@ -120,8 +122,8 @@ def slant_of(ink: Ink) -> float:
     angles = np.arctan(-dx[steep] / dy[steep])
     angle = np.median(angles)
     for _ in range(_MEAN_SHIFT_ROUNDS):  # moves away from the joins, which lean further than the stems
-        weights = np.exp(-0.5 * ((angles - angle) / _SLANT_BANDWIDTH) ** 2) + 1e-9
-        angle = np.average(angles, weights=weights)
+        weights = np.exp(np.square(angles - angle) * (-0.5 / _SLANT_BANDWIDTH**2)) + 1e-9
+        angle = angles @ weights / weights.sum()
     return float(np.tan(np.clip(angle, *_SLANT_RANGE)))
 
 
@@ -132,8 +134,9 @@ def lean(points: Array, slant: float) -> Array:
 
 def core_height_of(heights: Array) -> float:
     """The height that holds the middle 60% of the ink: about one x-height for a level line."""
-    low, high = np.percentile(heights, [20, 80])
-    least = 0.1 * float(np.ptp(heights))  # for ink that is mostly one flat stroke
+    ordered = np.sort(heights)  # for one line, this takes a quarter of the time of `np.percentile`
+    low, high = np.interp(np.multiply([0.2, 0.8], len(ordered) - 1), np.arange(len(ordered)), ordered)
+    least = 0.1 * float(ordered[-1] - ordered[0])  # for ink that is mostly one flat stroke
     return max(float(high - low), least, 1e-6)
 
 

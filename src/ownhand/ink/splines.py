@@ -34,14 +34,17 @@ def curves(controls: Ink, step: float) -> Ink:
     is_first = before == index
     is_last = after == index
     # A phantom control point, mirrored about each end, makes the spline reach that end.
-    behind = np.where(is_first[:, None], 2 * points - points[after], points[before])
-    ahead = np.where(is_last[:, None], 2 * points - points[before], points[after])
-    span_controls = np.stack([behind, points, ahead, ahead[after]], 1)
+    behind, ahead = points.take(before, 0), points.take(after, 0)
+    behind[is_first] = 2 * points[is_first] - ahead[is_first]
+    ahead[is_last] = 2 * points[is_last] - behind[is_last]
+    span_controls = np.stack([behind, points, ahead, ahead.take(after, 0)])
 
     counts = np.where(is_last, 1, np.hypot(*(ahead - points).T) // step + 1).astype(np.int64)
     span = np.repeat(index, counts)
     fractions = counting(counts) / counts[span]
-    drawn = np.einsum("nk,nkd->nd", _basis_weights(fractions), span_controls[span])
+    constant, linear, square, cube = np.tensordot(_BASIS, span_controls, 1).repeat(counts, 1)
+    along = fractions[:, None]
+    drawn = constant + along * (linear + along * (square + along * cube))
     ends = np.cumsum(counts)[controls.ends - 1]
     return controls.redrawn(drawn, ends, span + fractions, letter_sources=span)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,7 @@ class Ink:
         if not inks:
             return cls.of([])
         offsets = np.cumsum([0] + [len(ink.points) for ink in inks])
-        ends = np.concatenate([ink.ends + offset for ink, offset in zip(inks, offsets)])
+        ends = np.concatenate([ink.ends for ink in inks]) + np.repeat(offsets[:-1], [len(ink.ends) for ink in inks])
         points = np.concatenate([ink.points for ink in inks])
         return cls(points, ends, **{name: _chained_channel(inks, name) for name in CHANNEL_FILLS})
 
@@ -68,7 +68,9 @@ class Ink:
     @property
     def starts(self) -> Array:
         """The index of each stroke's first point."""
-        return np.concatenate([[0], self.ends])[:-1].astype(np.int64)
+        starts = np.zeros(len(self.ends), np.int64)
+        starts[1:] = self.ends[:-1]
+        return starts
 
     @property
     def strokes(self) -> list[Array]:
@@ -100,7 +102,7 @@ class Ink:
 
     def at(self, points: Array) -> Ink:
         """The same strokes through other points."""
-        return replace(self, points=np.asarray(points, np.float32))
+        return Ink(np.asarray(points, np.float32), self.ends, self.letters, self.width, self.tone)
 
     def only(self, keep: Array) -> Ink:
         """The points where `keep` is true. The pen lifts over the others."""

@@ -15,7 +15,7 @@ from ownhand.layout.page_setup import PageSetup
 # Standard deviations from word to word at a looseness of 1, chosen by trial.
 _WANDER_RANGE = (0.02, 0.08)  # of a writer's size, as a share, and slant, as a tangent; more looks like two writers
 _TIDY_WANDER = 0.035  # the most of either on a card or an envelope
-_BASELINE_SCATTER = 0.06  # x-heights
+_BASELINE_SCATTER = 0.04  # x-heights
 _MOST_LIFT = 0.22  # x-heights by which its tilt may take the end of a word off the line
 _MOST_LIFT_ON_RULES = 0.08
 _TAPER_RANGE = (-0.2, 0.05)  # beyond this, a word's last letters look like another size of writing
@@ -129,7 +129,7 @@ def sized_piece(piece: Piece, written: WrittenPiece, numbers: range, x_height: f
     scale = x_height * (1 + _wander(setup.metrics.size_scatter, setup) * jitter.size)
     slant = slant_of(setup) + _wander(setup.metrics.slant_scatter, setup) * jitter.slant
     if any(map(str.isdigit, piece.text)) and len(piece.text) > 1:
-        slant -= _STRAIGHTENED * (setup.metrics.slant - float(np.clip(setup.metrics.slant, *_PLAIN_SLANTS)))
+        slant -= _STRAIGHTENED * (setup.metrics.slant - _clipped(setup.metrics.slant, *_PLAIN_SLANTS))
     points = _shaped(word, piece.text, jitter, setup) @ np.array([[scale, 0], [-slant * scale, scale]], np.float32)
     points[:, 1] += _BASELINE_SCATTER * setup.looseness * jitter.baseline * x_height
     gap = x_height * gap_before(piece, jitter, setup)
@@ -143,19 +143,24 @@ def _shaped(word: WrittenWord, text: str, jitter: Jitter, setup: PageSetup) -> A
     metrics = setup.metrics
     strength = setup.habit_strength
     x, y = word.ink.points.T
-    from_middle = np.clip(x / word.width, 0, 1) - 0.5
+    from_middle = (x / word.width).clip(0, 1) - 0.5
 
-    taper = 0 if is_code(text) else strength * float(np.clip(metrics.taper, *_TAPER_RANGE))
+    taper = 0 if is_code(text) else strength * _clipped(metrics.taper, *_TAPER_RANGE)
     most = _MOST_LIFT_ON_RULES if setup.is_ruled or setup.is_tidy else _MOST_LIFT
-    fall = strength * np.clip((metrics.tilt + metrics.tilt_scatter * jitter.tilt) * word.width, -2 * most, 2 * most)
+    fall = strength * _clipped((metrics.tilt + metrics.tilt_scatter * jitter.tilt) * word.width, -2 * most, 2 * most)
     stretched = x + taper * word.width * (from_middle**2 - 0.25) / 2
-    return np.stack([stretched, y * (1 + taper * from_middle) + float(fall) * from_middle], 1)
+    return np.stack([stretched, y * (1 + taper * from_middle) + fall * from_middle], 1)
 
 
 def _wander(measured: float, setup: PageSetup) -> float:
     """The deviation to write with, for one that was `measured` in the sample."""
     least, most = _WANDER_RANGE
-    return min(max(measured, least), _TIDY_WANDER if setup.is_tidy else most) * setup.looseness
+    return _clipped(measured, least, _TIDY_WANDER if setup.is_tidy else most) * setup.looseness
+
+
+def _clipped(value: float, least: float, most: float) -> float:
+    """NumPy's `clip` takes fifty times as long for one number, and every word needs several."""
+    return min(max(value, least), most)
 
 
 def gap_before(piece: Piece, jitter: Jitter, setup: PageSetup) -> float:
@@ -165,6 +170,6 @@ def gap_before(piece: Piece, jitter: Jitter, setup: PageSetup) -> float:
         return max(metrics.letter_gap, _LEAST_PIECE_GAP)
     not_lower_case = sum(not char.islower() for char in piece.text[:2])
     least = max(metrics.letter_gap, _LEAST_LETTER_GAP) + _LEAST_SPACE * (1 + _EXTRA_SPACE * not_lower_case)
-    drawn = metrics.word_gap * np.exp(metrics.word_scatter * setup.looseness * jitter.space)
+    drawn = metrics.word_gap * math.exp(metrics.word_scatter * setup.looseness * jitter.space)
     space = max(drawn, least) * setup.options.word_spacing
     return piece.spaces * space

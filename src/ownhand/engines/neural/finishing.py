@@ -6,7 +6,7 @@ import numpy as np
 
 from ownhand.engines.spline.forms.accents import places_of
 from ownhand.engines.spline.model import SplineModel
-from ownhand.engines.spline.synthesis.advances import AFTER_OPENER
+from ownhand.engines.spline.synthesis.advances import AFTER_OPENER, STOPS
 from ownhand.engines.words import POINT_SPACING, WordOptions, WrittenWord, split_into_words
 from ownhand.ink import Ink
 from ownhand.ink.geometry import extents
@@ -17,6 +17,7 @@ from ownhand.scripts.text import accents_of
 
 _DOT = 0.065  # across and down
 _CLEAR_GAPS = 0.24, 0.48  # a narrower gap lets characters touch, and a wider one looks like a space
+_GAPS_BEFORE_STOP = 0.35, 0.9  # one that ends a word stands well out in the space
 _ACCENT_WANDER = 0.07, 0.04  # the deviation of an accent's place, across and down
 
 
@@ -61,7 +62,9 @@ def _with_clear_gaps(knots: Ink, words: list[str], extra_gap: float) -> Ink:
     lefts, rights = extents(letters, knots.points[:, 0], len(movable))
     gaps = lefts - np.roll(rights, 1) - extra_gap
     follows_opener = np.roll([char in LATIN.openers for word in words for char in word], 1)
-    wanted = np.where(follows_opener, AFTER_OPENER, gaps.clip(*_CLEAR_GAPS))
+    ends_with_stop = np.array([index == len(word.rstrip(STOPS)) for word in words for index in range(len(word))])
+    wanted = np.where(ends_with_stop, gaps.clip(*_GAPS_BEFORE_STOP), gaps.clip(*_CLEAR_GAPS))
+    wanted = np.where(follows_opener, AFTER_OPENER, wanted)
     shifts = np.cumsum(movable * (wanted - gaps))  # each word is measured from its own left afterwards
     return knots.at(knots.points + np.outer(shifts[letters], [1, 0]))
 

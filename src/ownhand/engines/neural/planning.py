@@ -14,7 +14,7 @@ AVERAGE_WRITER_FILE = "hands/anyone.npz"
 CLEAREST = 0.95  # the most clarity that is asked for: a letter's rank among its writer's, from 0 to 1
 _GUIDANCE = 0.28  # the network hedges toward the average writer, and this much of the difference is added back
 _SMALL_LETTERS = codes_of([LATIN.small_letters])[:, 1]
-_BATCH = 192  # letters at a time, which bounds the memory that attention takes
+_BATCH = 512  # letters at a time, which bounds the memory that attention takes
 
 
 def encode_references(references: LetterTokens) -> Array:

@@ -90,6 +90,12 @@ class Form:
         """The left and right x that gaps are measured from. Loops and bars may overhang them."""
         return sides_of(self.ink.points)
 
+    @cached_property
+    def edges(self) -> tuple[float, float]:
+        """The left and right x of all its ink."""
+        x = self.ink.points[:, 0]
+        return float(x.min()), float(x.max())
+
     @property
     def width(self) -> float:
         """The distance between its sides."""

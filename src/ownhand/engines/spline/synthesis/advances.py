@@ -19,6 +19,8 @@ AFTER_OPENER = 0.75  # any closer, and `(t` reads as `Ch`, or `$4` as `44`
 # The least gap between their sides.
 _LEAST_BEFORE_LETTER = -0.18
 _LEAST_BEFORE_SIGN = 0.2
+STOPS = ".,;:"
+_BEFORE_STOP = 0.12  # more after a word; a sample has few stops, so their fitted gaps stay too near a letter's
 _WIDEST_IN_CODE = 0.5  # a wider gap would split a number in two
 
 
@@ -46,6 +48,8 @@ def lifted_advances(forms: list[Form], sides: Array, first: Array, second: Array
 
     gaps = after[first] + before[second] + nudges - np.where(is_small[second], SNUG, 0)
     gaps = np.maximum(gaps, np.where(is_alnum[second], _LEAST_BEFORE_LETTER, _LEAST_BEFORE_SIGN))
+    is_stop = np.array([form.char in STOPS for form in forms])
+    gaps = gaps + _BEFORE_STOP * (is_small[first] & is_stop[second])
     is_large = is_alnum & ~is_small
     in_code = is_large[first] & is_large[second]
     gaps = np.where(in_code, np.minimum(gaps, _WIDEST_IN_CODE), gaps)

@@ -82,7 +82,7 @@ def _with_their_marks(shapes: Shapes, forms: list[Form]) -> Ink:
 
 def _set_in_words(forms: list[Form], shapes: Shapes, advances: Array, lengths: Array) -> tuple[Array, Array]:
     """The x of each letter's origin, with each word starting at 0; and the width of each word."""
-    ink_edges = [(form.contours[0].min(), form.contours[1].max()) for form in forms]
+    ink_edges = [form.edges for form in forms]
     left, right = ((shapes.sides + ink_edges) / 2).T  # half of an overhang counts, since it crowds a space
     firsts = first_letters(lengths)
     lasts = firsts + lengths - 1

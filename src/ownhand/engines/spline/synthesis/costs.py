@@ -6,6 +6,7 @@ A cost is a negative log-probability, and adds to the form's own. The numbers we
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Tips:
     heights: Array
     headings: Array
 
-    @property
+    @cached_property
     def were_joined(self) -> Array:
         return self.ends == End.JOINED
 
@@ -54,7 +55,6 @@ class Candidates:
     tails: Tips
     right_sides: Array
     legibilities: Array
-    path_lengths: Array
     places: Array
     """A number for the letter that each was cut from. Neighbours in a word have consecutive numbers."""
     were_first: Array
@@ -75,7 +75,6 @@ class Candidates:
             tails=Tips(np.array([form.tail for form in forms]), tail_spans[:, 1, 1], _headings(tail_spans)),
             right_sides=np.array([form.sides[1] for form in forms]),
             legibilities=np.array([form.legibility for form in forms]),
-            path_lengths=np.array([form.ink.steps.sum() for form in forms]),
             places=np.array([form.line * _PLACES_IN_LINE + form.letter for form in forms]),
             were_first=np.array([form.opens_word for form in forms]),
             were_last=np.array([form.closes_word for form in forms]),
@@ -136,12 +135,14 @@ def plain_costs(forms: Candidates, least_legibility: float) -> Array:
     return np.where(usable, forms.costs - forms.costs[usable].min(), _BARRED)
 
 
-def in_block_capitals(forms: Candidates) -> Candidates:
-    """A capital's forms for use among digits. One with a join or with cursive loops counts as illegible."""
-    if forms.are_own.all():
-        return forms
-    is_ornate = forms.path_lengths > _LONGEST_BLOCK_CAPITAL * forms.path_lengths[~forms.are_own].min()
-    return replace(forms, legibilities=np.where(is_ornate | forms.tails.were_joined, 0, forms.legibilities))
+def in_block_capitals(candidates: Candidates, forms: list[Form]) -> Candidates:
+    """A capital's `forms` for use among digits. One with a join or with cursive loops counts as illegible."""
+    if candidates.are_own.all():
+        return candidates
+    path_lengths = np.array([form.ink.steps.sum() for form in forms])
+    is_ornate = path_lengths > _LONGEST_BLOCK_CAPITAL * path_lengths[~candidates.are_own].min()
+    is_unfit = is_ornate | candidates.tails.were_joined
+    return replace(candidates, legibilities=np.where(is_unfit, 0, candidates.legibilities))
 
 
 def width_costs(forms: Candidates) -> Array:

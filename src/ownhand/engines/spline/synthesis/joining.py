@@ -17,36 +17,59 @@ def deform(controls: Ink, flexibility: Array, tips: Array, means: Array, covaria
     """The control points of least energy. Point `tips[i]` ends a tail, and the next begins the head that it meets.
 
     `means` (joins, axis, step) and `covariance` (axis, step, step) are the Gaussians of the joins. Every term is
-    quadratic and spans at most four neighbouring points, so one banded solve for each axis does all the words.
+    quadratic and spans at most four neighbouring points, so one banded solve does both axes of all the words.
     """
-    from scipy.linalg import solveh_banded
-
     points = controls.points.astype(float)
-    letter_bands = _letter_energy(controls, flexibility)
     join_points = tips[:, None] + np.arange(-1, 3)
+    bands = np.stack([_letter_energy(controls, flexibility)] * 2, 1)
+    forces = np.zeros((2, len(points)))
     for axis in (0, 1):
         precision = np.diag([0, 0, 1 / _MEETING**2])
         precision[:2, :2] = _ALPHA * np.linalg.inv(covariance[axis])
         join_energy = _STEPS.T @ precision @ _STEPS
-        bands = letter_bands.copy()
         for row, column in zip(*np.tril_indices(4)):
-            np.add.at(bands[row - column], join_points[:, column], join_energy[row, column])
+            bands[row - column, axis, join_points[:, column]] += join_energy[row, column]
 
         wanted_steps = np.c_[means[:, axis], np.zeros(len(tips))]
         residuals = wanted_steps - points[join_points, axis] @ _STEPS.T
-        forces = np.zeros(len(points))
-        np.add.at(forces, join_points, residuals @ precision @ _STEPS)
-        points[:, axis] += solveh_banded(bands, forces, lower=True, check_finite=False)
-    return points
+        np.add.at(forces[axis], join_points, residuals @ precision @ _STEPS)
+    return points + solve_banded(bands.reshape(4, -1), forces.ravel()).reshape(2, -1).T
+
+
+def solve_banded(bands: Array, right: Array) -> Array:
+    """Solves a positive definite system, whose entry (i + k, i) is `bands[k, i]`, by Gaussian elimination.
+
+    Ours falls apart into short blocks, which are all eliminated together, a row at a time. SciPy's solver would take
+    longer to import than a page takes to write.
+    """
+    width, count = bands.shape
+    offsets = np.arange(width)[:, None]
+    reach = np.maximum.accumulate(np.arange(count) + (offsets * (bands != 0)).max(0))
+    block_ends = np.flatnonzero(reach == np.arange(count)) + 1
+    sizes = np.diff(block_ends, prepend=0)
+    rows_by_step = [(block_ends - sizes)[sizes > step + 1] + step for step in range(sizes.max() - 1)]
+
+    bands = np.pad(bands, ((0, 0), (0, width)))
+    solution = np.pad(right, (0, width))
+    for rows in rows_by_step:
+        column = bands[:, rows]
+        factors = column / column[0]
+        for offset in range(1, width):
+            bands[: width - offset, rows + offset] -= factors[offset] * column[offset:]
+            solution[rows + offset] -= factors[offset] * solution[rows]
+    solution[:count] /= bands[0, :count]
+    for rows in reversed(rows_by_step):
+        solution[rows] -= (bands[1:, rows] * solution[rows + offsets[1:]]).sum(0) / bands[0, rows]
+    return solution[:count]
 
 
 def _letter_energy(controls: Ink, flexibility: Array) -> Array:
     """(4, points) The lower bands of the quadratic form that resists moving each point, and stretching each span."""
-    has_next = np.ones(len(flexibility))
-    has_next[controls.ends - 1] = 0
-    neighbours = has_next + np.roll(has_next, 1)
+    has_next = np.maximum(flexibility, np.roll(flexibility, -1)) > 0  # a body is too stiff to pass a pull along
+    has_next[controls.ends - 1] = False
+    neighbours = has_next.astype(int) + np.roll(has_next, 1)
     freedom = _BODY + (_UNIT - _BODY) * flexibility
     bands = np.zeros((4, len(flexibility)))
     bands[0] = 1 / freedom**2 + neighbours / _STRETCH**2
-    bands[1] = -has_next / _STRETCH**2
+    bands[1] = has_next / -(_STRETCH**2)
     return bands

@@ -10,7 +10,7 @@ from ownhand.ink import Array
 # Standard deviations of a letter's width and height, as shares; of its slant; and of its foot and gap, in x-heights.
 _JITTER = np.array([0.03, 0.026, 0.028, 0.018, 0.03])
 # Factors on the noise of the modes and of the jitter. The writer's own forms need less, since they differ already.
-_OWN = np.repeat([0.5, 1], [MODES, len(_JITTER)])
+_OWN = np.repeat([0.35, 0.4], [MODES, len(_JITTER)])
 _BORROWED = np.repeat([1.1, 1.6], [MODES, len(_JITTER)])
 _MOST_NOISE = 2  # standard deviations, so that no letter is a freak
 _MOST_PULL = 0.5  # of the way to its style's mean that a letter moves in the neatest writing
