@@ -35,6 +35,7 @@ def make_inputs() -> None:
     notes = (ownhand.write(prose(200, seed), seed=1).pages[0] for seed in range(100))
     ownhand.Document(tuple(notes)).save("notes100.pdf")
     ownhand.learn("note1.inkml").save("me.hand")
+    ownhand.learn("photo.jpg").save("photo.hand")
     ownhand.learn(ownhand.write(texts[0][:110], "brisk", seed=1).pages[0].ink).save("small.hand")
     for words in (10, 100):
         Path(f"letter{words}.txt").write_text("Dear {Name},\n" + " ".join(prose(900).split()[: words - 2]))

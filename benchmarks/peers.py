@@ -1,5 +1,6 @@
 """Ownhand against its peers, in CPU time and in one run."""
 
+import statistics
 import sys
 import textwrap
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from measuring import command, cost_of, heading, row, seconds_of
+from onnxruntime.quantization import quantize_dynamic
 
 from ownhand.papers.graves import sampling
 from ownhand.papers.graves.network import SIGNATURE, Graves
@@ -22,12 +24,22 @@ for page in pypdfium2.PdfDocument(sys.argv[1]):
 """
 
 
-def _baseline_seconds(text: str) -> float:
-    """Untrained weights take as long for a step as trained ones, so they are run for as many steps as those need."""
+def _baselines() -> dict[str, str]:
+    """The files of Graves's network as it is trained, and with the 8-bit sums that our own networks use."""
     Path("baseline.onnx").write_bytes(export(Graves(), SIGNATURE))
     options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = "folded.onnx"
+    onnxruntime.InferenceSession("baseline.onnx", options)
+    quantize_dynamic("folded.onnx", "8-bit.onnx", ["MatMul", "LSTM"], reduce_range=True)
+    return {"the baseline network, batched, without start-up or saving": "baseline.onnx", "in 8 bits": "8-bit.onnx"}
+
+
+def _baseline_seconds(file: str, text: str) -> float:
+    """Untrained weights take as long for a step as trained ones, so they are run for as many steps as those need."""
+    options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    network, lines, steps = onnxruntime.InferenceSession("baseline.onnx", options), textwrap.wrap(text, 60), 0
+    network, lines, steps = onnxruntime.InferenceSession(file, options), textwrap.wrap(text, 60), 0
 
     class Counted:
         def run(self, names, inputs):
@@ -39,14 +51,20 @@ def _baseline_seconds(text: str) -> float:
     return seconds / steps * _KNOTS * len(text)
 
 
+def writing_peers() -> None:
+    text = Path("10.txt").read_text()
+    baselines = {what: _baseline_seconds(file, text) for what, file in _baselines().items()}
+    theirs = next(iter(baselines.values()))
+    for what, seconds in baselines.items():
+        row(what, seconds, len(text) / seconds, theirs / seconds)
+    for source, hand in ("a pen", "me.hand"), ("a photo", "photo.hand"):
+        ours = statistics.median(command(f"write --file 10.txt --hand {hand} -o out.pdf").cpu for _ in range(3))
+        row(f"`write` to PDF, in a hand from {source}", ours, len(text) / ours, theirs / ours)
+
+
 def peers() -> None:
     heading("ten pages", "CPU-seconds", "characters a CPU-second", "times the peer's speed")
-    text = Path("10.txt").read_text()
-    theirs = _baseline_seconds(text)
-    row("the baseline network, batched, without start-up or saving", theirs, len(text) / theirs, "")
-    for engine in ("auto", "spline", "neural"):
-        ours = command(f"write --file 10.txt --hand me.hand --engine {engine} -o out.svg").cpu
-        row(f"`write --engine {engine}`, to SVG", ours, len(text) / ours, theirs / ours)
+    writing_peers()
     theirs, ours = cost_of([sys.executable, "-c", _PPOCR, "note10.pdf"]).cpu, command("read note10.pdf").cpu
     row("PP-OCRv6 small, reading", theirs, "", "")
     row("`read`", ours, "", theirs / ours)

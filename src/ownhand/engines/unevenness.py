@@ -18,8 +18,8 @@ from ownhand.scripts import LATIN
 from ownhand.scripts.text import first_letters
 
 # Deviations, in units of the writer's scatter. With more, a hand would be as uneven as its owner, but less like them.
-_GROWTH = 0.8  # of a letter's size, as a share
-_DROP = 0.6  # of its foot
+_GROWTH = 0.4  # of a letter's size, as a share
+_DROP = 0.3  # of its foot
 _TREMOR = 0.25  # of each point, before smoothing halves it
 _SMOOTHING_PASSES = 2
 _MOST_NOISE = 2  # standard deviations, so that no letter is a freak
