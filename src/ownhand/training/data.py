@@ -11,6 +11,7 @@ from ownhand.corpora import Corpus, Split, Unit
 from ownhand.corpora.corpus import by_writer, evenly
 from ownhand.corpora.fonts import FontCorpus
 from ownhand.corpora.labelling import cut_line, trace_line
+from ownhand.corpora.made_up.corpus import MadeUpCorpus
 from ownhand.corpora.normalising import levelled_lines, placed_characters
 from ownhand.corpora.parallel import map_on_all_cores
 from ownhand.letters.line import LabelledLine, Medium
@@ -20,6 +21,7 @@ from ownhand.training.cache import cached, hash_of_files
 
 Value = TypeVar("Value")
 
+_MOST_CUT = 150  # lines of one writer
 _CHARACTER_SHARE = 4  # a limit of n lines for a corpus is one of n / 4 samples for each single character
 
 
@@ -51,9 +53,10 @@ class TrainingData:
         """The photographed lines as levelled ink."""
         return [line for corpus in self._of_text(Medium.PHOTO) for line in self._levelled(corpus, Medium.PHOTO)]
 
-    def cut_lines(self, medium: Medium, for_each_writer: int) -> list[LabelledLine]:
+    def cut_lines(self, medium: Medium, for_each_writer: int = _MOST_CUT) -> list[LabelledLine]:
         """Up to so many lines of each known writer, cut into letters."""
-        return [line for corpus in self._of_text(medium) for line in self._cut(corpus, medium, for_each_writer)]
+        lines = [line for corpus in self._of_text(medium) for line in self._cut(corpus, medium)]
+        return _of_each_writer(lines, for_each_writer)
 
     def characters(self) -> list[LabelledLine]:
         """Single characters of pen ink, in x-heights."""
@@ -70,12 +73,25 @@ class TrainingData:
         return [path for corpus in corpora for path in corpus.files]
 
     @property
+    def is_pen_ink_made_up(self) -> bool:
+        return any(isinstance(corpus, MadeUpCorpus) for corpus in self.corpora)
+
+    @property
+    def truest_medium(self) -> Medium:
+        """The one that best shows how people write. Real pen ink has the true order of strokes."""
+        return Medium.PHOTO if self.is_pen_ink_made_up else Medium.PEN
+
+    @property
     def word_corpora(self) -> set[str]:
         """The names of the corpora whose lines were pieced together from single words."""
         return {corpus.name for corpus in self.corpora if corpus.unit == Unit.WORD}
 
     def _of_text(self, medium: Medium) -> list[Corpus]:
         return [corpus for corpus in self.corpora if medium in corpus.media and corpus.unit != Unit.CHARACTER]
+
+    def _fonts_among(self, files: list[Path]) -> list[str]:
+        """The names of the font corpora that have any of `files`, as made-up writing may."""
+        return [corpus.name for corpus in self.corpora if isinstance(corpus, FontCorpus) and {*files} & {*corpus.files}]
 
     def _stage(
         self, action: str, corpus: Corpus, model_names: list[str], compute: Callable[[], list[Value]], *settings: Any
@@ -87,6 +103,7 @@ class TrainingData:
         found = cached(self.cache_folder, f"{action} {corpus.name} ({self.split})", inputs, compute)
         if found:
             self.used_corpora.add(corpus.name)
+            self.used_corpora.update(self._fonts_among(corpus.files))
             self.used_models.extend(lineages)
         return found
 
@@ -112,14 +129,17 @@ class TrainingData:
             return self._stage("levelling", corpus, [], level)
         return self._stage("tracing", corpus, ["tracer"], trace)
 
-    def _cut(self, corpus: Corpus, medium: Medium, for_each_writer: int) -> list[LabelledLine]:
+    def _cut(self, corpus: Corpus, medium: Medium) -> list[LabelledLine]:
         def cut() -> list[LabelledLine]:
-            writers = by_writer(self._levelled(corpus, medium))
-            lines = [line for written in writers for line in evenly(written, for_each_writer)]
+            lines = _of_each_writer(self._levelled(corpus, medium), _MOST_CUT)
             return [line for line in map_on_all_cores(cut_line, lines) if line]
 
         model_names = ["labeller"] if medium == Medium.PEN else ["labeller", "tracer"]
-        return self._stage("cutting", corpus, model_names, cut, medium, for_each_writer)
+        return self._stage("cutting", corpus, model_names, cut, medium)
+
+
+def _of_each_writer(lines: list[LabelledLine], most: int) -> list[LabelledLine]:
+    return [line for written in by_writer(lines) for line in evenly(written, most)]
 
 
 def content_hash(files: tuple[Path, ...]) -> str:

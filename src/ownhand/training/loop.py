@@ -23,12 +23,13 @@ log = logging.getLogger(__name__)
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # bfloat16 is quicker on a processor that has it. Elsewhere it is several times slower, or missing.
 HAS_BFLOAT16 = torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
+WEIGHT_DECAY = 0.03
 CHECKPOINT_SECONDS = 60.0  # between checkpoints, each with a line of progress
 
 _WARM_UP_STEPS = 10, 100  # the learning rate rises over a tenth of the run, within these bounds
 _DECAY_SHARE = 2 / 3  # of the run, at its end, over which the rate falls to nothing
 _MOST_GRADIENT_NORM = 2.0
-_ADAMW = partial(torch.optim.AdamW, weight_decay=0.03, fused=True)
+_ADAMW = partial(torch.optim.AdamW, weight_decay=WEIGHT_DECAY, fused=True)
 
 Batch = TypeVar("Batch")
 

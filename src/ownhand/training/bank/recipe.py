@@ -13,7 +13,6 @@ from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
 from ownhand.ink import Array
 from ownhand.letters.extraction import Letter, Pair, letters_in
-from ownhand.letters.line import Medium
 from ownhand.letters.normalising import normalise
 from ownhand.models import ModelSet
 from ownhand.models.choice import DEFAULT
@@ -34,9 +33,9 @@ _REPORTED_LETTERS = 20  # of each character in each corpus
 
 
 def _letters_in_lines(data: TrainingData) -> tuple[list[WrittenLetter], list[Pair]]:
-    """The letters of pen lines that the labeller is sure of, and the pairs inside words."""
+    """The letters of real lines that the labeller is sure of, and the pairs inside words."""
     samples, pairs = [], []
-    for lines in by_writer(data.cut_lines(Medium.PEN, _LINES_EACH)):
+    for lines in by_writer(data.cut_lines(data.truest_medium, _LINES_EACH)):
         writer = lines[0].origin.writer
         for line, ink in zip(lines, normalise(lines).inks):
             letters, neighbours = letters_in(ink, line.text, line.confidence)

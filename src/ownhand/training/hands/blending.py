@@ -78,7 +78,7 @@ def choose_groups(writers: list[LetterTokens], wanted: list[Traits]) -> list[Arr
     Each writer and those nearest in style make a group. The groups are shared out by how near their traits are.
     """
     if len(writers) < BLENDED:
-        raise FileError(f"fewer than {BLENDED} known writers have clear pen ink; give more, each writer's in a folder")
+        raise FileError(f"fewer than {BLENDED} known writers have clear writing; give more, each writer's in a folder")
     styles = style_embeddings([best_references(tokens) for tokens in writers])
     groups = np.unique(np.sort(np.argsort(-styles @ styles.T, axis=1)[:, :BLENDED]), axis=0)
     groups = np.tile(groups, (-(-len(wanted) // len(groups)), 1))  # with few writers, a group serves several hands

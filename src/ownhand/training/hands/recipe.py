@@ -28,7 +28,7 @@ from ownhand.letters.metrics import StyleMetrics
 from ownhand.training.data import TrainingData
 from ownhand.training.hands.blending import Traits, blend, choose_groups
 from ownhand.training.recipe import Job, Recipe, Report, Trained
-from ownhand.training.writer.examples import LINES_EACH, examples_of_writers, well_cut_writers
+from ownhand.training.writer.examples import examples_of_writers, well_cut_writers
 from ownhand.vision.sheet import SENTENCES
 
 
@@ -106,7 +106,7 @@ def _make_hand(order: tuple[Design, list[LetterTokens], int]) -> HandModel:
 
 
 def make(job: Job) -> Trained:
-    lines = well_cut_writers(job.data.cut_lines(Medium.PEN, LINES_EACH), job.data.word_corpora)
+    lines = well_cut_writers(job.data.cut_lines(job.data.truest_medium), job.data.word_corpora)
     writers = [example.tokens for example in examples_of_writers(lines)]
     usual_size = np.median([0, *(tokens.is_sure.sum() for tokens in writers)])
     writers = [tokens for tokens in writers if tokens.is_sure.sum() >= max(usual_size / 2, 1)]

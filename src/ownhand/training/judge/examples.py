@@ -13,8 +13,7 @@ from ownhand.letters.soundness import letters_of_line
 from ownhand.training.data import TrainingData
 from ownhand.training.judge.faults import FAULTS
 
-_MOST_LINES = 1000  # of each corpus: tracing more takes longer than the training
-_LINES_EACH = 30  # of one writer
+_LINES_EACH = 8  # of one writer; more would only take longer to prepare
 _SURE = 0.55  # confidence at which a cut is taken to be sound
 _SURE_NEIGHBOUR = 0.7
 _LEAST_POINTS = 4
@@ -45,7 +44,6 @@ def _sound_letters_of(line: LabelledLine) -> list[SoundLetter]:
 
 class Examples:
     def __init__(self, data: TrainingData) -> None:
-        data = replace(data, most=min(data.most or _MOST_LINES, _MOST_LINES))
         lines = [line for medium in Medium for line in data.cut_lines(medium, _LINES_EACH)]
         self.sound = [letter for found in map_on_all_cores(_sound_letters_of, lines) for letter in found]
         self.sound += [SoundLetter(Letter(character.text, character.ink), []) for character in data.characters()]

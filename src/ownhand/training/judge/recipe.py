@@ -13,6 +13,7 @@ from ownhand.training.data import TrainingData
 from ownhand.training.judge.examples import Examples
 from ownhand.training.judge.network import SIGNATURE, Judge
 from ownhand.training.loop import DEVICE, optimise
+from ownhand.training.muon import Muon
 from ownhand.training.recipe import Job, Recipe, Report, Trained
 from ownhand.training.weights import export, restore
 
@@ -43,7 +44,8 @@ def make(job: Job) -> Trained:
         raise FileError("the labeller is sure of no letter, so the judge has none to learn from; train it for longer")
     network = Judge()
     restore(network, job.start_weights(_FILE))
-    steps = optimise(network, partial(_make_batch, examples), partial(_loss, network), _LEARNING_RATE, job.run)
+    make_batch = partial(_make_batch, examples)
+    steps = optimise(network, make_batch, partial(_loss, network), _LEARNING_RATE, job.run, optimiser_type=Muon)
     return Trained({_FILE: export(network, SIGNATURE)}, steps)
 
 

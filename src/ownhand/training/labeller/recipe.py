@@ -24,18 +24,22 @@ from ownhand.training.labeller.alignment import align
 from ownhand.training.labeller.examples import Example, augment, centre_offsets, character_rows, example_of
 from ownhand.training.labeller.network import SIGNATURE, Labeller
 from ownhand.training.loop import DEVICE, optimise
+from ownhand.training.muon import Muon
 from ownhand.training.recipe import Job, Recipe, Report, Trained
 from ownhand.training.sampling import LengthBuckets, balanced_weights, repeat_discounts
 from ownhand.training.weights import export, restore
 
 _FILE = "labeller.onnx"
-_ROUNDS = 0.1, 0.15, 0.25, 0.5  # shares of a run from scratch. Each round begins by aligning the lines afresh
-_ROUNDS_ON_PEN_INK = 2  # traced lines have no writing order, so only a network that knows letters can align them
+_ROUNDS = 0.08, 0.1, 0.13, 0.19, 0.5  # shares of a run from scratch. Each round begins by aligning lines afresh
+_LEAST_ALIGNED = 1500  # lines for a short round, which needs only as many as its share of the longest
+# Traced lines have no writing order, so only a network that knows letters can align them. True cuts teach it sooner.
+_ROUNDS_ON_PEN_INK, _ROUNDS_ON_MADE_UP_INK = 2, 1
 _BATCH_WIDTH = 36_000 if DEVICE == "cuda" else 4000  # pixels of line
 _WIDTH_STEP, _POINTS_STEP = 32, 64  # that batches are padded to a multiple of, so that kernels are reused
-_LEARNING_RATE, _RESUMED_LEARNING_RATE = 2e-3, 5e-4
+_LEARNING_RATE, _RESUMED_LEARNING_RATE = 3e-3, 5e-4
 _OFFSET_WEIGHT = 3  # of the vote for a letter's centre, against its class
 _CHARACTER_SHARE = 0.22  # of training that is rows of single characters, which no word helps to read
+_MADE_UP_CHARACTER_SHARE = 0.08  # the same, where they are all the copybook's and soon learned
 _NO_CLASS = -1
 _USUAL_CONFIDENCE = 0.8  # the least median confidence in a letter that the product's thresholds are set for
 _CALIBRATION_LINES = 100
@@ -95,11 +99,11 @@ def _aligned(examples: list[Example], log_priors: Array | None) -> list[Example]
     return kept
 
 
-def _buckets(aligned: list[Example], rows: list[Example]) -> LengthBuckets:
+def _buckets(aligned: list[Example], rows: list[Example], share_of_rows: float) -> LengthBuckets:
     texts = [example.text for example in aligned]
     sizes = repeat_discounts(texts) * [len(text) for text in texts]
-    line_weights = (1 - _CHARACTER_SHARE) * balanced_weights([example.origin.name for example in aligned], sizes)
-    row_weights = np.full(len(rows), _CHARACTER_SHARE / max(len(rows), 1))
+    line_weights = (1 - share_of_rows) * balanced_weights([example.origin.name for example in aligned], sizes)
+    row_weights = np.full(len(rows), share_of_rows / max(len(rows), 1))
     return LengthBuckets(np.array([example.width for example in aligned + rows]), np.r_[line_weights, row_weights])
 
 
@@ -118,27 +122,36 @@ def _confidence_exponent(lines: list[LabelledLine]) -> float:
 
 
 def make(job: Job) -> Trained:
-    pen_lines = job.data.pen_lines()
-    if not (pen := _examples(pen_lines)):
-        raise FileError("the data holds no lines of pen ink, which the labeller starts from; add some")
-    traced = _examples(job.data.traced_lines())
-    rows = character_rows(job.data.characters(), len(pen), np.random.default_rng(job.run.seed))
+    rng = np.random.default_rng(job.run.seed)
+    is_made_up = job.data.is_pen_ink_made_up
+    pen_lines, traced_lines = job.data.pen_lines(), job.data.traced_lines()
+    pen, traced = _examples(pen_lines), _examples(traced_lines)
+    if not pen:
+        raise FileError("no line of the data's pen ink fits its text, and the labeller starts from those; check them")
+    rows = character_rows(job.data.characters(), len(pen), rng)
     log_priors = _log_priors(pen + traced + rows)
+    truly_cut, uncut = (pen, []) if is_made_up else ([], pen)
+    share_of_rows = _MADE_UP_CHARACTER_SHARE if is_made_up else _CHARACTER_SHARE
+    rounds = (1.0,) if job.start else _ROUNDS
+    rounds_on_pen_ink = 0 if job.start else _ROUNDS_ON_MADE_UP_INK if is_made_up else _ROUNDS_ON_PEN_INK
 
     network = Labeller()
     restore(network, job.start_weights(_FILE))
     learning_rate = _RESUMED_LEARNING_RATE if job.start else _LEARNING_RATE
     steps = 0
-    for number, share in enumerate([1.0] if job.start else _ROUNDS):
-        is_first = number == 0 and not job.start
-        examples = pen + traced if job.start or number >= _ROUNDS_ON_PEN_INK else pen
+    for number, share in enumerate(rounds):
+        is_untrained = number == 0 and not job.start
+        examples = uncut if number < rounds_on_pen_ink else uncut + traced
+        wanted = max(round(len(examples) * share / max(rounds)), _LEAST_ALIGNED)
+        chosen = [examples[index] for index in np.sort(rng.permutation(len(examples))[:wanted])]
         with models.use_models(_as_model_set(network, job)):
-            aligned = _aligned(examples, None if is_first else log_priors)
-        make_batch = partial(_make_batch, aligned + rows, _buckets(aligned, rows))
-        steps += optimise(network, make_batch, partial(_loss, network), learning_rate, job.run.part(number, share))
+            lines = truly_cut + _aligned(chosen, None if is_untrained else log_priors)
+        make_batch = partial(_make_batch, lines + rows, _buckets(lines, rows, share_of_rows))
+        run = job.run.part(number, share)
+        steps += optimise(network, make_batch, partial(_loss, network), learning_rate, run, optimiser_type=Muon)
 
     with models.use_models(_as_model_set(network, job)):
-        exponent = _confidence_exponent(pen_lines)
+        exponent = _confidence_exponent(traced_lines if is_made_up else pen_lines)
     return Trained({_FILE: export(network, SIGNATURE)}, steps, {"confidence_exponent": exponent})
 
 

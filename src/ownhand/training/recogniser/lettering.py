@@ -5,21 +5,20 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
-import svgelements
 from fontTools.ttLib import TTFont, TTLibError
-from lxml import etree
 from PIL import Image, ImageDraw, ImageFont
 
 from ownhand.corpora.corpus import by_writer
+from ownhand.corpora.made_up.glyphs import Glyph, glyphs_of_font
+from ownhand.corpora.made_up.writers import accented
 from ownhand.errors import FileError, naming
 from ownhand.ink import Array, Ink
 from ownhand.ink.raster import rasterise
 from ownhand.letters.line import LabelledLine
 from ownhand.scripts import LATIN
-from ownhand.scripts.constructions import Placement
 
 # A word's picture, in pixels. It has room for the loops of a copperplate hand.
 X_HEIGHT = 24
@@ -28,8 +27,6 @@ _BASELINE = 11 * X_HEIGHT // 2
 _MARGIN = 2 * X_HEIGHT
 
 _MEASURED_SIZE = 200  # pixels to the em at which an outline font's x-height is measured
-_CURVE_POINTS = np.linspace(0, 1, 6)[1:]  # along each curve of a single-line font
-_ABOVE_THE_BODY = -1.15  # x-heights; a stroke that stays above this is the dot of an i
 
 
 class Lettering(Protocol):
@@ -37,13 +34,6 @@ class Lettering(Protocol):
 
     def draw(self, words: list[str], rng: np.random.Generator) -> list[Array]:
         """Each word as bytes of darkness, in one pen. All have the same height and baseline."""
-
-
-class Glyph(NamedTuple):
-    """Strokes in x-heights from the glyph's origin on the baseline, and how far on the next glyph's origin is."""
-
-    ink: Ink
-    advance: float
 
 
 @dataclass(frozen=True)
@@ -94,29 +84,19 @@ class StrokeLettering:
     def _glyph(self, char: str, rng: np.random.Generator) -> Glyph:
         base, *marks = list(unicodedata.normalize("NFD", char))
         ink, advance = self.glyphs[base][rng.integers(len(self.glyphs[base]))]
-        if marks and base == "i":
-            ink = Ink.of([stroke for stroke in ink.strokes if stroke[:, 1].max() > _ABOVE_THE_BODY] or ink.strokes)
         for mark in marks:
-            ink = _accented(ink, mark, rng)
+            ink = accented(ink, base, mark, rng)
         return Glyph(ink, advance)
 
 
-def _accented(letter: Ink, mark: str, rng: np.random.Generator) -> Ink:
-    accent = LATIN.accents[mark]
-    shape = Ink.of(accent.strokes)
-    points = (shape.points + rng.normal(0, 0.035, shape.points.shape)) * rng.uniform(0.8, 1.5, 2)
-    x, y = letter.points.T
-    across = x.mean() - points[:, 0].mean() + rng.normal(0.1, 0.12)
-    down = y.max() if accent.placement == Placement.BELOW else y.min() - rng.uniform(0.2, 0.55)
-    return Ink.chain([letter, shape.at(points + np.array([across, down]))])
-
-
 def lettering_of_font(path: Path) -> Lettering:
+    if path.suffix.lower() == ".svg":
+        return StrokeLettering({char: [glyph] for char, glyph in glyphs_of_font(path).items()}, gaps=(-0.05, 0.1))
     with naming(path):
         try:
-            return _single_line_font(path) if path.suffix.lower() == ".svg" else _outline_font(path)
-        except (TTLibError, etree.XMLSyntaxError, LookupError, ValueError, ZeroDivisionError) as error:
-            raise FileError("it is no TrueType, OpenType or SVG font with Latin letters") from error
+            return _outline_font(path)
+        except (TTLibError, LookupError, ValueError, ZeroDivisionError) as error:
+            raise FileError("it is no TrueType or OpenType font with Latin letters") from error
 
 
 def _outline_font(path: Path) -> OutlineLettering:
@@ -125,29 +105,6 @@ def _outline_font(path: Path) -> OutlineLettering:
     x_height = -ImageFont.truetype(path, _MEASURED_SIZE).getbbox("x", anchor="ls")[1]
     size = _MEASURED_SIZE * X_HEIGHT / x_height
     return OutlineLettering(ImageFont.truetype(path, size), characters)
-
-
-def _single_line_font(path: Path) -> StrokeLettering:
-    font = etree.parse(path).findall(".//{*}font")[0]
-    found = {}
-    for glyph in font.iterfind("{*}glyph[@unicode][@d]"):
-        advance = float(glyph.get("horiz-adv-x") or font.attrib["horiz-adv-x"])
-        if ink := _strokes_of(glyph.attrib["d"]):
-            found[glyph.attrib["unicode"]] = Glyph(ink, advance)
-    x_height = float(-found["x"].ink.points[:, 1].min())
-    glyphs = {char: [Glyph(ink.at(ink.points / x_height), width / x_height)] for char, (ink, width) in found.items()}
-    return StrokeLettering(glyphs, gaps=(-0.05, 0.1))
-
-
-def _strokes_of(path_data: str) -> Ink:
-    """The path of a glyph, in which y grows upward."""
-    strokes: list[list[tuple[float, float]]] = []
-    for segment in svgelements.Path(path_data):
-        if isinstance(segment, svgelements.Move):
-            strokes.append([])
-        points = segment.npoint(_CURVE_POINTS) if isinstance(segment, svgelements.Curve) else [segment.end]
-        strokes[-1] += [(x, -y) for x, y in points]
-    return Ink.of(strokes)
 
 
 def letterings_of_writers(characters: list[LabelledLine]) -> list[Lettering]:

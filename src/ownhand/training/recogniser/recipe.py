@@ -107,9 +107,10 @@ def _first_network(job: Job) -> Recogniser:
     network = Recogniser()
     if job.start:
         load_earlier(network, job.start_weights(_FILE), _earlier_alphabet(job))
-        network.freeze_stem()
     else:
         load_published(network, recogniser_weights())
+    if job.start or DEVICE == "cpu":
+        network.freeze_stem()
     return network.to(DEVICE)
 
 

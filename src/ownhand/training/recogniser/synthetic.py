@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
+from ownhand.corpora.made_up.texts import random_words
 from ownhand.ink import Array
 from ownhand.letters.line import LabelledLine, Medium, Origin
 from ownhand.reading.recogniser import HEIGHT
 from ownhand.training.recogniser.lettering import X_HEIGHT, Lettering
-from ownhand.training.recogniser.texts import random_words
 
 _SYNTHETIC = Origin(Medium.PHOTO, "synthetic")
 _WORD_GAPS = 0.7, 2.0  # x-heights of bare paper between words

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ownhand.errors import FileError
 from ownhand.evaluation.tracing import tracing_accuracy
 from ownhand.ink import Ink
 from ownhand.letters.line import evenly_sampled
 from ownhand.training.data import TrainingData
 from ownhand.training.loop import DEVICE, optimise
+from ownhand.training.muon import Muon
 from ownhand.training.recipe import Job, Recipe, Report, Trained
 from ownhand.training.tracer.examples import example
 from ownhand.training.tracer.network import SIGNATURE, Tracer
@@ -20,7 +20,7 @@ from ownhand.training.weights import export, restore
 
 _FILE = "tracer.onnx"
 _BATCH = 40 if DEVICE == "cuda" else 8  # patches
-_LEARNING_RATE, _RESUMED_LEARNING_RATE = 4e-3, 2.5e-3
+_LEARNING_RATE, _RESUMED_LEARNING_RATE = 7e-3, 2.5e-3
 _HEADING_WEIGHT = 0.25  # of the heading and retracing, against the centre line
 _VOTE_WEIGHT = 0.25
 _LOSS_SCALE = 10  # most pixels are bare paper, so the mean loss is small
@@ -44,12 +44,12 @@ def _loss(network: Tracer, batch: list[Tensor]) -> Tensor:
 
 def make(job: Job) -> Trained:
     lines = [evenly_sampled(line.ink) for line in job.data.pen_lines()]
-    if not lines:
-        raise FileError("the data holds no lines of pen ink, which the tracer learns from; add some")
     network = Tracer()
     restore(network, job.start_weights(_FILE))
     learning_rate = _RESUMED_LEARNING_RATE if job.start else _LEARNING_RATE
-    steps = optimise(network, partial(_make_batch, lines), partial(_loss, network), learning_rate, job.run)
+    steps = optimise(
+        network, partial(_make_batch, lines), partial(_loss, network), learning_rate, job.run, optimiser_type=Muon
+    )
     return Trained({_FILE: export(network, SIGNATURE)}, steps)
 
 

@@ -7,6 +7,7 @@ import torch
 from scipy.stats import rankdata
 from torch import Tensor
 
+from ownhand.corpora.made_up import corpus as made_up
 from ownhand.engines.neural.tokens import CODES, PADDING, WORD_EDGE, LetterTokens, PenState, codes_of
 from ownhand.errors import FileError
 from ownhand.ink import Array
@@ -24,6 +25,7 @@ _REFERENCES = 256  # of each hand, before some are masked
 _LEAST_LETTERS = 60  # of a writer: with fewer there is too little to show and to predict
 # Shares of training. Pen ink has the true stroke order, and traced ink is what most users' references are.
 _PEN_SHARE, _TRACED_SHARE, _CHARACTERS_SHARE = 0.54, 0.36, 0.1
+_MADE_UP_SHARE = 0.07  # in place of pen ink's: it shows a pen's order, but not how people differ
 _BORROWING_SHARE = 0.07  # of hands, which must write numbers and codes that they never showed: another writer's
 _MOST_RARITY_WEIGHT = 2.5
 
@@ -67,6 +69,8 @@ def _writer_odds(examples: list[Example]) -> Array:
     def share_of(example: Example) -> float:
         if example.origin == SINGLE_CHARACTERS:
             return _CHARACTERS_SHARE
+        if example.origin.name == made_up.LINES:
+            return _MADE_UP_SHARE
         return _PEN_SHARE if example.origin.medium == Medium.PEN else _TRACED_SHARE
 
     shares = np.array([share_of(example) for example in examples])

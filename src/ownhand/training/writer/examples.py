@@ -20,7 +20,6 @@ from ownhand.letters.normalising import normalise
 from ownhand.scripts import LATIN
 
 SINGLE_CHARACTERS = Origin(Medium.PEN, "words of single characters")
-LINES_EACH = 150  # of one writer, at most
 _ROW = 24  # single characters that are read at a time
 _WORD_END_ODDS = 0.22  # after each single character
 _TALL = 1.5  # x-heights: a character whose zone reaches higher is sized with the capitals

@@ -20,7 +20,6 @@ from ownhand.training.recipe import Job, Recipe, Report, Trained
 from ownhand.training.weights import export, restore
 from ownhand.training.writer.batches import LETTERS, Batch, BatchMaker
 from ownhand.training.writer.examples import (
-    LINES_EACH,
     Example,
     examples_of_characters,
     examples_of_writers,
@@ -80,7 +79,7 @@ def loss(network: Writer, batch: Batch) -> Tensor:
 
 
 def _examples(data: TrainingData) -> list[Example]:
-    lines = data.cut_lines(Medium.PEN, LINES_EACH) + data.cut_lines(Medium.PHOTO, LINES_EACH)
+    lines = data.cut_lines(Medium.PEN) + data.cut_lines(Medium.PHOTO)
     return examples_of_writers(well_cut_writers(lines, data.word_corpora))
 
 

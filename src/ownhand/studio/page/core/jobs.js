@@ -58,7 +58,10 @@ const poll = oneAtATime(async () => {
   const listing = await get("jobs").catch(() => null); // if the studio has stopped, it may be started again
   if (listing) {
     jobs = listing;
-    for (const job of jobs) claim(job.id);
+    for (const job of jobs) {
+      if (started[job.id]) remember(job.id, job.title);
+      claim(job.id);
+    }
     draw();
     listings.dispatchEvent(new CustomEvent("listing", { detail: asked }));
     dispatchEvent(new Event("jobchange"));
@@ -74,7 +77,6 @@ async function endOf(id) {
       listings.addEventListener("listing", resolve, { once: true }),
     );
     const job = jobs.find((one) => one.id === id);
-    if (job && started[id]) remember(id, job.title);
     if (asked >= since && !(job && isUnderWay(job))) return job;
   }
 }

@@ -1,0 +1,70 @@
+"""Made-up pen ink as a corpus, for data that has none."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ownhand.corpora.corpus import CorpusPage, Split, Unit
+from ownhand.corpora.made_up.glyphs import Glyph, glyphs_of_font
+from ownhand.corpora.made_up.texts import random_words
+from ownhand.corpora.made_up.writers import MadeUpWriter, from_copybook, from_font
+from ownhand.letters.line import LabelledLine, Medium, Origin
+from ownhand.scripts import LATIN
+
+LINES, CHARACTERS = "made-up lines", "made-up characters"
+_WRITERS = {"train": 300, "dev": 10}
+_LINES_EACH = 16
+_SAMPLES_EACH = 1  # of each single character
+_LEAST_LETTERS, _MOST_LETTERS = 22, 48  # in a line
+_FONT_SHARE = 0.35  # of the writers of lines. Fonts have more shapes than the copybook, but not a pen's order
+
+
+@dataclass(frozen=True)
+class MadeUpCorpus:
+    """`files` are single-line fonts. A line's ink has its true `letters`."""
+
+    name: str
+    unit: Unit
+    files: list[Path] = field(default_factory=list, repr=False)
+    media: frozenset[Medium] = frozenset([Medium.PEN])
+
+    def pages(self, split: Split) -> list[CorpusPage]:
+        return []
+
+    def lines(self, split: Split, most: int | None = None) -> list[LabelledLine]:
+        each = _SAMPLES_EACH if self.unit == Unit.CHARACTER else _LINES_EACH
+        writers = _WRITERS[split] if most is None else min(-(-most // each), _WRITERS[split])
+        return [line for number in range(writers) for line in self._written_by(number, split)]
+
+    @cached_property
+    def _fonts(self) -> list[dict[str, Glyph]]:
+        return [glyphs_of_font(path) for path in self.files]
+
+    def _written_by(self, number: int, split: Split) -> list[LabelledLine]:
+        rng = np.random.default_rng([number, split == "dev"])
+        origin = Origin(Medium.PEN, self.name, f"made-up {split} {number}")
+        if self.files and rng.random() < _FONT_SHARE:
+            writer = from_font(self._fonts[rng.integers(len(self._fonts))], rng)
+        else:
+            writer = from_copybook(rng)
+        if self.unit == Unit.CHARACTER:
+            return [LabelledLine(char, origin, writer.character(char, rng)) for char in LATIN.plain * _SAMPLES_EACH]
+        texts = [_words_for(writer, rng) for _ in range(_LINES_EACH)]
+        return [LabelledLine(" ".join(words), origin, writer.line(words, rng)) for words in texts]
+
+
+def _words_for(writer: MadeUpWriter, rng: np.random.Generator) -> list[str]:
+    words: list[str] = []
+    while len("".join(words)) < _LEAST_LETTERS:
+        words += filter(writer.can_write, random_words(rng))
+    while len("".join(words)) > _MOST_LETTERS and len(words) > 1:
+        words.pop()
+    return words
+
+
+def made_up_corpora(fonts: list[Path]) -> list[MadeUpCorpus]:
+    """Lines from the copybook and any single-line `fonts`, and single characters from the copybook alone."""
+    single_line = [path for path in fonts if path.suffix.lower() == ".svg"]
+    return [MadeUpCorpus(LINES, Unit.LINE, single_line), MadeUpCorpus(CHARACTERS, Unit.CHARACTER)]
