@@ -1,16 +1,13 @@
 """Where the studio keeps hands, so that every command finds them by name."""
 
-import os
 from pathlib import Path
 
 from ownhand.hand.file import name_in
+from ownhand.home import home
 
 
 def folder() -> Path:
-    """OWNHAND_HOME, or else the user's data folder."""
-    from platformdirs import user_data_path
-
-    return Path(os.environ.get("OWNHAND_HOME") or user_data_path("ownhand", appauthor=False)) / "hands"
+    return home() / "hands"
 
 
 def names() -> dict[Path, str]:

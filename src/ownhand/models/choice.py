@@ -1,4 +1,8 @@
-"""Which model set is in use: that of the innermost `use_models`, or else OWNHAND_MODELS, or else the default."""
+"""Which model set is in use.
+
+It is that of the innermost `use_models`; or else OWNHAND_MODELS; or else the one last chosen in the studio; or else the
+default.
+"""
 
 from __future__ import annotations
 
@@ -9,19 +13,44 @@ from contextvars import ContextVar
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ownhand.models.model_set import ModelSet
+from ownhand.errors import FileError, naming
+from ownhand.home import home
+from ownhand.models.model_set import SHIPPED, ModelSet
 from ownhand.models.runtime import open_network
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 DEFAULT = "research"
+_CHOICE_FILE = "models.txt"
 _chosen: ContextVar[ModelSet | None] = ContextVar("models", default=None)
 _loaded = lru_cache(4)(ModelSet.load)
 
 
 def current() -> ModelSet:
-    return _chosen.get() or _loaded(os.environ.get("OWNHAND_MODELS") or DEFAULT)
+    return _chosen.get() or _loaded(os.environ.get("OWNHAND_MODELS") or _saved_choice(os.environ.get("OWNHAND_HOME")))
+
+
+@lru_cache(1)
+def _saved_choice(_home: str | None) -> str:
+    """A damaged choice is an error, since the default set may be one that its user has no right to use."""
+    path = home() / _CHOICE_FILE
+    with naming(path):
+        name = path.read_text("ascii", "replace").strip() if path.exists() else DEFAULT
+        if name not in SHIPPED:
+            raise FileError(f"it should hold one of {', '.join(SHIPPED)}; correct it, or delete it")
+    return name
+
+
+def save_choice(name: str) -> None:
+    """Makes a shipped set this user's usual one."""
+    path = home() / _CHOICE_FILE
+    with naming(path):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        draft = path.with_suffix(".part")
+        draft.write_text(f"{name}\n", "ascii")
+        draft.replace(path)
+    _saved_choice.cache_clear()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from threading import Lock
 from typing import Any, Literal
 
 from ownhand.errors import FileError, OptionError, naming
-from ownhand.hand import store
+from ownhand.home import home
 from ownhand.studio.uploads import Upload
 
 Kind = Literal["letter", "mailing", "reading", "pad", "sentence", "question", "snapshot"]
@@ -46,7 +46,7 @@ def _connection(path: Path) -> sqlite3.Connection:
 
 @contextmanager
 def _transaction() -> Iterator[sqlite3.Connection]:
-    path = store.folder().parent / "studio.sqlite"
+    path = home() / "studio.sqlite"
     try:
         with _lock, _connection(path) as connection:
             yield connection

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Response, UploadFile
 
 import ownhand
-from ownhand import Hand
+from ownhand import Hand, models
 from ownhand.errors import OptionError
 from ownhand.formats.pictures.image import png_of
 from ownhand.studio import keeping
@@ -21,25 +21,27 @@ _LASTING = {"Cache-Control": "private, max-age=86400"}  # for an address that ch
 
 @router.get("/hands")
 def hands() -> list[dict[str, Any]]:
-    """The user's hands, and then the built-in ones."""
+    """The user's hands, and then the built-in ones. A `version` changes whenever that hand would write otherwise."""
+    model_set = models.current().hash
     saved = [
-        {"key": path.stem, "name": name, "own": True, "version": keeping.version_of(path)}
+        {"key": path.stem, "name": name, "own": True, "version": f"{keeping.version_of(path)}-{model_set}"}
         for name, path in ownhand.saved_hands().items()
     ]
     built_in = [
-        {"key": name, "name": name, "own": False, "about": about} for name, about in ownhand.built_in_hands().items()
+        {"key": name, "name": name, "own": False, "about": about, "version": model_set}
+        for name, about in ownhand.built_in_hands().items()
     ]
     return saved + built_in
 
 
 @router.get("/hands/{key}/preview.svg")
-def preview(key: str, version: str = "") -> Response:
+def preview(key: str) -> Response:
     """One line in the hand. Without wrapping, the small paper widens to fit it. Then its foot is cut off."""
     hand = keeping.hand_of(key)
     page = ownhand.write(_PREVIEW_TEXT, hand, seed=1, paper="20x20mm", margin=1, size=2.5, wrap=False).pages[0]
     cropped = replace(page, height=float(page.ink.points[:, 1].max()) + 1)
     (svg,) = ownhand.Document((cropped,)).encode("svg", ownhand.Saving(transparent=True))
-    return Response(svg, media_type="image/svg+xml", headers=_LASTING if version else None)
+    return Response(svg, media_type="image/svg+xml", headers=_LASTING)
 
 
 @router.get("/hands/{key}/file")

@@ -12,7 +12,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field
 
-from ownhand import Document, Plotter, Saving
+from ownhand import Document, Plotter, Saving, models
 from ownhand.api.composing import BoxText, compose
 from ownhand.engines.mixes import ENGINES
 from ownhand.errors import OptionError, TextError, one_of
@@ -22,6 +22,7 @@ from ownhand.ink.pens import PENS
 from ownhand.layout.options import RULINGS, SHEETS
 from ownhand.layout.unwritable import refusal, unwritable_in
 from ownhand.layout.values import CARDS, ENVELOPES, PAPERS
+from ownhand.models.choice import DEFAULT
 from ownhand.scripts.repertoire import can_be_taught
 from ownhand.studio import keeping
 from ownhand.studio.work import previews
@@ -91,6 +92,8 @@ def _written(stationery: Stationery, request: Letter, draft: SavedDraft) -> Docu
     style = f"{request.hand} {options.engine} {options.neatness} {options.letter_spacing}"
     if options.seed is not None:
         style += f" {options.seed}"
+    if (model_set := models.current().folder.name) != DEFAULT:  # a set's terms apply to the words that it wrote
+        style += f" {model_set}"
     rng = draft.open(style, hands[design.boxes[0].hand], request.takes)
     texts = [*map(BoxText, stationery.texts)]
     cards = [compose(design, hands, texts, rng, draft)]

@@ -23,6 +23,7 @@ from ownhand.studio import (
     job_routes,
     keeping,
     merge_routes,
+    model_routes,
     page_routes,
     read_routes,
     teach_routes,
@@ -35,6 +36,7 @@ MOST_UPLOAD = 100_000_000  # bytes
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _PAGE = Path(__file__).parent / "page"
 _PAGE_FILES = {path.relative_to(_PAGE).as_posix(): path for path in _PAGE.rglob("*") if path.suffix in _MEDIA_TYPES}
+_ROUTES = document_routes, job_routes, hand_routes, model_routes, teach_routes, page_routes, merge_routes, read_routes
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
@@ -74,11 +76,10 @@ def _page_file(name: str = "index.html") -> Response:
 
 
 def application() -> FastAPI:
-    """The studio. It keeps the model set that is in use now, on whichever thread it is served."""
-    model_set = models.current()
+    """The studio. It keeps the model set that is in use now, on any thread, until the user chooses another."""
 
     async def guarded_with_models(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-        with models.use_models(model_set):
+        with models.use_models(request.app.state.models):
             return await _guard(request, answer)
 
     @asynccontextmanager
@@ -92,12 +93,13 @@ def application() -> FastAPI:
         app.state.jobs.close()
 
     app = FastAPI(lifespan=running, openapi_url=None)
+    app.state.models = models.current()
     app.middleware("http")(guarded_with_models)
     app.add_exception_handler(OwnhandError, lambda _, error: _refusal(400, error))
     app.add_exception_handler(
         RequestValidationError, lambda *_: _refusal(400, "the request was malformed; reload the page")
     )
-    for routes in document_routes, job_routes, hand_routes, teach_routes, page_routes, merge_routes, read_routes:
+    for routes in _ROUTES:
         app.include_router(routes.router)
     app.add_api_route("/", _page_file, methods=["GET", "HEAD"])
     app.add_api_route("/{name:path}", _page_file, methods=["GET", "HEAD"])

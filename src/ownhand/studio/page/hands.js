@@ -1,4 +1,4 @@
-// The Hands screen: renaming, exporting, importing and deleting.
+// The Hands screen: renaming, exporting, importing and deleting, and the choice of models.
 import { addressOf } from "./core/addresses.js";
 import { $, keepingFocus, make, singleClick } from "./core/dom.js";
 import { acceptFiles, save } from "./core/files.js";
@@ -84,7 +84,25 @@ function updatedCard(hand) {
   return element;
 }
 
-export function refresh() {
+// A set that the studio was started with, from a folder, is shown but cannot be chosen again.
+async function showModelSet() {
+  const { name, folder } = await get("models");
+  $("model-set").querySelector(":disabled")?.remove();
+  if (!name) $("model-set").append(make("option", { value: "", disabled: true }, `Your own: ${folder}`));
+  $("model-set").value = name ?? "";
+}
+
+$("model-set").onchange = async ({ target }) => {
+  const name = target.value;
+  try {
+    await ask("models", { name });
+    notify(`Now using the ${name} models`);
+  } finally {
+    await shelf.changed();
+  }
+};
+
+export async function refresh() {
   const cards = shelf.own.map(updatedCard);
   const list = $("hand-list");
   keepingFocus(() => {
@@ -92,6 +110,7 @@ export function refresh() {
     list.append(...cards.filter((one) => !one.isConnected));
   });
   $("no-hands").hidden = cards.length > 0;
+  await showModelSet();
 }
 
 export const show = refresh;

@@ -53,7 +53,7 @@ def _step_losses(network: Writer, steps: Tensor, plans: Tensor) -> Tensor:
 
     zeros = torch.zeros(LAYERS, steps.shape[1], CELLS, device=DEVICE)
     outputs = network.decoder(torch.cat([position, last_move, state, holds_join], -1), plans, zeros, zeros)[0]
-    return mixture_nll(outputs, move, target_state[..., 0].long().clamp(min=0))
+    return mixture_nll(outputs.float(), move, target_state[..., 0].long().clamp(min=0))
 
 
 def loss(network: Writer, batch: Batch) -> Tensor:

@@ -31,5 +31,5 @@ export const shelf = {
     dispatchEvent(new Event("handchange"));
   },
 
-  preview: (hand) => `api/hands/${hand.key}/preview.svg?version=${hand.version ?? ""}`,
+  preview: (hand) => `api/hands/${hand.key}/preview.svg?version=${hand.version}`,
 };
