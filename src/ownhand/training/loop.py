@@ -95,7 +95,7 @@ def optimise(
 ) -> int:
     """Trains `network`, and returns the number of steps that it took.
 
-    Arithmetic is bfloat16 where the device has it, unless a pen's coordinates need `full_precision`.
+    Arithmetic is bfloat16 where the device has it, unless `full_precision` is asked for.
     A GPU is fed by worker processes, unless the batches are made on the device.
     """
     network.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]

@@ -16,6 +16,7 @@ from ownhand.models import ModelSet
 from ownhand.training.data import TrainingData
 from ownhand.training.loop import DEVICE, optimise
 from ownhand.training.mixture import mixture_nll
+from ownhand.training.muon import Muon
 from ownhand.training.recipe import Job, Recipe, Report, Trained
 from ownhand.training.weights import export, restore
 from ownhand.training.writer.batches import LETTERS, Batch, BatchMaker
@@ -100,8 +101,8 @@ def make(job: Job) -> Trained:
         partial(loss, network),
         learning_rate,
         job.run,
-        full_precision=True,
         batches_on_device=True,
+        optimiser_type=Muon,
     )
     files = {f"writer-{part}.onnx": export(network.get_submodule(part), SIGNATURES[part]) for part in SIGNATURES}
     return Trained(files, steps)
