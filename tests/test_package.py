@@ -13,10 +13,12 @@ import ownhand
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_wheel_holds_every_model_and_page(tmp_path):
+def test_the_wheel_holds_every_model_page_and_notice(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     files = (path for path in (ROOT / "src").rglob("*.*") if path.is_file() and path.suffix != ".pyc")
-    assert {path.relative_to(ROOT / "src").as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
+    names = zipfile.ZipFile(wheel).namelist()
+    assert {path.relative_to(ROOT / "src").as_posix() for path in files} <= set(names)
+    assert {Path(name).name for name in names if "/licenses/" in name} == {"LICENSE", "LICENSE-APACHE", "NOTICE"}
 
 
 def test_learning_writing_and_reading_open_no_socket_and_need_no_extra(tmp_path, note):

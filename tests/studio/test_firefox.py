@@ -23,7 +23,8 @@ QUIET = {
 
 
 @pytest.fixture
-def firefox(tmp_path):
+def firefox(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Marionette leaves its log in the working folder
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     settings = {"marionette.port": port, "browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}

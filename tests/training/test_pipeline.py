@@ -10,7 +10,10 @@ from making import PROSE, likeness
 import ownhand
 from ownhand import ModelSet, models
 from ownhand.cli import run
+from ownhand.engines.spline.fitting.bank import bank_of
+from ownhand.scripts import LATIN
 from ownhand.training.hands import recipe as hands
+from ownhand.training.pipeline import Pipeline, Settings
 from ownhand.training.recipes import RECIPES
 
 STEPS = "--steps 2 --steps labeller=40".split()
@@ -72,6 +75,16 @@ def test_a_second_run_redoes_only_what_is_out_of_date(scratch, corpora, command,
     status, _, progress = command("train", "all", "--data", corpora, "-o", "models", "--cache", cache, *STEPS)
     assert status == 0 and [line for line in progress.splitlines() if line.endswith(": training")] == ["bank: training"]
     assert "cutting" not in progress and ModelSet.load("models") == scratch
+
+
+def test_photos_alone_give_a_whole_bank_that_owes_nothing_to_a_shipped_set(corpora, command):
+    shutil.copytree(corpora / "lines", "photos/lines")
+    pipeline = Pipeline(Path("photos"), Path("cache"), Settings({"tracer": 2, "labeller": 5}), base=None)
+    *_, record = pipeline.train([RECIPES[name] for name in ("tracer", "labeller", "bank")], Path("models"))
+    ours = ModelSet.load("models")
+    assert [record.name for record in ours.manifest.lineage("bank")] == ["bank", "tracer", "labeller"]
+    assert "Ownhand" in {credit.makers for credit in record.data}
+    assert {form.char for form in bank_of(ours).forms if not form.is_joined} == set(LATIN.plain)
 
 
 def test_one_model_is_retrained_among_the_current_ones(corpora, command):

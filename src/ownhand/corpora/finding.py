@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from ownhand.corpora.corpus import Corpus, Unit
+from ownhand.corpora.corpus import Corpus
 from ownhand.corpora.fonts import find_fonts
 from ownhand.corpora.iam_ondb import open_iam_ondb
-from ownhand.corpora.made_up.corpus import made_up_corpora
 from ownhand.corpora.pages import open_labelled_pages
 from ownhand.corpora.samples import open_samples
 from ownhand.corpora.tables import Table
@@ -16,10 +15,7 @@ _TABLE_FOLDERS = {"ink": Medium.PEN, "lines": Medium.PHOTO}
 
 
 def find_corpora(data: Path) -> list[Corpus]:
-    """The tables, labelled pages and fonts at any depth. With no tables or pages, it is IAM-OnDB or holds samples.
-
-    Where none has lines of pen ink, made-up writers supply them.
-    """
+    """The tables, labelled pages and fonts at any depth. With no tables or pages, it is IAM-OnDB or holds samples."""
 
     def name_of(path: Path) -> str:
         return path.relative_to(data).as_posix().removesuffix(".parquet")
@@ -35,7 +31,4 @@ def find_corpora(data: Path) -> list[Corpus]:
         corpora = [download] if download.splits["train"] else [open_samples("samples", data)]
     if not any(corpus.files for corpus in corpora):
         raise FileError(f"{data}: it holds no Parquet tables, and no samples with transcripts; check the path")
-    fonts = find_fonts(data)
-    if not any(Medium.PEN in corpus.media and corpus.unit != Unit.CHARACTER for corpus in corpora):
-        corpora += made_up_corpora([path for corpus in fonts for path in corpus.files])
-    return [*corpora, *fonts]
+    return [*corpora, *find_fonts(data)]

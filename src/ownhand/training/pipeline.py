@@ -14,6 +14,7 @@ import torch
 from ownhand import models
 from ownhand.corpora import Corpus, Split, find_corpora
 from ownhand.corpora.credits import credits_for
+from ownhand.corpora.made_up.corpus import with_pen_ink
 from ownhand.errors import FileError, OptionError, naming
 from ownhand.models import ModelSet
 from ownhand.models.manifest import ModelRecord, digest
@@ -57,7 +58,7 @@ class Pipeline:
 
     @cached_property
     def corpora(self) -> list[Corpus]:
-        return find_corpora(self.data_folder)
+        return with_pen_ink(find_corpora(self.data_folder))
 
     def train(self, recipes: list[Recipe], folder: Path) -> Iterator[ModelRecord]:
         """Brings each recipe's model in `folder` up to date, and yields its record."""

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ownhand.corpora.corpus import CorpusPage, Split, Unit
+from ownhand.corpora.corpus import Corpus, CorpusPage, Split, Unit
+from ownhand.corpora.fonts import FontCorpus
 from ownhand.corpora.made_up.glyphs import Glyph, glyphs_of_font
 from ownhand.corpora.made_up.texts import random_words
 from ownhand.corpora.made_up.writers import MadeUpWriter, from_copybook, from_font
@@ -16,7 +17,6 @@ from ownhand.scripts import LATIN
 LINES, CHARACTERS = "made-up lines", "made-up characters"
 _WRITERS = {"train": 300, "dev": 10}
 _LINES_EACH = 16
-_SAMPLES_EACH = 1  # of each single character
 _LEAST_LETTERS, _MOST_LETTERS = 22, 48  # in a line
 _FONT_SHARE = 0.35  # of the writers of lines. Fonts have more shapes than the copybook, but not a pen's order
 
@@ -34,7 +34,7 @@ class MadeUpCorpus:
         return []
 
     def lines(self, split: Split, most: int | None = None) -> list[LabelledLine]:
-        each = _SAMPLES_EACH if self.unit == Unit.CHARACTER else _LINES_EACH
+        each = 1 if self.unit == Unit.CHARACTER else _LINES_EACH
         writers = _WRITERS[split] if most is None else min(-(-most // each), _WRITERS[split])
         return [line for number in range(writers) for line in self._written_by(number, split)]
 
@@ -50,7 +50,7 @@ class MadeUpCorpus:
         else:
             writer = from_copybook(rng)
         if self.unit == Unit.CHARACTER:
-            return [LabelledLine(char, origin, writer.character(char, rng)) for char in LATIN.plain * _SAMPLES_EACH]
+            return [LabelledLine(char, origin, writer.character(char, rng)) for char in LATIN.plain]
         texts = [_words_for(writer, rng) for _ in range(_LINES_EACH)]
         return [LabelledLine(" ".join(words), origin, writer.line(words, rng)) for words in texts]
 
@@ -64,7 +64,14 @@ def _words_for(writer: MadeUpWriter, rng: np.random.Generator) -> list[str]:
     return words
 
 
-def made_up_corpora(fonts: list[Path]) -> list[MadeUpCorpus]:
-    """Lines from the copybook and any single-line `fonts`, and single characters from the copybook alone."""
-    single_line = [path for path in fonts if path.suffix.lower() == ".svg"]
-    return [MadeUpCorpus(LINES, Unit.LINE, single_line), MadeUpCorpus(CHARACTERS, Unit.CHARACTER)]
+def with_pen_ink(corpora: list[Corpus]) -> list[Corpus]:
+    """`corpora`, and made-up ones if they have no lines of pen ink.
+
+    The lines are from the copybook and any single-line fonts, and the single characters from the copybook alone.
+    """
+    if any(Medium.PEN in corpus.media and corpus.unit != Unit.CHARACTER for corpus in corpora):
+        return corpora
+    fonts = [corpus for corpus in corpora if isinstance(corpus, FontCorpus)]
+    others = [corpus for corpus in corpora if not isinstance(corpus, FontCorpus)]
+    single_line = [path for corpus in fonts for path in corpus.files if path.suffix.lower() == ".svg"]
+    return [*others, MadeUpCorpus(LINES, Unit.LINE, single_line), MadeUpCorpus(CHARACTERS, Unit.CHARACTER), *fonts]

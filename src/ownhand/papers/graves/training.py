@@ -17,7 +17,6 @@ from ownhand.training.loop import DEVICE, Run, optimise
 from ownhand.training.mixture import mixture_nll
 from ownhand.training.sampling import LengthBuckets
 from ownhand.training.weights import export
-from ownhand.training.writer.examples import LINES_EACH
 
 STEPS = 2000
 _BATCH_KNOTS = 60_000 if DEVICE == "cuda" else 2400
@@ -51,7 +50,7 @@ def _loss(network: Graves, batch: Batch) -> Tensor:
 
 def train(data: TrainingData, run: Run) -> bytes:
     """The trained network, as ONNX."""
-    lines = [line for line in data.cut_lines(Medium.PEN, LINES_EACH) if line.origin.name not in data.word_corpora]
+    lines = [line for line in data.cut_lines(Medium.PEN) if line.origin.name not in data.word_corpora]
     examples = [example for example in map(example_of, lines) if len(example.pen) < _LONGEST]
     if not examples:
         raise FileError("the data holds no lines of pen ink by known writers, which this recipe needs; add some")

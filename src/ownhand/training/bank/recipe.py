@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownhand.corpora.corpus import by_writer, group_by
-from ownhand.corpora.normalising import upright_characters
-from ownhand.engines.spline.fitting.bank import FILE, Bank, bank, bank_of
+from ownhand.corpora.corpus import Unit, by_writer, group_by
+from ownhand.corpora.made_up.corpus import CHARACTERS, MadeUpCorpus
+from ownhand.corpora.normalising import placed_characters, upright_characters
+from ownhand.engines.spline.fitting.bank import FILE, Bank, bank
 from ownhand.engines.spline.fitting.correspondence import distances, outline_of
-from ownhand.engines.spline.forms.form import Form
 from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
 from ownhand.ink import Array
 from ownhand.letters.extraction import Letter, Pair, letters_in
+from ownhand.letters.line import LabelledLine
 from ownhand.letters.normalising import normalise
-from ownhand.models import ModelSet
-from ownhand.models.choice import DEFAULT
 from ownhand.scripts import LATIN
 from ownhand.training.bank.averaging import LEAST_WRITERS, Cluster, WrittenLetter, clusters_of
 from ownhand.training.bank.legibility import legibility
@@ -26,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _LINES_EACH = 22  # of one writer
 _SURE = 0.7  # the least confidence in a letter that is averaged
+_COPYBOOK_WRITERS = 60  # enough that each of its ways of writing a character has a cluster
 _EMBEDDING_SIZE = 12
 _LEAST_LEGIBILITY = 0.75  # of a form, against the most legible of its character
 _ILLEGIBILITY_COST, _RARITY_COST = 6, 0.5  # for each nat below the best form of the character
@@ -44,10 +44,10 @@ def _letters_in_lines(data: TrainingData) -> tuple[list[WrittenLetter], list[Pai
     return samples, pairs
 
 
-def _single_characters(data: TrainingData) -> list[WrittenLetter]:
+def _single_characters(placed: list[LabelledLine]) -> list[WrittenLetter]:
     return [
         WrittenLetter(character.origin.writer, Letter(character.text, character.ink, exit=len(character.ink) - 1))
-        for characters in upright_characters(data.characters())
+        for characters in upright_characters(placed)
         for character in characters
     ]
 
@@ -101,32 +101,29 @@ def style_embeddings(clusters: list[Cluster]) -> Array:
         uses[:, chars == char] = (observed - expected) / np.sqrt((by_each_writer + 2) * (expected + 1))
 
     embeddings = np.zeros((len(clusters), _EMBEDDING_SIZE))
-    if clusters:
-        components = np.linalg.svd(uses, full_matrices=False)[2][:_EMBEDDING_SIZE].T
-        embeddings[:, : components.shape[1]] = components / (np.linalg.norm(components, axis=1, keepdims=True) + 0.03)
+    components = np.linalg.svd(uses, full_matrices=False)[2][:_EMBEDDING_SIZE].T
+    embeddings[:, : components.shape[1]] = components / (np.linalg.norm(components, axis=1, keepdims=True) + 0.03)
     return embeddings
 
 
-def make(job: Job) -> Trained:
-    """Every hand must write every plain character. Those that the data lacks are taken from the shipped bank."""
-    in_lines, pairs = _letters_in_lines(job.data)
-    clusters = _clusters(in_lines, _single_characters(job.data), np.random.default_rng(job.run.seed))
-    clusters = _costed(clusters) if clusters else []
-    forms: list[Form] = [cluster.form for cluster in clusters]
-    embeddings = style_embeddings(clusters)
+def _from_copybook(chars: str, rng: np.random.Generator) -> list[Cluster]:
+    written = MadeUpCorpus(CHARACTERS, Unit.CHARACTER).lines("train", _COPYBOOK_WRITERS)
+    samples = _single_characters(placed_characters(written))
+    return _clusters([], [sample for sample in samples if sample.letter.char in chars], rng)
 
-    supplied = {form.char for form in forms if not form.is_joined}
-    parents = []
+
+def make(job: Job) -> Trained:
+    """Every hand must write every plain character. Those that the data lacks come from the copybook."""
+    rng = np.random.default_rng(job.run.seed)
+    in_lines, pairs = _letters_in_lines(job.data)
+    clusters = _clusters(in_lines, _single_characters(job.data.characters()), rng)
+    supplied = {cluster.form.char for cluster in clusters if not cluster.form.is_joined}
     if lacking := "".join(char for char in LATIN.plain if char not in supplied):
-        log.warning(
-            "fewer than %d writers share a form of %s; these come from the %s set", LEAST_WRITERS, lacking, DEFAULT
-        )
-        shipped = ModelSet.load(DEFAULT)
-        inherited = [form for form in bank_of(shipped).forms if form.char in lacking]
-        forms += inherited
-        embeddings = np.vstack([embeddings, np.zeros((len(inherited), _EMBEDDING_SIZE))])
-        parents.append(shipped.manifest.lineage("bank"))
-    return Trained({FILE: Bank(forms, embeddings, fit_joins(pairs, UNINFORMED)).encode()}, parents=tuple(parents))
+        log.warning("fewer than %d writers share a form of %s; these come from the copybook", LEAST_WRITERS, lacking)
+        clusters += _from_copybook(lacking, rng)
+    clusters = _costed(clusters)
+    forms = [cluster.form for cluster in clusters]
+    return Trained({FILE: Bank(forms, style_embeddings(clusters), fit_joins(pairs, UNINFORMED)).encode()})
 
 
 def report(held_out: TrainingData) -> Report:
