@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -6,9 +7,27 @@ from hypothesis import strategies as st
 
 import ownhand
 from ownhand import ModelSet, models
+from ownhand.models.choice import save_choice
 from ownhand.models.manifest import Manifest, ModelRecord
 
 SHIPPED = ModelSet.load("research")
+OPEN = ModelSet.load("open")
+MADE_UP = "Made-up writing, from Ownhand's copybook and any single-line fonts"
+OPEN_SOURCES = {
+    MADE_UP,
+    "Copiste d'un jour",
+    "CSAFE",
+    "Detexify",
+    "DHSD",
+    "EMS single-line fonts",
+    "GNHK",
+    "Handwriting fonts from Fontsource",
+    "Memorials for Jane Lathrop Stanford",
+    "Omniglot",
+    "PP-OCRv6, through RapidOCR",
+    "Testaments de Poilus",
+    "wordfreq",
+}
 
 
 @pytest.fixture
@@ -16,13 +35,52 @@ def copy(tmp_path):
     return shutil.copytree(SHIPPED.folder, tmp_path / "models")
 
 
-def test_the_shipped_manifest_names_every_file_and_all_terms():
-    named = {file for record in SHIPPED.manifest.models.values() for file in record.files}
-    present = {path.relative_to(SHIPPED.folder).as_posix() for path in SHIPPED.folder.rglob("*.*")}
-    assert present == named | {"manifest.json"} and all(map(SHIPPED.read, named))
-    records = [record for name in SHIPPED.manifest.models for record in SHIPPED.manifest.lineage(name)]
-    assert all(record.data for record in records)
+def with_ancestors(model_set):
+    return [record for name in model_set.manifest.models for record in model_set.manifest.lineage(name)]
+
+
+def sources_of(model_set):
+    return {credit.title for record in with_ancestors(model_set) for credit in record.data}
+
+
+@pytest.mark.parametrize("shipped", [SHIPPED, OPEN], ids=["research", "open"])
+def test_a_shipped_manifest_names_every_file_and_all_terms(shipped):
+    named = set(shipped.manifest.file_hashes)
+    present = {path.relative_to(shipped.folder).as_posix() for path in shipped.folder.rglob("*.*")}
+    assert present == named | {"manifest.json"} and all(map(shipped.read, named))
+    records = with_ancestors(shipped)
+    assert all(record.data or record.parents for record in records)
     assert all(credit.terms != "not stated" for record in records for credit in record.data)
+
+
+def test_the_open_set_is_whole():
+    assert OPEN.manifest.file_hashes.keys() == SHIPPED.manifest.file_hashes.keys()
+
+
+def test_the_open_set_descends_only_from_open_data():
+    assert sources_of(OPEN) <= OPEN_SOURCES
+    assert {"IAM", "IAM-OnDB", "DigiLeTs"} <= sources_of(SHIPPED) - OPEN_SOURCES
+    of_research = set(SHIPPED.manifest.file_hashes.values())
+    assert {record.name for record in with_ancestors(OPEN) if of_research & set(record.files.values())} <= {"lexicon"}
+
+
+def test_the_notice_credits_every_source():
+    notice = (Path(__file__).parents[2] / "NOTICE").read_text("utf-8")
+    assert [title for title in (sources_of(OPEN) | sources_of(SHIPPED)) - {MADE_UP} if title not in notice] == []
+
+
+def test_a_saved_choice_holds_until_a_set_is_named(monkeypatch):
+    save_choice("open")
+    assert models.current() == OPEN
+    monkeypatch.setenv("OWNHAND_MODELS", "research")
+    assert models.current() == SHIPPED
+
+
+def test_a_damaged_choice_is_not_taken_for_the_default(monkeypatch, tmp_path):
+    (tmp_path / "models.txt").write_text("opem")
+    monkeypatch.setenv("OWNHAND_HOME", str(tmp_path))
+    with pytest.raises(ownhand.FileError, match=r"models\.txt.*one of open, research"):
+        models.current()
 
 
 def test_a_set_is_known_by_its_contents(copy):

@@ -82,6 +82,22 @@ def test_work_outlasts_a_reload_a_second_tab_and_a_restart_on_another_port(page,
     assert downloaded(go(page, "write"), "#download", "SVG") == letter
 
 
+def test_the_chosen_models_write_the_letter_and_last_through_a_restart(page, studio):
+    type_text(go(page, "write"), "Thank you for your order")
+    saved(page)
+    by_research = downloaded(page, "#download", "SVG")
+    try:
+        go(page, "hands").select_option("#model-set", "open")
+        expect(page.locator("#notice")).to_contain_text("the open models")
+        studio.stop()
+        studio.start()
+        expect(go(page, "hands").locator("#model-set")).to_have_value("open")
+        assert downloaded(go(page, "write"), "#download", "SVG") != by_research
+    finally:
+        page.request.post(f"{studio.address}api/models", data={"name": "research"})
+    assert downloaded(go(page, "write"), "#download", "SVG") == by_research
+
+
 def test_an_open_tab_goes_on_after_a_restart_and_tells_of_work_that_was_cut_short(page, studio, key):
     hand_file = keeping.path_of(key).read_bytes()
     with locked(store.folder()):
