@@ -12,6 +12,7 @@ from ownhand.engines.spline.fitting.bank import FILE, Bank, bank
 from ownhand.engines.spline.fitting.correspondence import distances, outline_of
 from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
 from ownhand.ink import Array
+from ownhand.learning.printed import handwritten
 from ownhand.letters.extraction import Letter, Pair, letters_in
 from ownhand.letters.line import LabelledLine
 from ownhand.letters.normalising import normalise
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 _LINES_EACH = 22  # of one writer
 _SURE = 0.7  # the least confidence in a letter that is averaged
 _COPYBOOK_WRITERS = 60  # enough that each of its ways of writing a character has a cluster
+_ENOUGH_UNJOINED = 12  # forms of a small letter; with fewer, the letter is rare and its averages are poor
 _EMBEDDING_SIZE = 12
 _LEAST_LEGIBILITY = 0.75  # of a form, against the most legible of its character
 _ILLEGIBILITY_COST, _RARITY_COST = 6, 0.5  # for each nat below the best form of the character
@@ -33,9 +35,9 @@ _REPORTED_LETTERS = 20  # of each character in each corpus
 
 
 def _letters_in_lines(data: TrainingData) -> tuple[list[WrittenLetter], list[Pair]]:
-    """The letters of real lines that the labeller is sure of, and the pairs inside words."""
+    """The letters of handwritten lines that the labeller is sure of, and the pairs inside words."""
     samples, pairs = [], []
-    for lines in by_writer(data.cut_lines(data.truest_medium, _LINES_EACH)):
+    for lines in filter(None, map(handwritten, by_writer(data.cut_lines(data.truest_medium, _LINES_EACH)))):
         writer = lines[0].origin.writer
         for line, ink in zip(lines, normalise(lines).inks):
             letters, neighbours = letters_in(ink, line.text, line.confidence)
@@ -53,7 +55,7 @@ def _single_characters(placed: list[LabelledLine]) -> list[WrittenLetter]:
 
 
 def _clusters(in_lines: list[WrittenLetter], alone: list[WrittenLetter], rng: np.random.Generator) -> list[Cluster]:
-    """People write small letters otherwise alone than in words, so those alone serve only where the words do not."""
+    """People write small letters otherwise alone than in words, so those alone serve only where words give few."""
     clusters = []
     for char in LATIN.plain:
         from_lines, singles = (
@@ -61,8 +63,8 @@ def _clusters(in_lines: list[WrittenLetter], alone: list[WrittenLetter], rng: np
         )
         if char in LATIN.small_letters:
             found = clusters_of(from_lines, rng)
-            is_ever_unjoined = any(not cluster.form.is_joined for cluster in found)
-            clusters += found if is_ever_unjoined else found + clusters_of(singles, rng)
+            unjoined = sum(not cluster.form.is_joined for cluster in found)
+            clusters += found if unjoined >= _ENOUGH_UNJOINED else found + clusters_of(singles, rng)
         else:
             clusters += clusters_of(from_lines + singles, rng)
     return clusters
