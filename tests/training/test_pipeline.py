@@ -79,10 +79,10 @@ def test_a_second_run_redoes_only_what_is_out_of_date(scratch, corpora, command,
 
 def test_photos_alone_give_a_whole_bank_that_owes_nothing_to_a_shipped_set(corpora, command):
     shutil.copytree(corpora / "lines", "photos/lines")
-    pipeline = Pipeline(Path("photos"), Path("cache"), Settings({"tracer": 2, "labeller": 5}), base=None)
-    *_, record = pipeline.train([RECIPES[name] for name in ("tracer", "labeller", "bank")], Path("models"))
+    pipeline = Pipeline(Path("photos"), Path("cache"), Settings({"tracer": 2, "labeller": 5, "judge": 2}), base=None)
+    *_, record = pipeline.train([RECIPES[name] for name in ("tracer", "labeller", "judge", "bank")], Path("models"))
     ours = ModelSet.load("models")
-    assert [record.name for record in ours.manifest.lineage("bank")] == ["bank", "tracer", "labeller"]
+    assert sorted(record.name for record in ours.manifest.lineage("bank")) == ["bank", "judge", "labeller", "tracer"]
     assert "Ownhand" in {credit.makers for credit in record.data}
     assert {form.char for form in bank_of(ours).forms if not form.is_joined} == set(LATIN.plain)
 

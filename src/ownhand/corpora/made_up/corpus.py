@@ -48,7 +48,7 @@ class MadeUpCorpus:
         if self.files and rng.random() < _FONT_SHARE:
             writer = from_font(self._fonts[rng.integers(len(self._fonts))], rng)
         else:
-            writer = from_copybook(rng)
+            writer = from_copybook(rng, flourishes=self.unit != Unit.CHARACTER)  # the bank's must suit a postcode
         if self.unit == Unit.CHARACTER:
             return [LabelledLine(char, origin, writer.character(char, rng)) for char in LATIN.plain]
         texts = [_words_for(writer, rng) for _ in range(_LINES_EACH)]

@@ -154,15 +154,18 @@ def _with_habits(glyphs: Mapping[str, Glyph], rng: np.random.Generator) -> dict[
     return own
 
 
-def from_copybook(rng: np.random.Generator) -> MadeUpWriter:
-    """A writer who prints, joins or mixes the two, and has one way of making each character."""
+def from_copybook(rng: np.random.Generator, flourishes: bool = True) -> MadeUpWriter:
+    """A writer who prints, joins or mixes the two, and has one way of making each character.
+
+    Without `flourishes`, every capital is printed.
+    """
     joining = float(rng.choice([0, rng.uniform(0.1, 0.8), 0.95], p=[0.3, 0.35, 0.35]))
     glyphs = {}
     for char in LATIN.plain:
         if char.islower():
             kinds = copybook.JOINED_SMALL if rng.random() < joining else copybook.PRINTED_SMALL
         elif char.isupper():
-            kinds = copybook.JOINED_CAPITALS if rng.random() < 0.7 * joining else copybook.PRINTED_CAPITALS
+            kinds = copybook.JOINED_CAPITALS if rng.random() < 0.7 * joining * flourishes else copybook.PRINTED_CAPITALS
         else:
             kinds = copybook.DIGITS if char.isdigit() else copybook.SIGNS
         glyphs[char] = Glyph(ink_along(kinds[char][rng.integers(len(kinds[char]))]), 0)

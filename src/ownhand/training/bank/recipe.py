@@ -4,18 +4,21 @@ import logging
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from ownhand.corpora.corpus import Unit, by_writer, group_by
 from ownhand.corpora.made_up.corpus import CHARACTERS, MadeUpCorpus
 from ownhand.corpora.normalising import placed_characters, upright_characters
 from ownhand.engines.spline.fitting.bank import FILE, Bank, bank
 from ownhand.engines.spline.fitting.correspondence import distances, outline_of
+from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.forms.joins import UNINFORMED, fit_joins
 from ownhand.ink import Array
 from ownhand.learning.printed import handwritten
 from ownhand.letters.extraction import Letter, Pair, letters_in
-from ownhand.letters.line import LabelledLine
+from ownhand.letters.line import LabelledLine, Medium
 from ownhand.letters.normalising import normalise
+from ownhand.letters.soundness import judge
 from ownhand.scripts import LATIN
 from ownhand.training.bank.averaging import LEAST_WRITERS, Cluster, WrittenLetter, clusters_of
 from ownhand.training.bank.legibility import legibility
@@ -25,6 +28,7 @@ from ownhand.training.recipe import Job, Recipe, Report, Trained
 log = logging.getLogger(__name__)
 
 _LINES_EACH = 22  # of one writer
+_MADE_UP_LINES_EACH = 6
 _SURE = 0.7  # the least confidence in a letter that is averaged
 _COPYBOOK_WRITERS = 60  # enough that each of its ways of writing a character has a cluster
 _ENOUGH_UNJOINED = 12  # forms of a small letter; with fewer, the letter is rare and its averages are poor
@@ -34,10 +38,10 @@ _ILLEGIBILITY_COST, _RARITY_COST = 6, 0.5  # for each nat below the best form of
 _REPORTED_LETTERS = 20  # of each character in each corpus
 
 
-def _letters_in_lines(data: TrainingData) -> tuple[list[WrittenLetter], list[Pair]]:
+def _letters_in(cut_lines: list[LabelledLine]) -> tuple[list[WrittenLetter], list[Pair]]:
     """The letters of handwritten lines that the labeller is sure of, and the pairs inside words."""
     samples, pairs = [], []
-    for lines in filter(None, map(handwritten, by_writer(data.cut_lines(data.truest_medium, _LINES_EACH)))):
+    for lines in filter(None, map(handwritten, by_writer(cut_lines))):
         writer = lines[0].origin.writer
         for line, ink in zip(lines, normalise(lines).inks):
             letters, neighbours = letters_in(ink, line.text, line.confidence)
@@ -70,10 +74,17 @@ def _clusters(in_lines: list[WrittenLetter], alone: list[WrittenLetter], rng: np
     return clusters
 
 
+def _soundness(forms: list[Form]) -> Array:
+    """The judge's probability that each is whole. Samples that share a fault, such as a stray piece, pass it on."""
+    letters = [Letter(form.char, form.ink, form.head == End.JOINED, form.tail == End.JOINED) for form in forms]
+    return expit(judge(letters))
+
+
 def _costed(clusters: list[Cluster]) -> list[Cluster]:
-    """A form's cost grows with how rare it is and how badly it reads. The worst are left out."""
+    """A form's cost grows with how rare it is, and how badly it reads or was cut. The worst are left out."""
     forms = [cluster.form for cluster in clusters]
-    scores = legibility(forms, [form for form in forms if form.char in LATIN.small_letters], readings=6) + 1e-6
+    scores = legibility(forms, [form for form in forms if form.char in LATIN.small_letters], readings=6)
+    scores = scores * _soundness(forms) + 1e-6
     kept = []
     for rivals in group_by(zip(clusters, scores), lambda scored: scored[0].form.char):
         best_score = max(score for _, score in rivals)
@@ -117,7 +128,10 @@ def _from_copybook(chars: str, rng: np.random.Generator) -> list[Cluster]:
 def make(job: Job) -> Trained:
     """Every hand must write every plain character. Those that the data lacks come from the copybook."""
     rng = np.random.default_rng(job.run.seed)
-    in_lines, pairs = _letters_in_lines(job.data)
+    in_lines, pairs = _letters_in(job.data.cut_lines(job.data.truest_medium, _LINES_EACH))
+    if job.data.is_pen_ink_made_up:  # a traced loop is walked in many orders, and then its average is a tangle
+        made_up, _ = _letters_in(job.data.cut_lines(Medium.PEN, _MADE_UP_LINES_EACH))
+        in_lines += [sample for sample in made_up if sample.letter.char in LATIN.falling_loops]
     clusters = _clusters(in_lines, _single_characters(job.data.characters()), rng)
     supplied = {cluster.form.char for cluster in clusters if not cluster.form.is_joined}
     if lacking := "".join(char for char in LATIN.plain if char not in supplied):
@@ -129,7 +143,8 @@ def make(job: Job) -> Trained:
 
 
 def report(held_out: TrainingData) -> Report:
-    letters = [sample.letter for sample in _letters_in_lines(held_out)[0] if sample.letter.char in LATIN.plain]
+    samples, _ = _letters_in(held_out.cut_lines(held_out.truest_medium, _LINES_EACH))
+    letters = [sample.letter for sample in samples if sample.letter.char in LATIN.plain]
     misses = []
     for same in group_by(letters, lambda letter: letter.char):
         outlines = np.stack([outline_of(letter.ink) for letter in same[:_REPORTED_LETTERS]])
@@ -140,4 +155,4 @@ def report(held_out: TrainingData) -> Report:
     return {"forms": len(bank().forms)} | nearest
 
 
-RECIPE = Recipe("bank", make, report, needs=("labeller",))
+RECIPE = Recipe("bank", make, report, needs=("labeller", "judge"))
