@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from corpus_files import DEV, TRAIN, pen_row, save_table
 from hypothesis import given
@@ -8,6 +11,8 @@ from ownhand import Ink
 from ownhand.corpora import Unit, find_corpora
 from ownhand.corpora.corpus import has_editor_marks, subset
 from ownhand.corpora.samples import held_out_writers
+from ownhand.corpora.typewriting import is_typewritten
+from ownhand.letters.line import LabelledLine, Medium, Origin
 
 STROKE = Ink.of([[(0, 0), (1, 1)]])
 TEXT = "the harbour every morning"
@@ -38,6 +43,15 @@ def test_a_table_without_its_columns_is_refused(tmp_path):
     save_table(tmp_path / "ink" / "t.parquet", [{"text": TEXT}])
     with pytest.raises(ownhand.FileError, match="stroke_ends"):
         find_corpora(tmp_path)[0].lines("train")
+
+
+@pytest.mark.parametrize(("widths", "is_typed"), [([1, 1, 1], True), ([0.5, 1, 1.6], False)])
+def test_a_typewriter_is_known_by_its_even_pitch(widths, is_typed):
+    text = "unmistakably illuminated"
+    edges = np.cumsum([0, *np.resize(widths, len(text))])
+    strokes = [[(edges[at], 0), (edges[at + 1] - 0.2, 1)] for at, char in enumerate(text) if char != " "]
+    ink = replace(Ink.of(strokes), letters=np.repeat(np.arange(len(strokes)), 2))
+    assert is_typewritten([LabelledLine(text, Origin(Medium.PHOTO), ink)] * 3) == is_typed
 
 
 def test_marks_that_are_not_on_the_page_are_known():

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from typer import Option
 
 from ownhand import models
-from ownhand.errors import naming
 from ownhand.layout import options as declared
 from ownhand.models.choice import DEFAULT
 from ownhand.models.model_set import SHIPPED
@@ -24,7 +23,11 @@ WorkersOption = Annotated[int | None, Option(metavar="N", min=1, help="Processes
 ClusterOption = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]
 ModelsOption = Annotated[
     str | None,
-    Option("--models", metavar="NAME|DIR", help=f"The model set. Default: OWNHAND_MODELS, or else {DEFAULT}."),
+    Option(
+        "--models",
+        metavar="NAME|DIR",
+        help=f"{' or '.join(SHIPPED)}, or a folder. Default: OWNHAND_MODELS, the studio's choice, or {DEFAULT}.",
+    ),
 ]
 
 
@@ -61,10 +64,9 @@ def using_models(name: str | None) -> AbstractContextManager[object]:
 
 
 def _check_models() -> None:
-    """Refuses a wrong or damaged set before any work. Each file of the default set is checked only as it is used."""
-    with naming("OWNHAND_MODELS"):  # a set that `--models` named is open by now
-        chosen = models.current()
-    if chosen.folder != SHIPPED[DEFAULT]:
+    """Refuses a wrong or damaged set before any work. Each file of a shipped set is checked only as it is used."""
+    chosen = models.current()
+    if chosen.folder not in SHIPPED.values():
         for record in chosen.manifest.models.values():
             for file in record.files:
                 chosen.read(file)

@@ -28,7 +28,12 @@ _loaded = lru_cache(4)(ModelSet.load)
 
 
 def current() -> ModelSet:
-    return _chosen.get() or _loaded(os.environ.get("OWNHAND_MODELS") or _saved_choice(os.environ.get("OWNHAND_HOME")))
+    if chosen := _chosen.get():
+        return chosen
+    if named := os.environ.get("OWNHAND_MODELS"):
+        with naming("OWNHAND_MODELS"):
+            return _loaded(named)
+    return _loaded(_saved_choice(os.environ.get("OWNHAND_HOME")))
 
 
 @lru_cache(1)

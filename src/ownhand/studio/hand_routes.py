@@ -68,7 +68,7 @@ def kinds(key: str, character: str) -> list[dict[str, Any]]:
 @router.get("/hands/{key}/lines/{line}/ink.svg")
 def line_ink(key: str, line: str) -> Response:
     svg = checking.svg_of(corrections.line_of(keeping.hand_of(key), line).ink)
-    return Response(svg, media_type="image/svg+xml", headers=_LASTING)
+    return Response(svg, media_type="image/svg+xml")  # not lasting: another model set traces the line afresh
 
 
 @router.get("/hands/{key}/lines/{line}/photo.png")

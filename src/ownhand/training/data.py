@@ -14,6 +14,7 @@ from ownhand.corpora.labelling import cut_line, trace_line
 from ownhand.corpora.made_up.corpus import MadeUpCorpus
 from ownhand.corpora.normalising import levelled_lines, placed_characters
 from ownhand.corpora.parallel import map_on_all_cores
+from ownhand.corpora.typewriting import is_typewritten
 from ownhand.letters.line import LabelledLine, Medium
 from ownhand.models import ModelSet
 from ownhand.models.manifest import ModelRecord
@@ -54,8 +55,9 @@ class TrainingData:
         return [line for corpus in self._of_text(Medium.PHOTO) for line in self._levelled(corpus, Medium.PHOTO)]
 
     def cut_lines(self, medium: Medium, for_each_writer: int = _MOST_CUT) -> list[LabelledLine]:
-        """Up to so many lines of each known writer, cut into letters."""
-        lines = [line for corpus in self._of_text(medium) for line in self._cut(corpus, medium)]
+        """Up to so many lines of each known writer, cut into letters. A typist's are left out."""
+        writers = by_writer(line for corpus in self._of_text(medium) for line in self._cut(corpus, medium))
+        lines = [line for written in writers if medium == Medium.PEN or not is_typewritten(written) for line in written]
         return _of_each_writer(lines, for_each_writer)
 
     def characters(self) -> list[LabelledLine]:

@@ -15,9 +15,8 @@ _RUNTIME_DOMAIN = "com.microsoft"  # of ONNX Runtime's own operators
 _LARGEST_WEIGHT = 63
 _LARGEST_ACTIVATION = 255
 _LEAST_RANGE = 1e-8  # of a channel's weights, which may all be 0
-_DEVIATIONS = (
-    6  # above a channel's mean, at which its activations are clipped; they are sparse, so their tails are long
-)
+# Activations are clipped this far above their channel's mean. They are sparse, so their tails are long.
+_DEVIATIONS = 6
 
 
 class _Graph:

@@ -15,16 +15,19 @@ from ownhand.errors import FileError
 from ownhand.training.quantising import quantise
 
 _HALF = ".half"  # ends the name of a weight that is stored at half precision
-_IN_INTEGERS = "Labeller", "StrokeDecoder"  # the networks that writing spends its time in
 
 
 @dataclass(frozen=True)
 class Signature:
-    """Example inputs, the names of the outputs, and for each of either the axes that may have any length."""
+    """Example inputs, the names of the outputs, and for each of either the axes that may have any length.
+
+    The networks that writing spends its time in do their sums `in_integers`.
+    """
 
     inputs: dict[str, Tensor]
     outputs: list[str]
     dynamic_axes: dict[str, list[int]]
+    in_integers: bool = False
 
 
 def export(network: nn.Module, signature: Signature) -> bytes:
@@ -48,7 +51,7 @@ def export(network: nn.Module, signature: Signature) -> bytes:
             name = weight.name
             weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype("float16"), name + _HALF))
             model.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-    if type(network).__name__ in _IN_INTEGERS:
+    if signature.in_integers:
         quantise(model)
     for node in model.graph.node:
         node.name = ""  # the names would only make the file larger

@@ -27,10 +27,11 @@ def details_of(hand: Hand) -> dict[str, Any]:
     for form in hand.model.spline.forms:
         if form.own:
             used[form.line].add(form.letter)
+    not_redone = [f"Not redone: {remains}"] if (remains := hand.foreign_remains) else []
     return {
         "name": hand.name,
         "words": hand.words,
-        "report": ownhand.describe(hand).splitlines()[_REPORT_LINES],
+        "report": ownhand.describe(hand).splitlines()[_REPORT_LINES] + not_redone,
         "has_gaps": bool(prompts_for(hand.borrowed)),
         "borrowed": [_borrowed(hand, char) for char in hand.borrowed],
         "samples": samples_of(hand),

@@ -107,7 +107,8 @@ def _make_hand(order: tuple[Design, list[LetterTokens], int]) -> HandModel:
 
 def make(job: Job) -> Trained:
     lines = well_cut_writers(job.data.cut_lines(job.data.truest_medium), job.data.word_corpora)
-    writers = [example.tokens for example in examples_of_writers(lines)]
+    examples = sorted(examples_of_writers(lines), key=lambda example: len(example.tokens))
+    writers = [*{example.origin.writer: example.tokens for example in examples}.values()]  # one may be in two corpora
     usual_size = np.median([0, *(tokens.is_sure.sum() for tokens in writers)])
     writers = [tokens for tokens in writers if tokens.is_sure.sum() >= max(usual_size / 2, 1)]
 

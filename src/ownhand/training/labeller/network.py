@@ -12,6 +12,7 @@ SIGNATURE = Signature(
     {"image": torch.zeros(1, 1, HEIGHT, 64), "points": torch.zeros(1, 8, 4)},
     ["classes", "offsets"],
     {"image": [3], "points": [1], "classes": [1], "offsets": [1]},
+    in_integers=True,
 )
 
 

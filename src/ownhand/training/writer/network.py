@@ -152,9 +152,9 @@ class Writer(nn.Module):
         self.decoder = StrokeDecoder()
 
 
-def _signature(inputs: dict[str, Tensor], outputs: list[str]) -> Signature:
+def _signature(inputs: dict[str, Tensor], outputs: list[str], in_integers: bool = False) -> Signature:
     """Axis 1 counts letters or words in every input and output."""
-    return Signature(inputs, outputs, {name: [1] for name in [*inputs, *outputs]})
+    return Signature(inputs, outputs, {name: [1] for name in [*inputs, *outputs]}, in_integers)
 
 
 SIGNATURES = {
@@ -179,5 +179,6 @@ SIGNATURES = {
             "cells": torch.zeros(LAYERS, 3, CELLS),
         },
         ["mixture", "next_hidden", "next_cells"],
+        in_integers=True,
     ),
 }
