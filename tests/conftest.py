@@ -15,10 +15,11 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _private_cache(tmp_path_factory):
-    """Locks and refitted hands stay out of the real cache folder."""
+def _private_folders(tmp_path_factory):
+    """Nothing is put in the real cache or data folder, and the choice of models that is saved there does not count."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("OWNHAND_HOME", str(tmp_path_factory.mktemp("home")))
         patch.delenv("OWNHAND_MODELS", raising=False)
         yield
 

@@ -69,7 +69,8 @@ def test_the_notice_credits_every_source():
     assert [title for title in (sources_of(OPEN) | sources_of(SHIPPED)) - {MADE_UP} if title not in notice] == []
 
 
-def test_a_saved_choice_holds_until_a_set_is_named(monkeypatch):
+def test_a_saved_choice_holds_until_a_set_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("OWNHAND_HOME", str(tmp_path))
     save_choice("open")
     assert models.current() == OPEN
     monkeypatch.setenv("OWNHAND_MODELS", "research")

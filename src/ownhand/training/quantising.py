@@ -26,6 +26,9 @@ class _Graph:
         self.nodes: list[NodeProto] = []
         self.inputs = {port.name for port in old.input}
         self.weights = {weight.name: numpy_helper.to_array(weight) for weight in old.initializer}
+        for node in old.node:
+            if node.op_type == "Identity" and node.input[0] in self.weights:  # the exporter stores equal weights once
+                self.weights[node.output[0]] = self.weights[node.input[0]]
         self.readers = {name: node for node in old.node for name in node.input}
 
     def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
