@@ -41,7 +41,7 @@ def _saved_choice(_home: str | None) -> str:
     """A damaged choice is an error, since the default set may be one that its user has no right to use."""
     path = home() / _CHOICE_FILE
     with naming(path):
-        name = path.read_text("ascii", "replace").strip() if path.exists() else DEFAULT
+        name = path.read_text("utf-8-sig", "replace").strip().lower() if path.exists() else DEFAULT
         if name not in SHIPPED:
             raise FileError(f"it should hold one of {', '.join(SHIPPED)}; correct it, or delete it")
     return name

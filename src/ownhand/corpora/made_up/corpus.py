@@ -40,12 +40,13 @@ class MadeUpCorpus:
 
     @cached_property
     def _fonts(self) -> list[dict[str, Glyph]]:
-        return [glyphs_of_font(path) for path in self.files]
+        """Those with every small letter, since the others could write hardly a word."""
+        return [font for font in map(glyphs_of_font, self.files) if font.keys() >= set(LATIN.small_letters)]
 
     def _written_by(self, number: int, split: Split) -> list[LabelledLine]:
         rng = np.random.default_rng([number, split == "dev"])
         origin = Origin(Medium.PEN, self.name, f"made-up {split} {number}")
-        if self.files and rng.random() < _FONT_SHARE:
+        if self._fonts and rng.random() < _FONT_SHARE:
             writer = from_font(self._fonts[rng.integers(len(self._fonts))], rng)
         else:
             writer = from_copybook(rng, flourishes=self.unit != Unit.CHARACTER)  # the bank's must suit a postcode
