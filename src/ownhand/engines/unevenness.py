@@ -13,7 +13,7 @@ from ownhand.engines.spline.forms.form import End, Form
 from ownhand.engines.spline.model import SplineModel
 from ownhand.engines.words import POINT_SPACING, WordOptions, WrittenWord, is_code
 from ownhand.ink import Array, Ink, splines
-from ownhand.ink.geometry import headings, neighbours, resample
+from ownhand.ink.geometry import headings, neighbours, resample, unchained
 from ownhand.scripts import LATIN
 from ownhand.scripts.text import first_letters
 
@@ -104,18 +104,14 @@ def made_uneven(
     point_counts = [len(written[index].ink.points) for index in chosen]
     letters = np.asarray(ink.letters) + first_letters([len(words[index]) for index in chosen]).repeat(point_counts)
     ink = ink.at(ink.points + strength * unevenness.scatter * _moves(ink, letters, options.rng))
+    stroke_counts = [len(written[index].ink) for index in chosen]
     origins = np.cumsum([0, *(written[index].width + _SPACE for index in chosen[:-1])])
     chances = strength * np.array([unevenness.liftings, unevenness.landings])
-    ink = _with_hooks(ink, origins.repeat([len(written[index].ink) for index in chosen]), chances, options.rng)
+    ink = _with_hooks(ink, origins.repeat(stroke_counts), chances, options.rng)
 
     uneven = list(written)
-    first_stroke = first_point = 0
-    for index in chosen:
-        word = written[index]
-        ends = ink.ends[first_stroke : first_stroke + len(word.ink)]
-        uneven[index] = replace(word, ink=ink.taken(slice(first_point, ends[-1]), ends - first_point))
-        first_stroke += len(ends)
-        first_point = int(ends[-1])
+    for index, of_word in zip(chosen, unchained(ink, stroke_counts)):
+        uneven[index] = replace(written[index], ink=of_word)
     return uneven
 
 

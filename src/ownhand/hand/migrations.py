@@ -17,9 +17,8 @@ _METRICS = "slant", "letter_gap", "word_gap", "word_scatter", "drift"
 _PROPORTIONS = "width", "ascender", "descender", "capital", "digit"
 _FORM_ARRAYS = "char exit head tail before after cost style own line letter points ends strokes modes pull".split()
 
-_RESEARCH_DATA = frozenset(
-    {"IAM-OnDB", "ImadocSen-OnDB", "UNIPEN train_r01_v07"}
-)  # which all of that set descends from
+# What every model of the `research` set that makes ink or cuts descends from.
+_RESEARCH_DATA = frozenset({"IAM-OnDB", "ImadocSen-OnDB", "UNIPEN train_r01_v07"})
 
 
 def unrecorded_maker(name: str) -> Maker:

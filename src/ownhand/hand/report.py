@@ -56,13 +56,17 @@ def _written_by_hand(hand: Hand) -> str:
     return "".join(filter(hand.owns, [*LATIN.plain, *others]))
 
 
+def not_redone(hand: Hand) -> list[str]:
+    """A line on what another model set made of the hand, or none."""
+    return [f"Not redone: {remains}"] if (remains := hand.foreign_remains) else []
+
+
 def report(hand: Hand) -> str:
     model = hand.model
     slant = round(math.degrees(math.atan(model.metrics.slant)))
     habits = f"Slant {slant}°, {model.spline.joins.share:.0%} of pairs of letters joined"
-    not_redone = [f"Not redone: {remains}"] if (remains := hand.foreign_remains) else []
     if not hand.samples:
-        return "\n".join([f"{hand.name}: built in", habits, *not_redone])
+        return "\n".join([f"{hand.name}: built in", habits, *not_redone(hand)])
     letters = sum(len(sample.confidence) for sample in hand.samples)
     dropped = ", ".join(f"{count} {reason}" for reason, count in _unused_letters(hand).items() if count)
     lines = [
@@ -71,7 +75,7 @@ def report(hand: Hand) -> str:
         f"Dropped:  {dropped or 'nothing'}",
         f"Own:      {_written_by_hand(hand)}",
         f"Borrowed: {hand.borrowed or 'nothing'}",
-        *not_redone,
+        *not_redone(hand),
     ]
     if hand.picks:
         lines.append(f"Picked:   {''.join(sorted(hand.picks))}")

@@ -57,8 +57,8 @@ class TrainingData:
     def cut_lines(self, medium: Medium, for_each_writer: int = _MOST_CUT) -> list[LabelledLine]:
         """Up to so many lines of each known writer, cut into letters. A typist's are left out."""
         writers = by_writer(line for corpus in self._of_text(medium) for line in self._cut(corpus, medium))
-        lines = [line for written in writers if medium == Medium.PEN or not is_typewritten(written) for line in written]
-        return _of_each_writer(lines, for_each_writer)
+        by_hand = [written for written in writers if medium == Medium.PEN or not is_typewritten(written)]
+        return _of_each_writer(by_hand, for_each_writer)
 
     def characters(self) -> list[LabelledLine]:
         """Single characters of pen ink, in x-heights."""
@@ -133,15 +133,15 @@ class TrainingData:
 
     def _cut(self, corpus: Corpus, medium: Medium) -> list[LabelledLine]:
         def cut() -> list[LabelledLine]:
-            lines = _of_each_writer(self._levelled(corpus, medium), _MOST_CUT)
+            lines = _of_each_writer(by_writer(self._levelled(corpus, medium)), _MOST_CUT)
             return [line for line in map_on_all_cores(cut_line, lines) if line]
 
         model_names = ["labeller"] if medium == Medium.PEN else ["labeller", "tracer"]
         return self._stage("cutting", corpus, model_names, cut, medium)
 
 
-def _of_each_writer(lines: list[LabelledLine], most: int) -> list[LabelledLine]:
-    return [line for written in by_writer(lines) for line in evenly(written, most)]
+def _of_each_writer(writers: list[list[LabelledLine]], most: int) -> list[LabelledLine]:
+    return [line for written in writers for line in evenly(written, most)]
 
 
 def content_hash(files: tuple[Path, ...]) -> str:

@@ -1,4 +1,4 @@
-"""The Muon optimiser (Jordan and others, 2024), with which our small networks learn in far fewer steps."""
+"""The Muon optimiser (Jordan and others, 2024), which trains all our networks but the recogniser."""
 
 from collections.abc import Iterable
 

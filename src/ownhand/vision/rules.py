@@ -52,9 +52,8 @@ def rules_in(pixels: Array) -> FoundRules | None:
     if reduced is None:
         return None
     small, scale = reduced
-    darkest = reduce(np.minimum, cv2.split(small)).astype(
-        np.float32
-    )  # a blue rule is darkest in red, and a red one in blue
+    # A blue rule is darkest in red, and a red one in blue.
+    darkest = reduce(np.minimum, cv2.split(small)).astype(np.float32)
     across = _ridges(darkest, (1, _RIDGE_WINDOW))
     turn = _levelling_turn(across)
     across = cv2.warpAffine(across, turn, small.shape[1::-1])

@@ -10,11 +10,10 @@ from ownhand.corpora.made_up import copybook
 from ownhand.corpora.made_up.glyphs import STEP, Glyph, ink_along, without_needless_lifts
 from ownhand.ink import Array, Ink
 from ownhand.ink.geometry import lean, resample, smooth
-from ownhand.letters.extraction import sides_of
+from ownhand.letters.extraction import CORE_TOP, sides_of
 from ownhand.scripts import LATIN
 from ownhand.scripts.constructions import Placement
 
-_ABOVE_THE_BODY = -1.15  # a stroke that stays above this is the dot of an i
 _HABIT = 0.055  # the deviation of the bend that a writer gives one character, at most
 _WAVE_NUMBERS = np.array([1.7, 2.6, 4.2])  # radians in an x-height, of the waves that make a bend
 _LONGEST_FONT_JOIN = 0.45  # a font that joins has its own lead-ins, so their ends must nearly meet
@@ -128,7 +127,7 @@ def _joined(first: Ink, second: Ink) -> Ink:
 def accented(letter: Ink, base: str, mark: str, rng: np.random.Generator) -> Ink:
     """`letter`, which is the character `base`, with a combining `mark`. An i loses its dot."""
     if base == "i":
-        letter = Ink.of([stroke for stroke in letter.strokes if stroke[:, 1].max() > _ABOVE_THE_BODY] or letter.strokes)
+        letter = Ink.of([stroke for stroke in letter.strokes if stroke[:, 1].max() > CORE_TOP] or letter.strokes)
     accent = LATIN.accents[mark]
     shape = Ink.of(accent.strokes)
     points = (shape.points + rng.normal(0, 0.035, shape.points.shape)) * rng.uniform(0.8, 1.5, 2)

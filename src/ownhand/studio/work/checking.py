@@ -7,7 +7,7 @@ import numpy as np
 
 import ownhand
 from ownhand import Hand, Ink
-from ownhand.hand.report import prompts_for
+from ownhand.hand.report import not_redone, prompts_for
 from ownhand.ink import Array
 from ownhand.ink.geometry import lean
 from ownhand.letters.boxed import is_boxed
@@ -27,11 +27,10 @@ def details_of(hand: Hand) -> dict[str, Any]:
     for form in hand.model.spline.forms:
         if form.own:
             used[form.line].add(form.letter)
-    not_redone = [f"Not redone: {remains}"] if (remains := hand.foreign_remains) else []
     return {
         "name": hand.name,
         "words": hand.words,
-        "report": ownhand.describe(hand).splitlines()[_REPORT_LINES] + not_redone,
+        "report": ownhand.describe(hand).splitlines()[_REPORT_LINES] + not_redone(hand),
         "has_gaps": bool(prompts_for(hand.borrowed)),
         "borrowed": [_borrowed(hand, char) for char in hand.borrowed],
         "samples": samples_of(hand),
